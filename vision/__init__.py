@@ -1,0 +1,1 @@
+"""From a picture of a table to the dice on it. Private: programs use `companion.api`."""

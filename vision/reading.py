@@ -1,0 +1,65 @@
+"""What the reader is asked and what it answers, as plain data. Importing this loads neither NumPy nor OpenCV."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import Literal
+
+Polygon = tuple[tuple[float, float], ...]
+
+
+class Problem(StrEnum):
+    """Why a reading is not sure."""
+
+    NO_DICE = "no-dice"
+    TOO_FEW = "too-few"
+    TOO_MANY = "too-many"
+    UNCLEAR = "unclear"  # a die is cocked, half covered or hard to name
+    CUT_OFF = "cut-off"
+    CROWDED = "crowded"
+    TOO_DARK = "too-dark"
+    GLARE = "glare"
+    BLURRED = "blurred"
+    TOO_SMALL = "too-small"
+    CLUTTER = "clutter"
+    MAYBE_OUT_OF_PLAY = "maybe-out-of-play"  # a die may be a lost one, or the bet die
+
+
+@dataclass(frozen=True)
+class Die:
+    """A top face, "1" to "6" or "*". Centre and edge length are pixels of the upright picture."""
+
+    face: str
+    x: float
+    y: float
+    size: float
+    confidence: float
+    doubt: Problem | None = None
+
+
+@dataclass(frozen=True)
+class Question:
+    dice: Literal["star", "pips"] = "star"
+    expect: int | None = None
+    bet_die: bool = True  # with star dice, a lone red one among another colour is left out
+    ignore: tuple[Polygon, ...] = ()
+    out_of_play: tuple[Die, ...] = ()  # dice that lay open while the cups were down
+    size_hint: float | None = None  # only ever speeds a reading up
+
+
+@dataclass(frozen=True)
+class Reading:
+    dice: tuple[Die, ...]
+    width: int
+    height: int
+    left_out: tuple[Die, ...] = ()  # seen, but not in play: the bet die, and dice matching `out_of_play`
+    problem: Problem | None = None
+    where: tuple[float, float] | None = None  # the place that `problem` is about
+    reason: str | None = None  # `problem` and its remedy in English
+
+    @property
+    def sure(self) -> bool:
+        return self.problem is None
+
+    @property
+    def faces(self) -> tuple[str, ...]:
+        return tuple(die.face for die in self.dice)
