@@ -1,0 +1,1 @@
+"""Inputs, views, effects and the steps of a game, as plain data."""

@@ -1,0 +1,16 @@
+"""What the referee remembers from one evening to the next."""
+
+from dataclasses import dataclass
+
+from companion.rules.events import Setup
+
+# Corners as fractions of the camera picture's width and height.
+Outline = tuple[tuple[float, float], ...]
+
+
+@dataclass(frozen=True)
+class Preferences:
+    setup: Setup
+    board: Outline = ()  # dice inside it are out of play
+    by_cup: bool = False
+    language: str | None = None  # None: as in the settings

@@ -1,0 +1,171 @@
+"""The moves that all rule sets share: `apply` gives the game after an event, or refuses it."""
+
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import replace
+
+from companion.rules.bid import MAX_BID, MAX_DICE, Bid, face_sign
+from companion.rules.events import Challenge, Event, PlaceBid, Player, Reseat, RevealCount, RevealFaces, Setup, ShowDice
+from companion.rules.game import Game, Verdict
+from companion.rules.phrase import Refused, say, say_n
+from companion.rules.rule_sets import rule_set
+from companion.rules.seating import check_seating
+from companion.rules.track import beats_standing_bid, smallest_raise
+
+
+def start(setup: Setup) -> Game:
+    rules = rule_set(setup.rules, setup.options, setup.dice)
+    check_seating(setup.players, setup.opener)
+    return Game(rules, setup.players, setup.players[setup.opener].name)
+
+
+def apply(game: Game, event: Event) -> Game:
+    if game.winner:
+        raise Refused(say("The game is over: {name} has won", name=game.winner))
+    if game.challenge and not isinstance(event, RevealFaces | RevealCount):
+        raise Refused(say("{name} has challenged: reveal the dice first", name=game.challenge.player))
+    match event:
+        case PlaceBid():
+            return _place_bid(game, event)
+        case ShowDice():
+            return _show_dice(game, event)
+        case Challenge():
+            return _challenge(game, event)
+        case RevealFaces() | RevealCount():
+            return _reveal(game, event)
+        case Reseat():
+            return _reseat(game, event)
+
+
+def verdicts(setup: Setup, events: Iterable[Event]) -> tuple[Game, tuple[Verdict, ...]]:
+    """Replay a game: where it stands, and its finished rounds."""
+    game, rounds = start(setup), []
+    for event in events:
+        game = apply(game, event)
+        if game.verdict and isinstance(event, RevealFaces | RevealCount):
+            rounds.append(game.verdict)
+    return game, tuple(rounds)
+
+
+def _check_is_in(game: Game, name: str) -> None:
+    names = tuple(player.name for player in game.players)
+    if name not in names:
+        raise Refused(say("{name} is not at the table: the players are {names}", name=name, names=names))
+    if not game.dice_of(name):
+        raise Refused(say("{name} is out of the game: it is {turn}'s turn", name=name, turn=game.turn))
+
+
+def _check_may_move(game: Game, name: str) -> None:
+    _check_is_in(game, name)
+    if game.rules.strict and name != game.turn:
+        raise Refused(say("It is {turn}'s turn, not {name}'s", turn=game.turn, name=name))
+
+
+def _place_bid(game: Game, event: PlaceBid) -> Game:
+    _check_may_move(game, event.player)
+    if not 1 <= event.bid.count <= MAX_BID:
+        raise Refused(say("A bid is for 1 to {most} dice, not {n}", most=MAX_BID, n=event.bid.count))
+    bid = Bid(event.bid.count, game.rules.bid_face(event.bid.face))
+    if objection := game.rules.objection(game, bid):
+        raise Refused(objection)
+    if not beats_standing_bid(game, bid):
+        if lowest := smallest_raise(game):
+            raise Refused(
+                say("{bid} does not beat {standing}: next is {next}", bid=bid, standing=game.bid, next=lowest)
+            )
+        raise Refused(say("Nothing beats {standing}: challenge it", standing=game.bid))
+    return replace(game, bids=(*game.bids, PlaceBid(event.player, bid)), must_raise=None)
+
+
+def _show_dice(game: Game, event: ShowDice) -> Game:
+    if not game.rules.may_show:
+        raise Refused(say("Dice are only shown with Bluff's option reroll"))
+    _check_may_move(game, event.player)
+    if game.rules.strict and game.must_raise:
+        raise Refused(say("{name} has shown dice and must raise", name=game.must_raise))
+    show = ShowDice(event.player, game.rules.die_faces(event.faces))
+    shown = (*game.shown, show)
+    if sum(len(each.faces) or 1 for each in shown if each.player == show.player) >= game.dice_of(show.player):
+        raise Refused(say("{name} must keep at least one die hidden", name=show.player))
+    if game.bid and not smallest_raise(game):
+        raise Refused(say("Nothing beats {standing}: challenge it", standing=game.bid))
+    return replace(game, shown=shown, must_raise=show.player)
+
+
+def _challenge(game: Game, event: Challenge) -> Game:
+    _check_is_in(game, event.player)
+    if game.must_raise:
+        raise Refused(say("{name} has shown dice and must raise", name=game.must_raise))
+    if game.bidder is None:
+        raise Refused(say("There is no bid to challenge: enter one first"))
+    if event.exact:
+        if objection := game.rules.objection_to_exact(game):
+            raise Refused(objection)
+        if event.player == game.bidder:
+            raise Refused(say("{name} made the bid: somebody else must call it exact", name=event.player))
+    elif event.player != game.turn:
+        raise Refused(say("Only {turn} may challenge {bidder}'s bid", turn=game.turn, bidder=game.bidder))
+    return replace(game, challenge=event)
+
+
+def _reveal(game: Game, event: RevealFaces | RevealCount) -> Game:
+    if game.challenge is None or game.bid is None:
+        raise Refused(say("Nobody has challenged: the cups stay down until somebody does"))
+    counted = game.rules.counted_faces(game, game.bid.face)
+    shown = Counter(face for show in game.shown for face in show.faces)
+    if isinstance(event, RevealCount):
+        fewest = sum(shown[face] for face in counted)
+        most = game.dice_in_play - (shown.total() - fewest)
+        if not fewest <= event.count <= most:
+            raise Refused(say("The count must be {fewest} to {most}, not {n}", fewest=fewest, most=most, n=event.count))
+        return _pay(game, game.challenge, event.count, counted, None)
+    if len(event.faces) != game.dice_in_play:
+        raise Refused(
+            say_n(
+                "{n} die is revealed, but {total} are in play: give every die once",
+                "{n} dice are revealed, but {total} are in play: give every die once",
+                len(event.faces),
+                total=game.dice_in_play,
+            )
+        )
+    faces = game.rules.die_faces(event.faces)
+    if missing := shown - Counter(faces):
+        signs = tuple(face_sign(face) for face in missing.elements())
+        raise Refused(say("Shown dice must be among those revealed: add {faces}", faces=signs))
+    return _pay(game, game.challenge, sum(face in counted for face in faces), counted, faces)
+
+
+def _pay(game: Game, challenge: Challenge, count: int, counted: frozenset[str], faces: tuple[str, ...] | None) -> Game:
+    ruling = game.rules.ruling(game, game.bids[-1], challenge, count)
+    players = tuple(
+        Player(player.name, min(MAX_DICE, max(0, player.dice - ruling.pays.get(player.name, 0))))
+        for player in game.players
+    )
+    paid = Game(game.rules, players, ruling.opener, game.round + 1)
+    opener = paid.first_in_from(ruling.opener)
+    verdict = Verdict(
+        round=game.round,
+        bids=game.bids,
+        challenger=challenge.player,
+        exact=challenge.exact,
+        count=count,
+        counted_faces=counted,
+        faces=faces,
+        upheld=ruling.upheld,
+        why=ruling.why,
+        lost=tuple(
+            (old.name, old.dice - new.dice) for old, new in zip(game.players, players, strict=True) if old != new
+        ),
+        players=players,
+        opener=None if paid.winner else opener,
+        winner=paid.winner,
+    )
+    return replace(paid, opener=opener, verdict=verdict, memory=game.rules.remember(game, verdict))
+
+
+def _reseat(game: Game, event: Reseat) -> Game:
+    if game.bids or game.shown:
+        raise Refused(say("Seats change between rounds: finish this one first"))
+    check_seating(event.players, event.opener, fewest_dice=0)
+    seated = replace(game, players=event.players)
+    return replace(seated, opener=seated.first_in_from(event.players[event.opener].name))

@@ -1,0 +1,69 @@
+"""Richard Borg's Bluff: wild stars with fields of their own, and a loser who pays the difference."""
+
+from collections.abc import Mapping
+from typing import ClassVar
+
+from companion.rules.bid import PIP_FACES, STAR, Bid
+from companion.rules.events import Challenge, PlaceBid
+from companion.rules.game import Game
+from companion.rules.phrase import say
+from companion.rules.rule_sets.base import Option, RuleSet, Ruling
+
+
+class Bluff(RuleSet):
+    name = "bluff"
+    title = say("Bluff")
+    has_bet_die = True
+    options: ClassVar[Mapping[str, Option]] = {
+        "reroll": Option(
+            say("Show and reroll"), say("A player may show dice and reroll the rest, and must then raise.")
+        ),
+        "exact-challenger": Option(say("Exact: caller pays"), say("On an exact bid only the challenger loses a die.")),
+        "spare-last-die": Option(
+            say("Spare last die"), say("On an exact bid, everyone but the challenger keeps their last die.")
+        ),
+        "star-for-one": Option(say("★ replaces the 1"), say("The star replaces the 1: number bids run from 2 to 6.")),
+        **RuleSet.options,
+    }
+
+    @property
+    def may_show(self) -> bool:
+        return "reroll" in self.chosen
+
+    @property
+    def _replaced_by_star(self) -> str:
+        return "1" if "star-for-one" in self.chosen else "6"
+
+    @property
+    def faces(self) -> tuple[str, ...]:
+        return (*(PIP_FACES[1:] if self._replaced_by_star == "1" else PIP_FACES[:-1]), STAR)
+
+    @property
+    def marks(self) -> Mapping[str, str]:
+        star = STAR if self.dice == "star" else self._replaced_by_star
+        return {face: face for face in self.faces[:-1]} | {star: STAR}
+
+    def wild_face(self, game: Game) -> str | None:
+        return STAR
+
+    def rank(self, game: Game, bid: Bid) -> tuple[float, int]:
+        # The field ★n lies just before 2n.
+        return (2 * bid.count - 0.5, 0) if bid.face == STAR else (bid.count, int(bid.face))
+
+    def ruling(self, game: Game, last: PlaceBid, challenge: Challenge, count: int) -> Ruling:
+        bidder, challenger, spare = last.player, challenge.player, count - last.bid.count
+        if spare > 0:
+            return Ruling({challenger: spare}, bidder, False, say("{n} more than bid", n=spare))
+        if spare < 0:
+            return Ruling({bidder: -spare}, challenger, True, say("{n} fewer than bid", n=-spare))
+        return Ruling(
+            dict.fromkeys(self._exact_payers(game, bidder, challenger), 1), bidder, False, say("Exactly as bid")
+        )
+
+    def _exact_payers(self, game: Game, bidder: str, challenger: str) -> set[str]:
+        if "exact-challenger" in self.chosen:
+            return {challenger}
+        safe_dice = 1 if "spare-last-die" in self.chosen else 0
+        return {challenger} | {
+            player.name for player in game.players if player.name != bidder and player.dice > safe_dice
+        }

@@ -1,0 +1,78 @@
+"""Perudo: ones are wild and worth two, with palifico rounds and the optional calza."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import ClassVar
+
+from companion.rules.bid import Bid
+from companion.rules.events import Challenge, PlaceBid, Player
+from companion.rules.game import Game, Verdict
+from companion.rules.phrase import Phrase, say
+from companion.rules.rule_sets.base import Option, RuleSet, Ruling
+
+
+@dataclass(frozen=True)
+class _Palificos:
+    so_far: frozenset[str] = frozenset()
+    now: str | None = None
+
+
+def _palificos(game: Game) -> _Palificos:
+    return game.memory if isinstance(game.memory, _Palificos) else _Palificos()
+
+
+def _is_palifico(game: Game) -> bool:
+    name = _palificos(game).now
+    return name is not None and Player(name, 1) in game.players and len(game.active) > 2
+
+
+class Perudo(RuleSet):
+    name = "perudo"
+    title = say("Perudo")
+    options: ClassVar[Mapping[str, Option]] = {
+        "calza": Option(
+            say("Calza"), say("Anyone but the bidder may call the bid exact, to win back a die or lose one.")
+        ),
+        **RuleSet.options,
+    }
+
+    def wild_face(self, game: Game) -> str | None:
+        return None if _is_palifico(game) else "1"
+
+    def rank(self, game: Game, bid: Bid) -> tuple[float, int]:
+        # n ones beat up to 2n of anything else, and it takes 2n + 1 to beat them.
+        return (2 * bid.count + 0.5, 0) if bid.face == self.wild_face(game) else (bid.count, int(bid.face))
+
+    def objection(self, game: Game, bid: Bid) -> Phrase | None:
+        if _is_palifico(game):
+            if game.bid and bid.face != game.bid.face:
+                return say("A palifico round keeps its face: bid on {face}", face=game.bid.face)
+        elif self.strict and not game.bids and bid.face == "1":
+            return say("Nobody opens on ones: bid on 2 to 6")
+        return None
+
+    def objection_to_exact(self, game: Game) -> Phrase | None:
+        if "calza" not in self.chosen:
+            return super().objection_to_exact(game)
+        if _is_palifico(game):
+            return say("There is no calza in a palifico round: raise or challenge")
+        if len(game.active) <= 2:
+            return say("There is no calza with two players left: raise or challenge")
+        return None
+
+    def ruling(self, game: Game, last: PlaceBid, challenge: Challenge, count: int) -> Ruling:
+        if not challenge.exact:
+            return super().ruling(game, last, challenge, count)
+        if count == last.bid.count:
+            return Ruling({challenge.player: -1}, challenge.player, True, say("Exactly as bid"))
+        return Ruling({challenge.player: 1}, challenge.player, False, say("Not exactly as bid"))
+
+    def remember(self, game: Game, verdict: Verdict) -> object:
+        so_far = _palificos(game).so_far
+        for name, lost in verdict.lost:
+            if lost > 0 and Player(name, 1) in verdict.players and name not in so_far:
+                return _Palificos(so_far | {name}, name)
+        return _Palificos(so_far)
+
+    def round_title(self, game: Game) -> Phrase | None:
+        return say("Palifico") if _is_palifico(game) else None

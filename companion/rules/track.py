@@ -1,0 +1,41 @@
+"""The bids that may come next, laid out as the fields of a track."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import groupby
+
+from companion.rules.bid import MAX_BID, Bid
+from companion.rules.game import Game
+
+
+@dataclass(frozen=True)
+class Field:
+    """A place for the bet die: one count, and the faces that it may show there, lowest first."""
+
+    count: int
+    faces: tuple[str, ...]
+
+    def holds(self, bid: Bid) -> bool:
+        return bid.count == self.count and bid.face in self.faces
+
+
+def beats_standing_bid(game: Game, bid: Bid) -> bool:
+    return game.bid is None or game.rules.rank(game, bid) > game.rules.rank(game, game.bid)
+
+
+@lru_cache(maxsize=4)
+def open_fields(game: Game, *, with_standing_bid: bool = False) -> tuple[Field, ...]:
+    """Every legal bid, in rising order."""
+    rules = game.rules
+    every_bid = (Bid(count, face) for count in range(1, MAX_BID + 1) for face in rules.faces)
+    bids = [bid for bid in every_bid if beats_standing_bid(game, bid) and rules.objection(game, bid) is None]
+    if with_standing_bid and game.bid:
+        bids.append(game.bid)
+    bids.sort(key=lambda bid: rules.rank(game, bid))
+    fields = (list(group) for _, group in groupby(bids, key=lambda bid: rules.rank(game, bid)[0]))
+    return tuple(Field(field[0].count, tuple(bid.face for bid in field)) for field in fields)
+
+
+def smallest_raise(game: Game) -> Bid | None:
+    fields = open_fields(game)
+    return Bid(fields[0].count, fields[0].faces[0]) if fields else None
