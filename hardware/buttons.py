@@ -1,0 +1,129 @@
+"""Push buttons between a pin and ground, turned into presses, repeats and holds."""
+
+import contextlib
+import logging
+import queue
+import threading
+import time
+from collections.abc import Callable, Mapping
+from typing import Any, Self
+
+from hardware.errors import DeviceError, reported_as
+from hardware.gpio import BUSY_REMEDY, open_pin_factory
+
+__all__ = ["Buttons", "Gestures", "open_pin_factory"]
+
+BOUNCE_SECONDS = 0.02  # lgpio drops any tap shorter than this
+HOLD_SECONDS = 0.8
+FIRST_REPEAT_SECONDS = 0.45
+REPEAT_SECONDS = 0.13
+REPEATING = ("up", "down")
+HOLDING = ("back",)
+
+log = logging.getLogger(__name__)
+
+
+class Gestures:
+    """What the edges of the buttons mean. It is told the time, and has no thread."""
+
+    def __init__(self, post: Callable[[str, str], None], is_down: Callable[[str], bool]) -> None:
+        self._post = post
+        self._is_down = is_down
+        self._due: dict[str, float] = {}
+
+    def edge(self, name: str, down: bool, now: float) -> None:
+        if not down:
+            due = self._due.pop(name, None)
+            if name in HOLDING and due is not None:
+                self._post(name, "press" if now < due else "hold")
+        elif name in HOLDING:
+            self._due[name] = now + HOLD_SECONDS
+        else:
+            if name in REPEATING:
+                self._due[name] = now + FIRST_REPEAT_SECONDS
+            self._post(name, "press")
+
+    def tick(self, now: float) -> None:
+        for name in [name for name, due in self._due.items() if due <= now]:
+            del self._due[name]
+            if not self._is_down(name):  # the release was lost, or is still being debounced
+                if name in HOLDING:
+                    self._post(name, "press")
+            elif name in HOLDING:
+                self._post(name, "hold")
+            else:
+                self._due[name] = now + REPEAT_SECONDS
+                self._post(name, "repeat")
+
+    def seconds_to_wait(self, now: float) -> float | None:
+        return max(0.0, min(self._due.values()) - now) if self._due else None
+
+
+class Buttons:
+    """Calls `post(name, "press" | "repeat" | "hold")` from a thread of its own, in the order of the presses."""
+
+    def __init__(self, pins: Mapping[str, int], post: Callable[[str, str], None], pin_factory: Any) -> None:
+        self._post = post
+        self._inputs: dict[str, Any] = {}
+        self._edges: queue.SimpleQueue[tuple[str, bool, float] | None] = queue.SimpleQueue()
+        self._thread = threading.Thread(target=self._run, name="buttons", daemon=True)
+        try:
+            for name, pin in pins.items():
+                self._watch(name, pin, pin_factory)
+        except DeviceError:
+            self._release_pins()
+            raise
+        self._thread.start()
+
+    def held_down(self) -> tuple[str, ...]:
+        return tuple(name for name in self._inputs if self._is_down(name))
+
+    def close(self) -> None:
+        self._edges.put(None)
+        if threading.current_thread() is not self._thread:
+            self._thread.join(timeout=2)
+        self._release_pins()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def _watch(self, name: str, pin: int, pin_factory: Any) -> None:
+        with reported_as("buttons", f"GPIO {pin} for {name.title()} cannot be used", BUSY_REMEDY):
+            from gpiozero import DigitalInputDevice
+
+            # Not gpiozero's Button, which polls in a thread per pin and reports a press before each hold.
+            button = DigitalInputDevice(pin, pull_up=True, bounce_time=BOUNCE_SECONDS, pin_factory=pin_factory)
+            self._inputs[name] = button
+            # These only enqueue: one exception would end lgpio's only callback thread, and silence every button.
+            button.when_activated = lambda: self._edges.put((name, True, time.monotonic()))
+            button.when_deactivated = lambda: self._edges.put((name, False, time.monotonic()))
+
+    def _release_pins(self) -> None:
+        for button in self._inputs.values():
+            with contextlib.suppress(Exception):
+                button.close()
+
+    def _is_down(self, name: str) -> bool:
+        return bool(self._inputs[name].is_active)
+
+    def _run(self) -> None:
+        gestures = Gestures(self._post, self._is_down)
+        while True:
+            try:
+                if not self._step(gestures):
+                    return
+            except Exception:
+                log.exception("A button press was lost")
+
+    def _step(self, gestures: Gestures) -> bool:
+        try:
+            edge = self._edges.get(timeout=gestures.seconds_to_wait(time.monotonic()))
+        except queue.Empty:
+            gestures.tick(time.monotonic())
+            return True
+        if edge is not None:
+            gestures.edge(*edge)
+        return edge is not None

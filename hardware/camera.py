@@ -1,0 +1,64 @@
+"""A camera above the table. Importing this loads neither NumPy nor OpenCV."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from hardware.camera_deadline import CameraWithDeadlines
+from hardware.config import CameraConfig
+from hardware.errors import DeviceError
+from hardware.frames import Camera, small_grey
+
+if TYPE_CHECKING:
+    from hardware.frames import Frame
+
+__all__ = ["Camera", "CameraConfig", "SimulatedCamera", "open_camera"]
+
+
+def open_camera(config: CameraConfig) -> Camera:
+    """Raises DeviceError, or its subclass RestartNeeded while an earlier camera still hangs in its library."""
+    if config.kind == "none":
+        raise DeviceError("camera", "switched off in the settings", 'set kind = "pi" or "usb" under [camera]')
+    return CameraWithDeadlines(lambda: _open_driver(config))
+
+
+def _open_driver(config: CameraConfig) -> Camera:
+    if config.kind == "usb":
+        from hardware.webcam import Webcam
+
+        return Webcam(config)
+    from hardware.picamera import PiCamera
+
+    return PiCamera(config)
+
+
+class SimulatedCamera:
+    """Serves the last BGR frame that it was shown. It can be used again after `close`, as a reopened camera."""
+
+    def __init__(self) -> None:
+        self._shown: tuple[Frame, Frame] | None = None
+
+    def show(self, frame: Frame | None) -> None:
+        """None unplugs it."""
+        self._shown = None if frame is None else (frame, small_grey(frame))
+
+    def preview(self) -> Frame:
+        return self._pictures()[1].copy()
+
+    def capture(self) -> Frame:
+        return self._pictures()[0].copy()
+
+    def settle(self) -> None:
+        self._pictures()
+
+    def rest(self) -> None:
+        """It has no stream to stop."""
+
+    def close(self) -> None:
+        """It holds no device."""
+
+    def _pictures(self) -> tuple[Frame, Frame]:
+        shown = self._shown
+        if shown is None:
+            raise DeviceError("camera", "the simulated camera has no picture", "show it a table or a photo")
+        return shown

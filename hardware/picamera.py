@@ -1,0 +1,206 @@
+"""A Raspberry Pi camera module through picamera2, in one full-view configuration that is never switched."""
+
+from __future__ import annotations
+
+import atexit
+import contextlib
+from collections import deque
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any, cast
+
+from hardware.camera_deadline import CABLE_REMEDY
+from hardware.config import CameraConfig
+from hardware.errors import DeviceError, reported_as
+from hardware.frames import preview_size
+
+if TYPE_CHECKING:
+    from hardware.frames import Frame
+
+# Each sensor's smallest mode that is not cropped, and that mode's bit depth.
+FULL_VIEW_MODES = {
+    "ov5647": ((1296, 972), 10),  # Module 1
+    "imx219": ((1640, 1232), 10),  # Module 2
+    "imx708": ((2304, 1296), 10),  # Module 3 and 3 Wide
+    "imx477": ((2028, 1520), 12),  # HQ
+}
+WIDEST_PICTURE = 2304
+FRAME_MICROSECONDS = (50_000, 100_000)  # a still configuration would allow 1000 s
+FRAME_DEADLINE_SECONDS = 2.0
+MOST_SETTLING_FRAMES = 30
+CONTROL_DELAY_FRAMES = 6  # frames already under way ignore a new control
+STEADY_FRAMES = 3
+USUAL_DISTANCE_CM = 60
+STALE_RATIO = 1.3  # about one stop, after the picture's gamma
+STALE_PREVIEWS = 15  # longer than arms stay over the table
+# libcamera's enum values, which it takes and gives as plain integers.
+AF_MANUAL, AF_AUTO, AF_START, AF_FOCUSED, AF_FAILED, FLICKER_MANUAL = 0, 1, 0, 2, 3, 1
+
+LOAD_REMEDY = "on a Pi: sudo apt install python3-picamera2, and keep pip's NumPy away from it"
+
+
+class PiCamera:
+    def __init__(self, config: CameraConfig) -> None:
+        self._config = config
+        self._camera = _open_first_module()
+        self._lens_position: float | None = None
+        self._settled_level: float | None = None  # None while resting
+        self._stale_previews = 0
+        try:
+            with reported_as("camera", "it cannot be set up", "close other camera programs, or reboot"):
+                self._configure()
+        except DeviceError:
+            self.close()
+            raise
+
+    def preview(self) -> Frame:
+        self._wake()
+        with self._request() as request:
+            grey = self._grey(request)
+        self._stale_previews = self._stale_previews + 1 if self._is_stale(grey) else 0
+        if self._stale_previews < STALE_PREVIEWS:
+            return grey
+        self._settle_exposure()
+        return self.preview()
+
+    def capture(self) -> Frame:
+        self._wake()
+        with self._request(flush=True) as request:
+            if not self._is_stale(self._grey(request)):
+                return cast("Frame", request.make_array("main"))
+        self._settle_exposure()
+        with self._request(flush=True) as request:
+            return cast("Frame", request.make_array("main"))
+
+    def settle(self) -> None:
+        self._lens_position = self._settled_level = None
+        self._wake()
+
+    def rest(self) -> None:
+        self._settled_level = None
+        self._stop()
+
+    def close(self) -> None:
+        self._stop()
+        self._camera.close()
+
+    def _stop(self) -> None:
+        self._camera.cancel_all_and_flush()  # stop() would queue for ever behind a capture that timed out
+        self._camera.stop()
+
+    def _configure(self) -> None:
+        camera = self._camera
+        sensor = str(camera.camera_properties.get("Model", "")).split("_")[0]
+        mode, bit_depth = FULL_VIEW_MODES.get(sensor, (tuple(camera.sensor_resolution), 10))
+        shrink = min(1.0, WIDEST_PICTURE / mode[0])
+        size = (round(mode[0] * shrink / 2) * 2, round(mode[1] * shrink / 2) * 2)
+        controls = {
+            "FrameDurationLimits": FRAME_MICROSECONDS,
+            "ExposureValue": float(self._config.exposure),
+            "AeFlickerMode": FLICKER_MANUAL,
+            "AeFlickerPeriod": 500_000 // self._config.mains_hz,
+        }
+        configuration = camera.create_still_configuration(
+            main={"format": "RGB888", "size": size},  # which is B, G, R in memory, as OpenCV wants
+            lores={"format": "YUV420", "size": preview_size(*size)},
+            sensor={"output_size": mode, "bit_depth": bit_depth},
+            buffer_count=3,
+            queue=False,
+            controls=self._advertised(controls),
+        )
+        camera.configure(configuration)
+
+    def _wake(self) -> None:
+        if self._settled_level is None:
+            if not self._camera.started:
+                self._camera.start()
+            self._settle_exposure()
+            self._focus()
+
+    def _settle_exposure(self) -> None:
+        # Zero means automatic. AeEnable is ignored by some releases of libcamera.
+        self._set(ExposureTime=0, AnalogueGain=0.0, AwbEnable=True)
+        recent: deque[float] = deque(maxlen=STEADY_FRAMES)
+        for found in self._metadata():
+            recent.append(found.get("ExposureTime", 1) * found.get("AnalogueGain", 1) * found.get("DigitalGain", 1))
+            if len(recent) == STEADY_FRAMES and max(recent) <= min(recent) * 1.03:
+                break
+        held = {name: found[name] for name in ("ExposureTime", "AnalogueGain", "ColourGains") if name in found}
+        self._set(AwbEnable="ColourGains" not in held, **held)
+        self._skip_frames_under_way()
+        with self._request() as request:
+            self._settled_level = _level(self._grey(request))
+        self._stale_previews = 0
+
+    def _focus(self) -> None:
+        if "LensPosition" not in self._camera.camera_controls:
+            return
+        if self._config.focus_cm is not None:
+            self._lens_position = 100 / self._config.focus_cm
+        elif self._lens_position is None:
+            self._lens_position = self._autofocus()
+        self._set(AfMode=AF_MANUAL, LensPosition=self._lens_position)
+        self._skip_frames_under_way()
+
+    def _autofocus(self) -> float:
+        """The lens position in dioptres. A bare table gives nothing to focus on."""
+        self._set(AfMode=AF_AUTO, AfTrigger=AF_START)
+        for found in self._metadata():
+            if found.get("AfState") == AF_FOCUSED:
+                return float(found["LensPosition"])
+            if found.get("AfState") == AF_FAILED:
+                break
+        return 100 / USUAL_DISTANCE_CM
+
+    def _metadata(self) -> Iterator[dict[str, Any]]:
+        """Of the frames that obey the controls last set."""
+        self._skip_frames_under_way()
+        for _ in range(MOST_SETTLING_FRAMES):
+            with self._request() as request:
+                found = request.get_metadata()
+            yield found
+
+    def _skip_frames_under_way(self) -> None:
+        for _ in range(CONTROL_DELAY_FRAMES):
+            with self._request():
+                pass
+
+    def _is_stale(self, grey: Frame) -> bool:
+        """Whether the light has changed since the exposure was fixed."""
+        return self._settled_level is None or not 1 / STALE_RATIO < _level(grey) / self._settled_level < STALE_RATIO
+
+    @contextlib.contextmanager
+    def _request(self, flush: bool | None = None) -> Iterator[Any]:
+        try:
+            with self._camera.captured_request(wait=FRAME_DEADLINE_SECONDS, flush=flush) as request:
+                yield request
+        except TimeoutError as error:
+            raise DeviceError("camera", f"no picture for {FRAME_DEADLINE_SECONDS:g} s", CABLE_REMEDY) from error
+
+    def _grey(self, request: Any) -> Frame:
+        width, height = self._camera.camera_config["lores"]["size"]
+        return cast("Frame", request.make_array("lores")[:height, :width].copy())  # YUV rows keep their padding
+
+    def _set(self, **controls: Any) -> None:
+        self._camera.set_controls(self._advertised(controls))
+
+    def _advertised(self, controls: dict[str, Any]) -> dict[str, Any]:
+        known = self._camera.camera_controls
+        return {name: value for name, value in controls.items() if name in known}
+
+
+def _level(grey: Frame) -> float:
+    return float(grey.mean()) + 8  # so that noise in the dark is no change of light
+
+
+def _open_first_module() -> Any:
+    with reported_as("camera", "picamera2 cannot be loaded", LOAD_REMEDY):
+        from picamera2 import Picamera2
+
+    modules = [index for index, info in enumerate(Picamera2.global_camera_info()) if "/usb" not in info["Id"]]
+    if not modules:
+        remedy = 'check its ribbon cable with the power off; for a webcam set kind = "usb" under [camera]'
+        raise DeviceError("camera", "no camera module was found", remedy)
+    with reported_as("camera", "it is busy or forbidden", "sudo systemctl stop bluff, and be in the group video"):
+        camera = Picamera2(modules[0])
+    atexit.unregister(camera.close)  # after a stall, that hook would keep the process from ending
+    return camera
