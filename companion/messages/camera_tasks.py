@@ -26,7 +26,7 @@ class Scene:
 
 @dataclass(frozen=True)
 class Survey:
-    """From the verdict until the next challenge: learn which dice lie open while the cups are down. No frame is kept."""
+    """From a verdict to the next challenge: learn which dice lie open while the cups are down. No frame is kept."""
 
     scene: Scene
 

@@ -26,7 +26,7 @@ class Press:
 
 @dataclass(frozen=True)
 class Tap:
-    """An action from a phone, made on the view of that revision. `reply` gets None or the refusal, and must not block."""
+    """A phone's action on the view of that revision. `reply` gets None or the refusal, and must not block."""
 
     action: Action
     revision: int
