@@ -1,0 +1,187 @@
+"""Shades one die and lays it, with its shadow, on a picture. Pictures here are float BGR, white being 1."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+import cv2
+import numpy as np
+
+from vision.arrays import Colour, Floats
+from vision.drawing.cube import MARGIN, Cube, Shape, trace_cube
+from vision.drawing.markings import Markings, draw_face
+
+QUARTER = math.pi / 2
+LEAN_STEP, BEARING_STEP = 0.08, QUARTER / 7  # views are rounded to these, so that few need tracing
+SQUARE = np.array([-1 - 1j, 1 - 1j, 1 + 1j, -1 + 1j])
+PLAIN_MARKINGS = Markings()
+
+
+@dataclass(frozen=True)
+class Material:
+    body: Colour
+    ink: Colour
+    ink_of_one: Colour
+    ink_of_emblem: Colour
+    shape: Shape = field(default_factory=Shape)
+    markings: Markings = PLAIN_MARKINGS
+    vein: Colour = (0, 0, 0)
+    marbling: float = 0
+    gloss: float = 0.25
+    polish: float = 60  # the higher, the smaller the highlights
+    hollow: float = 0.4  # how deep the pips are
+    rim: float = 0  # a dark line round each pip
+    mirror: float = 0  # how much of the room it reflects
+    ripple: float = 0  # a reflection that rings the pips, where the face sags towards them
+    clarity: float = 0
+
+
+@dataclass(frozen=True)
+class Light:
+    toward: complex = -0.35 - 0.45j  # where the lamp is, per unit of height
+    ambient: float = 0.6
+    on_sides: float = 0.6  # the share of the ambient light that reaches a side face
+
+
+@dataclass(frozen=True)
+class Pose:
+    """Points and directions in the picture are complex numbers, x + y * 1j."""
+
+    centre: complex  # of the top face
+    size: float
+    angle: float
+    lean: complex = 0j  # from the top face's centre to the bottom's, in edges
+    squash: complex = 0j  # foreshortening: a step z on the table is z + squash * conj(z) in the picture
+
+    def step(self, on_table: Floats | complex) -> Floats:
+        return np.asarray(on_table + self.squash * np.conj(on_table))
+
+    def corners(self, reach: float = 1) -> Floats:
+        return self.centre + self.step(SQUARE * np.exp(1j * self.angle) * self.size / 2 * reach)
+
+
+@dataclass(frozen=True)
+class Look:
+    """What differs between two dice of one set."""
+
+    faces: tuple[str, str, str]  # the top and the two sides that may show
+    turns: int = 0
+    glare: float = 0
+    swirl: Floats | None = None  # two channels of smooth noise, for marbling, reflections and glare
+
+
+def as_points(points: Floats) -> Floats:
+    return np.column_stack([points.real, points.imag]).round().astype(np.int32)
+
+
+def shadow_masks(shape: tuple[int, int], poses: Sequence[Pose], light: Light, scale: float) -> tuple[Floats, Floats]:
+    """Where the dice shade the table from the lamp, and where they stand on it."""
+    cast, contact = np.zeros((2, *shape), np.float32)
+    for pose in poses:
+        foot = pose.corners(0.92) + pose.step(pose.lean * pose.size)
+        outline = np.concatenate([foot, foot - pose.step(light.toward * pose.size * 0.9)])
+        cv2.fillConvexPoly(cast, cv2.convexHull(as_points(outline * scale)), (1,))
+        cv2.fillConvexPoly(contact, as_points(foot * scale), (1,))
+    return cast, contact
+
+
+def draw_die(picture: Floats, pose: Pose, material: Material, look: Look, light: Light, detail: int) -> None:
+    """Dice must be drawn in the direction of their lean, since each hides the sides of the one before."""
+    quarters, bearing = divmod(float(np.angle(pose.lean)) - pose.angle, QUARTER)
+    turn = complex(np.exp(1j * (pose.angle + quarters * QUARTER)))
+    lean = round(abs(pose.lean) / LEAN_STEP) * LEAN_STEP
+    bearing = round(bearing / BEARING_STEP) * BEARING_STEP if lean else 0
+    cube = trace_cube(material.shape, lean, bearing, detail)
+    view = lean * complex(np.exp(1j * bearing))
+    marks = _markings(cube, material, look, look.turns - int(quarters), detail)
+    own_light = Light(light.toward / turn, light.ambient, light.on_sides)
+    sprite = _shade(cube, marks, material, look, own_light, view)
+    if material.clarity:
+        _see_through(sprite, marks[0], material, look, view, detail)
+    across, down = (complex(pose.step(axis * turn * pose.size / 2 / detail)) for axis in (1, 1j))
+    _paste(picture, sprite, pose.centre - (across + down) * MARGIN * detail, across, down)
+
+
+def _markings(cube: Cube, material: Material, look: Look, turns: int, detail: int) -> Sequence[Floats]:
+    faces = np.hstack([np.rot90(draw_face(material.markings, face, detail), turns) for face in look.faces])
+    ink, across, down, to_rim = cv2.split(cv2.remap(faces, cube.marking_map, None, cv2.INTER_LINEAR))  # type: ignore[call-overload]
+    for _ in range(turns % 4):
+        across, down = down, -across
+    return ink, across, down, to_rim
+
+
+def _unit(flat: complex, up: float) -> Floats:
+    return np.array([flat.real, flat.imag, up], np.float32) / np.float32(math.hypot(abs(flat), up))
+
+
+def _shade(cube: Cube, marks: Sequence[Floats], material: Material, look: Look, light: Light, view: complex) -> Floats:
+    """BGR, already multiplied by the cover, and the cover."""
+    ink, across, down, to_rim = marks
+    normal = cube.normal.copy()
+    normal[0] += across * material.hollow
+    normal[1] += down * material.hollow
+    normal /= np.sqrt((normal * normal).sum(0))
+    lamp = _unit(light.toward, 1)
+    halfway = lamp + _unit(view, 1)
+    facing = (np.stack([lamp, halfway / np.linalg.norm(halfway)]) @ normal.reshape(3, -1)).reshape(2, *ink.shape)
+    lit = light.ambient * (light.on_sides + (1 - light.on_sides) * np.maximum(normal[2], 0))
+    lit += np.maximum(facing[0], 0) * ((1 - light.ambient) / max(float(lamp[2]), 0.55))
+    lit *= 0.88 + 0.12 * cube.position[2]
+    if material.rim:
+        lit *= 1 - material.rim * np.maximum(1 - np.abs(to_rim) * 16, 0)
+    shine = material.gloss * np.exp(np.maximum((facing[1] - 1) * material.polish, -20))
+    veins = np.zeros_like(ink)
+    if look.swirl is not None:
+        veins, reflection = _swirls(cube, normal, to_rim, material, look, look.swirl)
+        shine += reflection
+    body, inked = lit * (1 - ink), lit * ink
+    layers = [body * (1 - veins), body * veins, *(inked * (cube.face == side) for side in range(3)), shine]
+    inks = [{"1": material.ink_of_one, "*": material.ink_of_emblem}.get(face, material.ink) for face in look.faces]
+    colours = np.array([(*c, 0) for c in (material.body, material.vein, *inks, (1, 1, 1))], np.float32)
+    sprite: Floats = ((np.stack(layers) * cube.cover).reshape(6, -1).T @ colours).reshape(*ink.shape, 4)
+    sprite[..., 3] = cube.cover
+    return sprite
+
+
+def _swirls(
+    cube: Cube, normal: Floats, to_rim: Floats, material: Material, look: Look, swirl: Floats
+) -> tuple[Floats, Floats]:
+    x, y, z = cube.position
+    middle = len(swirl) / 2
+    vein, patch = cv2.split(cv2.remap(swirl, middle + 13 * x + 4 * z, middle + 13 * y + 4 * z, cv2.INTER_LINEAR))
+    on_top = np.clip(cube.normal[2] * 8 - 7, 0, 1)
+    reflection = look.glare * on_top * np.clip(0.7 + 0.6 * patch, 0, 1.3)
+    if material.mirror:
+        room = cv2.remap(swirl, middle + 16 * normal[0], middle + 16 * normal[1], cv2.INTER_LINEAR)[..., 0]
+        reflection += material.mirror * np.clip(room * 2, 0, 1) * np.clip(normal[2] * 3 - 1, 0, 1) * (1 - 0.85 * on_top)
+    if material.ripple:
+        to_feature = np.minimum(to_rim, 1.05 - np.sqrt(np.sqrt(x**4 + y**4)))
+        ring = np.maximum(1 - np.abs(to_feature - 0.13) * 10, 0)
+        reflection += material.ripple * ring * on_top * np.clip(0.5 + 0.7 * patch, 0, 1)
+    return np.clip(vein * material.marbling, 0, 1), reflection
+
+
+def _see_through(sprite: Floats, ink: Floats, material: Material, look: Look, view: complex, detail: int) -> None:
+    """The table and the bottom face's pips show through a clear die."""
+    bottom = str(7 - int(look.faces[0])) if look.faces[0] != "*" else "1"
+    shift = (MARGIN - 0.85) * detail * (1 + 1j) + view * detail * 1.1
+    place = np.array([[0.85, 0, shift.real], [0, 0.85, shift.imag]])
+    ghost = cv2.warpAffine(draw_face(material.markings, bottom, detail)[..., 0], place, ink.shape[::-1])
+    ghost = cv2.blur(ghost, (3, 3)) * (1 - ink) * sprite[..., 3] * (0.35 * material.clarity)
+    sprite += ghost[..., None] * (np.array([*material.ink, 1], np.float32) - sprite)
+    sprite *= (1 - 0.25 * material.clarity * (1 - ink))[..., None]
+
+
+def _paste(picture: Floats, sprite: Floats, origin: complex, across: complex, down: complex) -> None:
+    height, width = sprite.shape[:2]
+    corners = [origin + x * across + y * down for x in (0, width) for y in (0, height)]
+    xs, ys = [int(corner.real) for corner in corners], [int(corner.imag) for corner in corners]
+    left, top = max(min(xs), 0), max(min(ys), 0)
+    right, bottom = min(max(xs) + 1, picture.shape[1]), min(max(ys) + 1, picture.shape[0])
+    if right <= left or bottom <= top:
+        return
+    place = np.array([[across.real, down.real, origin.real - left], [across.imag, down.imag, origin.imag - top]])
+    *colour, cover = cv2.split(cv2.warpAffine(sprite, place, (right - left, bottom - top)))
+    under = picture[top:bottom, left:right]
+    under *= cv2.merge([1 - cover] * 3)
+    under += cv2.merge(colour)

@@ -1,0 +1,55 @@
+"""`python -m vision.training`: draws the scenes and trains both nets, one on each of two cores."""
+
+import multiprocessing
+from concurrent.futures import ProcessPoolExecutor
+from pathlib import Path
+
+import click
+import cv2
+import torch
+
+from vision.inputs import PATCH
+from vision.training import nets
+from vision.training.locating import HALF, false_alarms, train_locator
+from vision.training.naming import Alarms, train_classifier
+from vision.training.scenes import Scene, draw_scenes
+
+SCENES, LOCATOR_STEPS, CLASSIFIER_STEPS = 90_000, 22_000, 45_000
+SCENES_IN_A_JOB = 1500
+WEIGHTS = Path(__file__).parent.parent / "weights"
+FORK = multiprocessing.get_context("fork")
+
+_scenes: list[Scene] = []  # the locator's process inherits these, which saves copying a gigabyte
+
+
+def _locate(steps: int, seed: int, out: Path) -> Alarms:
+    torch.manual_seed(seed)
+    net = train_locator(_scenes, steps, f"{seed} locator")
+    nets.export(net, out / "locator.onnx", HALF)
+    return false_alarms(net, _scenes)
+
+
+@click.command()
+@click.option("--seed", default=1, show_default=True)
+@click.option("--effort", default=1.0, show_default=True, help="Scales the number of scenes and steps.")
+@click.option("--out", type=click.Path(file_okay=False, path_type=Path), default=WEIGHTS, help="Folder for the nets.")
+def train(seed: int, effort: float, out: Path) -> None:
+    """Train the reader's two nets on drawn dice."""
+    out.mkdir(parents=True, exist_ok=True)
+    cv2.setNumThreads(1)
+    torch.set_num_threads(1)
+    torch.set_flush_denormal(True)
+    seeds = [f"{seed} scenes {job}" for job in range(max(round(SCENES * effort / SCENES_IN_A_JOB), 1))]
+    with ProcessPoolExecutor(2, FORK) as pool:
+        for drawn in pool.map(draw_scenes, seeds, [SCENES_IN_A_JOB] * len(seeds)):
+            _scenes.extend(drawn)
+    print(f"drew {len(_scenes)} scenes", flush=True)
+    with ProcessPoolExecutor(1, FORK) as pool:
+        alarms = pool.submit(_locate, round(LOCATOR_STEPS * effort), seed, out)
+        torch.manual_seed(seed)
+        net = train_classifier(_scenes, round(CLASSIFIER_STEPS * effort), f"{seed} classifier", alarms.result)
+    nets.export(net, out / "classifier.onnx", PATCH)
+
+
+if __name__ == "__main__":
+    train()

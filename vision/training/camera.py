@@ -1,0 +1,55 @@
+"""What a lamp, a lens, a sensor and JPEG do to a drawn scene."""
+
+import cv2
+import numpy as np
+
+from vision.arrays import Floats
+from vision.training.chance import Chance
+
+
+def photograph(chance: Chance, picture: Floats, size: float, grain: Floats) -> bytes:
+    """A JPEG of the picture, spoilt no more than leaves dice of `size` pixels readable. `grain` is white noise."""
+    picture = _lens(chance, _lamp(chance, picture), min(size, 50) / 30)
+    side = len(picture)
+    left, top = chance.pixel(len(grain) - side)
+    noise = grain[top : top + side, left : left + side]
+    if chance.odds(0.5):
+        noise = cv2.GaussianBlur(noise, (3, 3), 0.7) * 2
+    picture = cv2.pow(np.clip(picture, 1e-4, 1.0), chance.scale(0.7, 1.4))
+    strength = chance.scale(0.002, 0.05) * min(1, 0.25 + 1.5 * float(picture[::4, ::4].max()))
+    frame = cv2.convertScaleAbs(np.maximum(picture + noise * strength, 0), alpha=255)
+    if chance.odds(0.03):
+        frame = cv2.cvtColor(cv2.cvtColor(frame, cv2.COLOR_BGR2GRAY), cv2.COLOR_GRAY2BGR)
+    options = [cv2.IMWRITE_JPEG_QUALITY, chance.randint(50, 92)]
+    if chance.odds(0.4):  # a large photo, scaled down, shows no trace of its compression
+        options = [cv2.IMWRITE_JPEG_QUALITY, 95, cv2.IMWRITE_JPEG_SAMPLING_FACTOR, cv2.IMWRITE_JPEG_SAMPLING_FACTOR_444]
+    return cv2.imencode(".jpg", frame, options)[1].tobytes()
+
+
+def _lamp(chance: Chance, picture: Floats) -> Floats:
+    side = len(picture)
+    light = 1 + chance.noise(side, chance.randint(2, 4)) * chance.uniform(0, 0.16)
+    if chance.odds(0.18):
+        shadow = np.clip(chance.noise(side, chance.randint(2, 5)) * chance.uniform(2, 25), 0, 1)
+        light *= 1 - shadow * chance.uniform(0.2, 0.65)
+    exposure = chance.choices(
+        [chance.uniform(0.8, 1.15), chance.scale(0.22, 0.85), chance.uniform(1.1, 1.8)], [5, 3, 2]
+    )[0]
+    warmth = chance.sometimes(0.3, -0.1, 0.3)
+    tint = [exposure * (1 + chance.gauss(0, 0.05) + shift * warmth) for shift in (-1.3, 0, 0.5)]
+    haze = chance.sometimes(0.3, 0, 0.13) * exposure
+    return cv2.merge([plane * light * gain + haze for plane, gain in zip(cv2.split(picture), tint, strict=True)])
+
+
+def _lens(chance: Chance, picture: Floats, scale: float) -> Floats:
+    if chance.odds(0.8):
+        picture = cv2.GaussianBlur(picture, (0, 0), chance.uniform(0.3, 1.25) * scale)
+    if chance.odds(0.08):
+        shake = np.zeros((5, 5), np.float32)
+        cv2.line(shake, (2, 2), chance.pixel(5), (1,))
+        picture = cv2.filter2D(picture, -1, shake / shake.sum())
+    if chance.odds(0.25):
+        sharpening = chance.uniform(0.3, 1.2)
+        soft = cv2.GaussianBlur(picture, (0, 0), chance.uniform(0.8, 2))
+        picture = cv2.addWeighted(picture, 1 + sharpening, soft, -sharpening, 0)
+    return picture

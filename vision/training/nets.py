@@ -1,0 +1,65 @@
+"""The two nets, built only of layers that OpenCV 4.6 runs."""
+
+import warnings
+from pathlib import Path
+
+import torch
+from torch import nn
+
+from vision.inputs import HEAT, LEAN, TURN
+
+
+def _layer(before: int, after: int, halve: bool = False) -> nn.Module:
+    # An even kernel keeps the halved grid centred on the pixels below it.
+    kernel, stride = (4, 2) if halve and before < 32 else (3, 2 if halve else 1)
+    return nn.Sequential(nn.Conv2d(before, after, kernel, stride, 1, bias=False), nn.BatchNorm2d(after), nn.ReLU(True))
+
+
+class _Residual(nn.Module):  # type: ignore[misc]
+    def __init__(self, width: int) -> None:
+        super().__init__()
+        self.layer = _layer(width, width)
+
+    def forward(self, features: torch.Tensor) -> torch.Tensor:
+        return features + self.layer(features)
+
+
+def locator() -> nn.Module:
+    """Each cell of its coarse grid answers for 2 x 2 finer ones, which costs a quarter of working on the fine grid."""
+    head = nn.Conv2d(32, TURN.stop * 4, 1)
+    head.bias.data.view(-1, 4)[HEAT] = -4
+    fine = [_layer(3, 8, True), _layer(8, 16, True), _Residual(16)]
+    return nn.Sequential(*fine, _layer(16, 32, True), *(_Residual(32) for _ in range(3)), head)
+
+
+def classifier() -> nn.Module:
+    return nn.Sequential(
+        _layer(3, 32, True),
+        _Residual(32),
+        _layer(32, 48, True),
+        _Residual(48),
+        _Residual(48),
+        _layer(48, 64, True),
+        _Residual(64),
+        nn.Conv2d(64, 64, 3, bias=False),
+        nn.BatchNorm2d(64),
+        nn.ReLU(True),
+        nn.Conv2d(64, 64, 3, bias=False),
+        nn.BatchNorm2d(64),
+        nn.ReLU(True),
+        nn.Conv2d(64, LEAN.stop, 1),
+    )
+
+
+def export(net: nn.Module, path: Path, side: int) -> None:
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")  # the newer exporter cannot write opset 13
+        torch.onnx.export(
+            net.eval(),
+            torch.zeros(1, 3, side, side),
+            str(path),
+            opset_version=13,
+            dynamo=False,
+            input_names=["pictures"],
+            dynamic_axes={"pictures": {0: "count", 2: "rows", 3: "columns"}},
+        )

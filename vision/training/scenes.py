@@ -1,0 +1,107 @@
+"""Draws small labelled scenes of dice, the only thing that the nets ever learn from."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from vision.arrays import Floats, Image
+from vision.drawing.die import Light, Look, Pose, as_points, draw_die, shadow_masks
+from vision.inputs import FACES
+from vision.training.camera import photograph
+from vision.training.chance import Chance
+from vision.training.cloths import invent_pattern, lay_cloth
+from vision.training.clutter import add_clutter, cover_part
+from vision.training.dice_sets import invent_markings, invent_material
+from vision.training.layout import scatter
+
+SIDE = 192
+X, Y, SIZE, ANGLE, FACE, HIDDEN, LEAN_X, LEAN_Y = range(8)  # the columns of a scene's labels
+
+
+@dataclass(frozen=True)
+class Scene:
+    jpeg: bytes
+    dice: Floats
+
+    def picture(self) -> Image:
+        picture = cv2.imdecode(np.frombuffer(self.jpeg, np.uint8), cv2.IMREAD_COLOR)
+        assert picture is not None
+        return picture
+
+
+def draw_scenes(seed: str, count: int) -> list[Scene]:
+    studio = Studio(Chance(seed), stock=count // 6 + 1)
+    return [studio.scene() for _ in range(count)]
+
+
+class Studio:
+    """Keeps a stock of the parts that are slow to invent."""
+
+    def __init__(self, chance: Chance, stock: int) -> None:
+        self.chance = chance
+        self.patterns = [invent_pattern(chance) for _ in range(stock)]
+        self.markings = [invent_markings(chance) for _ in range(stock)]
+        self.swirls = [np.dstack([chance.noise(64, chance.randint(4, n)) for n in (26, 12)]) for _ in range(stock)]
+        self.grain = chance.arrays.standard_normal((2 * SIDE, 2 * SIDE, 3), np.float32)
+
+    def scene(self) -> Scene:
+        chance = self.chance
+        # Dice far too large or small teach the locator to leave them to another level of the pyramid.
+        size = chance.choices([chance.scale(21, 54), chance.scale(75, 220), chance.scale(9, 14)], [92, 6, 2])[0]
+        poses = scatter(chance, 0 if chance.odds(0.06) else chance.randint(2, 14), size, SIDE)
+        light = Light(chance.direction() * chance.scale(0.1, 2), chance.uniform(0.3, 0.95), chance.uniform(0.3, 1.15))
+        picture = self._table()
+        self._shadows(picture, poses, light, size)
+        faces = self._dice(picture, poses, light, detail=14 if size < 27 else 20 if size < 60 else 44)
+        hidden = np.zeros((SIDE, SIDE), np.uint8)
+        if poses and chance.odds(0.16):
+            hidden = cover_part(chance, picture, chance.choice(poses).centre, min(size, 60))
+        labels = [_label(pose, face, hidden) for pose, face in zip(poses, faces, strict=True)]
+        return Scene(photograph(chance, picture, size, self.grain), np.array(labels, np.float32).reshape(-1, 8))
+
+    def _table(self) -> Floats:
+        chance = self.chance
+        picture = lay_cloth(chance, chance.choice(self.patterns), SIDE)
+        if chance.odds(0.25):  # the edge of a tray, a mat or a bowl
+            mask = np.zeros((SIDE, SIDE), np.uint8)
+            if chance.odds(0.5):
+                box = (chance.pixel(SIDE), (chance.uniform(50, 400), chance.uniform(50, 400)), chance.uniform(0, 90))
+                cv2.fillPoly(mask, [cv2.boxPoints(box).astype(np.int32)], (1,))
+            else:
+                cv2.circle(mask, chance.pixel(SIDE), chance.randint(35, 180), (1,), chance.choice([-1, -1, 6, 20]))
+            cv2.copyTo(lay_cloth(chance, chance.choice(self.patterns), SIDE), mask, picture)
+        add_clutter(chance, picture)
+        return picture
+
+    def _shadows(self, picture: Floats, poses: list[Pose], light: Light, size: float) -> None:
+        chance, reach = self.chance, min(size, 60) / 2
+        cast, contact = shadow_masks((SIDE // 2, SIDE // 2), poses, light, 0.5)
+        lit = 1 - cv2.GaussianBlur(cast, (0, 0), reach * chance.scale(0.03, 0.3)) * chance.uniform(0, 0.8)
+        lit *= 1 - cv2.GaussianBlur(contact, (0, 0), reach * 0.12) * chance.uniform(0.1, 0.8)
+        picture *= cv2.cvtColor(cv2.resize(lit, (SIDE, SIDE)), cv2.COLOR_GRAY2BGR)
+
+    def _dice(self, picture: Floats, poses: list[Pose], light: Light, detail: int) -> list[str]:
+        chance = self.chance
+        one_set, glaring = chance.odds(0.55), chance.odds(0.25)
+        material, tops = None, []
+        for pose in poses:
+            if material is None or not one_set:
+                material = invent_material(chance, chance.choice(self.markings))
+            top, right, below = chance.sample(FACES, 3)
+            glare = chance.sometimes(0.6 * glaring, 0.05, 0.5)
+            look = Look((top, right, below), chance.randrange(4), glare, chance.choice(self.swirls))
+            draw_die(picture, pose, material, look, light, detail)
+            tops.append(top)
+        return tops
+
+
+def _label(pose: Pose, face: str, hidden: Image) -> list[float]:
+    top = np.zeros_like(hidden)
+    cv2.fillConvexPoly(top, as_points(pose.corners(0.8)), (255,))
+    share_hidden = cv2.countNonZero(top & hidden) / max(cv2.countNonZero(top), 1)
+    edges = pose.step(np.exp(1j * pose.angle) * np.array([1, 1j]))
+    angle = float(np.angle(((edges / np.abs(edges)) ** 4).sum())) / 4
+    size = pose.size * (1 - abs(pose.squash) ** 2) ** 0.5
+    lean = complex(pose.step(pose.lean))
+    return [pose.centre.real, pose.centre.imag, size, angle, FACES.index(face), share_hidden, lean.real, lean.imag]
