@@ -1,12 +1,24 @@
 """The `bluff` command."""
 
+import io
+import sys
 from importlib import import_module
+from typing import Any
 
 import click
 
 from companion import __version__
+from companion.commands.errors import print_error
 
 COMMANDS = ("play", "simulate", "read", "referee", "games", "doctor")
+
+
+def _explain(error: click.UsageError) -> None:
+    message = error.format_message()
+    if message.startswith("Usage:"):  # newer releases of click raise the help for a bare command
+        print(message)
+    else:
+        print_error(f"{' '.join(message.split())} See: {error.ctx.command_path if error.ctx else 'bluff'} --help")
 
 
 class _LazyGroup(click.Group):
@@ -14,6 +26,20 @@ class _LazyGroup(click.Group):
 
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(COMMANDS)
+
+    def main(self, *args: Any, **kwargs: Any) -> Any:
+        if isinstance(sys.stdout, io.TextIOWrapper):  # a terminal that lacks ★ is no reason to crash
+            sys.stdout.reconfigure(errors="replace")
+        try:
+            return super().main(*args, **kwargs, standalone_mode=False)
+        except click.UsageError as error:
+            _explain(error)
+            sys.exit(error.exit_code)
+        except click.ClickException as error:
+            print_error(error.message)
+            sys.exit(error.exit_code)
+        except click.Abort:
+            sys.exit(130)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in COMMANDS:

@@ -34,6 +34,7 @@ class Die:
     size: float
     confidence: float
     doubt: Problem | None = None
+    red: bool = False
 
 
 @dataclass(frozen=True)
@@ -52,6 +53,7 @@ class Reading:
     width: int
     height: int
     left_out: tuple[Die, ...] = ()  # seen, but not in play: the bet die, and dice matching `out_of_play`
+    faint: tuple[Die, ...] = ()  # too weak to count, too strong to dismiss
     problem: Problem | None = None
     where: tuple[float, float] | None = None  # the place that `problem` is about
     reason: str | None = None  # `problem` and its remedy in English
@@ -63,3 +65,7 @@ class Reading:
     @property
     def faces(self) -> tuple[str, ...]:
         return tuple(die.face for die in self.dice)
+
+    @property
+    def everything(self) -> tuple[Die, ...]:
+        return self.dice + self.left_out + self.faint

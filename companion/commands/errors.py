@@ -1,27 +1,26 @@
 """The ways in which a command ends badly: one line on standard error, and an exit status that scripts rely on."""
 
-from typing import IO, Any
+import sys
 
 import click
 
 
-def print_error(message: str) -> None:
+def printable(text: str) -> str:
     """One line, even where a file name holds a line break or a terminal escape."""
-    click.echo("bluff: " + "".join(c if c.isprintable() else repr(c)[1:-1] for c in message), err=True)
+    return "".join(character if character.isprintable() else repr(character)[1:-1] for character in text)
 
 
-class _OneLineError(click.ClickException):
-    def show(self, file: IO[Any] | None = None) -> None:
-        print_error(self.message)
+def print_error(message: str) -> None:
+    print("bluff:", printable(message), file=sys.stderr, flush=True)
 
 
-class DeviceFault(_OneLineError):
+class DeviceFault(click.ClickException):
     exit_code = 1
 
 
-class BadInput(_OneLineError):
+class BadInput(click.ClickException):
     exit_code = 2
 
 
-class Unsure(_OneLineError):
+class Unsure(click.ClickException):
     exit_code = 3

@@ -52,7 +52,7 @@ class Advised:
 
 @dataclass(frozen=True)
 class Fault:
-    part: str  # "camera", "display", "buttons", "buzzer", "log", "settings", "page" or "power"
+    part: str  # a key of `advice.FAULTS`
     detail: str  # cause and remedy, in English
 
 

@@ -10,7 +10,7 @@ from companion.messages.tally import Tally
 from companion.rules.events import Challenge, Event, PlaceBid, Reseat, RevealCount, RevealFaces, Setup
 from companion.rules.game import Game, Verdict
 from companion.rules.phrase import Refused, say
-from companion.rules.play import apply, start, verdicts
+from companion.rules.play import NO_CHALLENGE, apply, start, verdicts
 from companion.rules.renaming import rename
 
 
@@ -31,6 +31,10 @@ class Record:
     tally: Tally | None = None
     verdict_showing: bool = False
     previous: Record | None = field(default=None, compare=False, repr=False)
+
+    @property
+    def verdicts(self) -> tuple[Verdict, ...]:
+        return tuple(each.verdict for each in self.rounds)
 
 
 def begin(setup: Setup) -> Record:
@@ -83,7 +87,7 @@ def _without_open_round(record: Record) -> Record:
 
 def _open_call(record: Record) -> Call:
     if record.call is None:
-        raise Refused(say("Nobody has challenged: the cups stay down until somebody does"))
+        raise Refused(NO_CHALLENGE)
     return record.call
 
 

@@ -12,6 +12,8 @@ from companion.rules.rule_sets import rule_set
 from companion.rules.seating import check_seating
 from companion.rules.track import beats_standing_bid, smallest_raise
 
+NO_CHALLENGE = say("Nobody has challenged: the cups stay down until somebody does")
+
 
 def start(setup: Setup) -> Game:
     rules = rule_set(setup.rules, setup.options, setup.dice)
@@ -110,7 +112,7 @@ def _challenge(game: Game, event: Challenge) -> Game:
 
 def _reveal(game: Game, event: RevealFaces | RevealCount) -> Game:
     if game.challenge is None or game.bid is None:
-        raise Refused(say("Nobody has challenged: the cups stay down until somebody does"))
+        raise Refused(NO_CHALLENGE)
     counted = game.rules.counted_faces(game, game.bid.face)
     shown = Counter(face for show in game.shown for face in show.faces)
     if isinstance(event, RevealCount):

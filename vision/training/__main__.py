@@ -9,6 +9,7 @@ import cv2
 import torch
 
 from vision.inputs import PATCH
+from vision.net import WEIGHTS
 from vision.training import nets
 from vision.training.locating import HALF, false_alarms, train_locator
 from vision.training.naming import Alarms, train_classifier
@@ -16,7 +17,6 @@ from vision.training.scenes import Scene, draw_scenes
 
 SCENES, LOCATOR_STEPS, CLASSIFIER_STEPS = 90_000, 22_000, 45_000
 SCENES_IN_A_JOB = 1500
-WEIGHTS = Path(__file__).parent.parent / "weights"
 FORK = multiprocessing.get_context("fork")
 
 _scenes: list[Scene] = []  # the locator's process inherits these, which saves copying a gigabyte

@@ -1,0 +1,153 @@
+"""`bluff games`: past games, standings, export and deletion."""
+
+import sys
+from collections.abc import Iterable, Sequence
+from dataclasses import asdict, astuple
+from pathlib import Path
+from typing import Any
+
+import click
+
+from companion.commands.errors import BadInput, printable
+from companion.commands.output import print_json, print_verdict, print_who_is_left
+from companion.rules.odds import odds_of
+from companion.store import exports
+from companion.store.folders import is_claimed, simulator_folder, table_folder
+from companion.store.history import History, HistoryError
+
+EVERY_GAME = sys.maxsize
+json_option = click.option("--json", "as_json", is_flag=True, help="Print lines of JSON.")
+game_argument = click.argument("number", type=int)
+
+
+class _Games(click.Group):
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except HistoryError as error:
+            raise BadInput(str(error)) from None
+
+
+@click.group("games", cls=_Games, invoke_without_command=True)
+@click.option("--state", type=click.Path(exists=True, file_okay=False, path_type=Path), help="The referee's folder.")
+@click.option("--simulated", is_flag=True, help="The simulator's games.")
+@click.pass_context
+def command(context: click.Context, state: Path | None, simulated: bool) -> None:
+    """List, replay, export and delete past games.
+
+    \b
+    Examples:
+      bluff games
+      bluff games --simulated standings
+      bluff games export 3 > game.txt
+      bluff games export --csv > all.csv
+    """
+    context.obj = state or (simulator_folder() if simulated else table_folder())
+    if context.invoked_subcommand is None:
+        context.invoke(list_games)
+
+
+@command.command("list")
+@click.option("--last", type=click.IntRange(1), default=20, show_default=True, help="How many.")
+@json_option
+@click.pass_obj
+def list_games(folder: Path, last: int, as_json: bool) -> None:
+    """The newest games."""
+    rows = []
+    for game in History(folder).games(last):
+        record, names = game.record, [player.name for player in game.record.game.players]
+        facts = {"game": game.number, "started": game.started, "rules": record.setup.rules, "players": names}
+        rows.append(facts | {"rounds": len(record.rounds), "winner": record.game.winner})
+        if as_json:
+            print_json(rows[-1])
+    if not as_json:
+        shown = (row | {"started": str(row["started"])[:10]} for row in rows)
+        _print_table(("Game", "Date", "Rules", "Players", "Rounds", "Winner"), [row.values() for row in shown], folder)
+
+
+@command.command()
+@game_argument
+@json_option
+@click.pass_obj
+def show(folder: Path, number: int, as_json: bool) -> None:
+    """One game, round by round, with each bid's odds and everyone's dice."""
+    record = History(folder).game(number).record
+    for verdict in record.verdicts:
+        print_verdict(verdict, as_json)
+        if not as_json:
+            bars = "  ".join(f"{player.name} {'#' * player.dice:.<5}" for player in verdict.players)
+            print(printable(f"  odds {float(odds_of(verdict)):4.0%}   {bars}"))
+    if not as_json:
+        print_who_is_left(record.game)
+
+
+@command.command()
+@json_option
+@click.pass_obj
+def standings(folder: Path, as_json: bool) -> None:
+    """Wins, challenges and caught bluffs, over all games."""
+    table = History(folder).standings()
+    if as_json:
+        for row in table:
+            print_json(asdict(row))
+    else:
+        headings = ("Player", "Games", "Wins", "Challenges", "Good challenges", "Caught bluffing")
+        _print_table(headings, [astuple(row) for row in table], folder)
+
+
+@command.command()
+@click.argument("number", type=int, required=False)
+@click.option("--csv", "as_csv", is_flag=True, help="As CSV. Without a number, of every game.")
+@click.pass_obj
+def export(folder: Path, number: int | None, as_csv: bool) -> None:
+    """Print a game in the notation that `bluff referee` reads, or as CSV."""
+    if number is None and not as_csv:
+        raise BadInput("say which game, as in: bluff games export 3")
+    history = History(folder)
+    games = history.games(EVERY_GAME)[::-1] if number is None else [history.game(number)]
+    sys.stdout.buffer.write((exports.as_csv(games) if as_csv else exports.as_notation(games[0])).encode())
+
+
+@command.command()
+@game_argument
+@click.argument("round_number", metavar="ROUND", type=int)
+@click.argument("file", type=click.Path(dir_okay=False, path_type=Path))
+@click.pass_obj
+def label(folder: Path, number: int, round_number: int, file: Path) -> None:
+    """Save a round's photo and its corrected dice as a ZIP file, to send in."""
+    history = History(folder)
+    packed = exports.as_labelled_photos(history.game(number), round_number, history.photos)
+    try:
+        with file.open("xb") as out:
+            out.write(packed)
+    except OSError as error:
+        raise BadInput(f"{file}: it cannot be written ({error.strerror}); choose another name") from None
+
+
+@command.command()
+@game_argument
+@click.option("--yes", is_flag=True, help="Do not ask.")
+@click.pass_obj
+def delete(folder: Path, number: int, yes: bool) -> None:
+    """Delete a game and its photos for good."""
+    history = History(folder)
+    game = history.game(number)
+    if not game.record.game.winner and history.games(1)[0].number == number and is_claimed(folder):
+        raise BadInput(f"game {number} is being played; delete it on the phone page, or stop the referee first")
+    if yes or click.confirm(f"Delete game {number} and its photos?"):
+        history.delete(number)
+
+
+def _print_table(headings: Sequence[str], rows: Sequence[Iterable[object]], folder: Path) -> None:
+    from rich.console import Console
+    from rich.table import Table
+    from rich.text import Text
+
+    if not rows:
+        print(f"No games in {folder} yet.")
+        return
+    table = Table(*headings, box=None)
+    for row in rows:
+        cells = (", ".join(cell) if isinstance(cell, list) else "" if cell is None else str(cell) for cell in row)
+        table.add_row(*(Text(printable(cell)) for cell in cells))  # Text, or [b] in a name would be markup
+    Console().print(table)

@@ -1,0 +1,1 @@
+"""The game notation, read and written. docs/notation.md describes it."""

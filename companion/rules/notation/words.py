@@ -1,0 +1,54 @@
+"""Splits a line of the notation into words, and quotes names for it."""
+
+import re
+from dataclasses import dataclass
+
+KEYWORDS = ("rules", "dice", "players", "seats", "reveal", "shows", "challenge", "exact", "photo", "count")
+
+# Word processors curl the quotes, and not always the right way round.
+_WORD = re.compile(
+    r"""[\s,;\ufeff]*+(?:
+        "(?P<straight>(?:[^"]|"")*+)"
+      | [“”„«»](?P<curly>(?:[^“”„«»"]|[“”"]{2})*+)[“”«»"]
+      | [‘‚'](?P<single>.*?)[’‘'](?=[\s,;=\#]|$)
+      | (?P<plain>=|[^\s,;=\#"“”„«»\ufeff]++)
+      | (?P<end>\#|$)
+    )""",
+    re.VERBOSE,
+)
+LONGEST_LINE = 2000
+
+
+class Unreadable(ValueError):
+    """The cause and the remedy."""
+
+
+@dataclass(frozen=True)
+class Word:
+    text: str
+    end: int  # in the line
+    quoted: bool = False
+
+    @property
+    def key(self) -> str | None:
+        return None if self.quoted else self.text.lower()
+
+
+def split(line: str) -> list[Word]:
+    words: list[Word] = []
+    position = 0
+    while position <= LONGEST_LINE:
+        match = _WORD.match(line, position)
+        if match is None:
+            raise Unreadable('A quote is not closed: end the name with ", and write "" for a quote within it')
+        kind, position = str(match.lastgroup), match.end()
+        if kind == "end":
+            return words
+        doubled = {"straight": '""', "curly": '[“”"]{2}'}.get(kind)
+        words.append(Word(re.sub(doubled, '"', match[kind]) if doubled else match[kind], position, kind != "plain"))
+    raise Unreadable("This line is far too long: write one statement a line")
+
+
+def quoted(name: str) -> str:
+    is_plain = name.isalnum() and name.lower() not in KEYWORDS
+    return name if is_plain else '"' + name.replace('"', '""') + '"'

@@ -1,0 +1,69 @@
+"""The photos of reveals. Each is held in memory while players look at it, and written only if its count is kept."""
+
+import contextlib
+import logging
+import re
+import secrets
+import threading
+from collections.abc import Iterable
+from pathlib import Path
+
+HELD = 12  # eight cups, and a few doubtful pictures
+_NAME = re.compile(r"[0-9]{6,12}-[0-9a-f]{12}\.jpg")
+
+log = logging.getLogger(__name__)
+
+
+class PhotoStore:
+    def __init__(self, state: Path, keep: bool = True, limit_mb: float = 200) -> None:
+        self._folder, self._keep, self._limit = state / "photos", keep, limit_mb * 10**6
+        self._held: dict[str, bytes] = {}
+        self._lock = threading.Lock()
+
+    def hold(self, game: int, jpeg: bytes) -> str:
+        name = f"{game:06}-{secrets.token_hex(6)}.jpg"
+        with self._lock:
+            self._held = dict([*self._held.items(), (name, jpeg)][-HELD:])
+        return name
+
+    def keep(self, names: Iterable[str]) -> None:
+        for name in names:
+            with self._lock:
+                if jpeg := self._held.pop(name, None):
+                    self._held[name] = jpeg  # now the last to be dropped
+            if jpeg and self._keep:
+                self._write(name, jpeg)
+
+    def get(self, name: str) -> bytes | None:
+        with contextlib.suppress(OSError):
+            return self._held.get(name) or ((self._folder / name).read_bytes() if _NAME.fullmatch(name) else None)
+        return None
+
+    def delete(self, game: int) -> None:
+        with self._lock:
+            self._held = {name: jpeg for name, jpeg in self._held.items() if not name.startswith(f"{game:06}-")}
+        for path in self._folder.glob(f"{game:06}-*.jpg"):
+            path.unlink(missing_ok=True)
+
+    def _write(self, name: str, jpeg: bytes) -> None:
+        path, unfinished = self._folder / name, self._folder / "unfinished"
+        try:
+            if not path.exists():
+                self._folder.mkdir(parents=True, exist_ok=True)
+                unfinished.write_bytes(jpeg)
+                unfinished.rename(path)
+                self._prune()
+        except OSError as error:
+            log.warning("A photo was not saved: %s", error)
+            with contextlib.suppress(OSError):
+                unfinished.unlink()
+
+    def _prune(self) -> None:
+        """The oldest go first: by game, since the clock may jump."""
+        photos = [(path, path.stat()) for path in self._folder.iterdir() if _NAME.fullmatch(path.name)]
+        photos.sort(key=lambda photo: (int(photo[0].name.partition("-")[0]), photo[1].st_mtime_ns), reverse=True)
+        used = 0
+        for path, facts in photos:
+            used += facts.st_size
+            if used > self._limit:
+                path.unlink(missing_ok=True)

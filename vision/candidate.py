@@ -1,0 +1,39 @@
+"""Something that may be a die, as it passes through the reader's stages."""
+
+import math
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+
+
+@dataclass
+class Candidate:
+    x: float
+    y: float
+    size: float
+    angle: float
+    heat: float  # the locator's belief that it is a die
+    likeness: float = 0.0  # the classifier's
+    face: str = "1"
+    face_chance: float = 0.0  # given that it is a die
+    covered: float = 0.0
+    lean: complex = 0j  # from the top face's centre to the bottom's, in edges
+    pips: str | None = None  # the face by OpenCV's own count, where that is clear
+    colour: tuple[float, float, float] = (0.0, 0.0, 0.0)  # the body's hue in degrees, saturation and value
+
+    @property
+    def presence(self) -> float:
+        """Both nets' belief. The classifier sees more detail and counts for more."""
+        return float(self.likeness**0.75 * min(1.0, self.heat / 0.7) ** 0.35)
+
+    def distance(self, x: float, y: float) -> float:
+        return math.hypot(self.x - x, self.y - y)
+
+
+def best_of_each_place(
+    candidates: Iterable[Candidate], merit: Callable[[Candidate], float], same: Callable[[Candidate, Candidate], bool]
+) -> list[Candidate]:
+    kept: list[Candidate] = []
+    for candidate in sorted(candidates, key=merit, reverse=True):
+        if not any(same(better, candidate) for better in kept):
+            kept.append(candidate)
+    return kept

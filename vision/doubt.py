@@ -1,0 +1,44 @@
+"""What may be wrong with one die."""
+
+import math
+from collections.abc import Sequence
+from statistics import median
+
+from vision.candidate import Candidate
+from vision.reading import Problem
+
+NOTICED, COUNTED, CERTAIN = 0.42, 0.55, 0.72  # of `Candidate.presence`
+# How sure the classifier must be of a face, by what the pip count says.
+FACE_IF_AGREED, FACE_ALONE, FACE_IF_DISPUTED = 0.7, 0.9, 0.995
+COVERED = 0.6
+PIPS_REACH = 0.36  # from a face's centre, in edges
+COCKED_LEAN = 0.62
+SMALLEST = 17
+
+
+def doubt_about(die: Candidate, dice: Sequence[Candidate], width: int, height: int) -> Problem | None:
+    reach = die.size * PIPS_REACH * (abs(math.cos(die.angle)) + abs(math.sin(die.angle)))
+    if min(die.x, die.y, width - die.x, height - die.y) < reach:
+        return Problem.CUT_OFF
+    if die.size < SMALLEST:
+        return Problem.TOO_SMALL
+    if die.covered > COVERED or _is_cocked(die, dice):
+        return Problem.UNCLEAR
+    agreed = die.pips == die.face
+    needed = FACE_IF_AGREED if agreed else FACE_ALONE if die.pips is None else FACE_IF_DISPUTED
+    if die.face_chance >= needed and die.presence >= CERTAIN:
+        return None
+    touching = sum(other.distance(die.x, die.y) < 1.3 * die.size for other in dice if other is not die)
+    return Problem.CROWDED if touching >= 2 else Problem.UNCLEAR
+
+
+def _is_cocked(die: Candidate, dice: Sequence[Candidate]) -> bool:
+    """The camera sees neighbours from one side, so they all seem to lean alike."""
+    if abs(die.lean) < 0.45:
+        return False
+    others = sorted((other for other in dice if other is not die), key=lambda other: other.distance(die.x, die.y))
+    leans = [other.lean for other in others[:3] if other.distance(die.x, die.y) < 6 * die.size]
+    if len(leans) < 2:
+        return False
+    usual = complex(median(lean.real for lean in leans), median(lean.imag for lean in leans))
+    return abs(die.lean - usual) > COCKED_LEAN

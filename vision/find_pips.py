@@ -1,0 +1,41 @@
+"""Stage 1: where the picture has pip-sized spots, dark or light. The nets skip the bare table between them."""
+
+import cv2
+import numpy as np
+
+from vision.arrays import Floats, Image
+
+Box = tuple[int, int, int, int]  # left, top, right, bottom
+
+TILE = 8
+MARGIN_TILES = 3  # the largest die that the locator knows reaches two tiles beyond its single pip
+LEAST_CONTRAST = 0.16  # of the brightness nearby
+_WIDER_THAN_A_PIP = np.ones((9, 9), np.uint8)
+_LEAST_STEP = np.clip(np.arange(256) * LEAST_CONTRAST + 7, 0, 255).astype(np.uint8)
+
+
+def find_pips(picture: Image) -> Image:
+    """A mask. The brightest channel tells pips by brightness, and also red ones from a black die."""
+    blue, green, red = cv2.split(picture)
+    grey = cv2.addWeighted(cv2.max(cv2.max(blue, green), red), 0.5, green, 0.5, 0)
+    without_dark = cv2.morphologyEx(grey, cv2.MORPH_CLOSE, _WIDER_THAN_A_PIP)
+    without_light = cv2.morphologyEx(grey, cv2.MORPH_OPEN, _WIDER_THAN_A_PIP)
+    contrast = cv2.max(cv2.subtract(without_dark, grey), cv2.subtract(grey, without_light))
+    spots = cv2.compare(contrast, cv2.LUT(without_dark, _LEAST_STEP), cv2.CMP_GT)
+    return cv2.erode(spots, np.ones((2, 2), np.uint8))  # grain and noise are one pixel wide
+
+
+def boxes_round(pips: Image, ignore: list[Floats]) -> list[Box]:
+    rows, columns = pips.shape
+    in_tile = cv2.dilate(pips, np.ones((TILE, TILE), np.uint8))[TILE // 2 :: TILE, TILE // 2 :: TILE].copy()
+    if not in_tile.size:
+        return []
+    ignored = np.zeros_like(in_tile)
+    for polygon in ignore:
+        cv2.fillPoly(ignored, [np.clip(polygon / TILE - 0.5, -1e4, 1e4).round().astype(np.int32)], (255,))
+    in_tile &= ~cv2.erode(ignored, np.ones((3, 3), np.uint8))
+    near = cv2.dilate(in_tile, np.ones((2 * MARGIN_TILES + 1,) * 2, np.uint8))
+    stats = cv2.connectedComponentsWithStats(near)[2][1:, :4] * TILE
+    boxes = [(x, y, min(x + width, columns), min(y + height, rows)) for x, y, width, height in stats.tolist()]
+    area = sum((right - left) * (bottom - top) for left, top, right, bottom in boxes)
+    return boxes if area < 0.7 * pips.size and len(boxes) < 40 else [(0, 0, columns, rows)]

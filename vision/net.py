@@ -1,0 +1,22 @@
+"""Runs one of the shipped nets in OpenCV."""
+
+from pathlib import Path
+
+import cv2
+import numpy as np
+
+from vision.arrays import Floats
+
+WEIGHTS = Path(__file__).parent / "weights"
+
+
+class Net:
+    """Not for two threads at once."""
+
+    def __init__(self, path: Path) -> None:
+        self._net = cv2.dnn.readNetFromONNX(np.fromfile(path, np.uint8))
+
+    def __call__(self, pictures: Floats) -> Floats:
+        """From count x rows x columns x BGR to count x channels x rows x columns."""
+        self._net.setInput(np.ascontiguousarray(pictures.transpose(0, 3, 1, 2)))
+        return self._net.forward().copy()

@@ -1,0 +1,112 @@
+"""Opens photos as phones and cameras save them, and gives upright 8-bit BGR."""
+
+import io
+import warnings
+from pathlib import Path
+from typing import BinaryIO
+
+import cv2
+import numpy as np
+from PIL import Image as Pillow
+
+from vision.arrays import Image
+
+MOST_PIXELS = 120_000_000
+FORMATS = ("JPEG", "PNG", "WEBP", "BMP", "TIFF")
+ORIENTATION = 0x0112
+STRIP_ROWS = 256
+_TURNS = {3: cv2.ROTATE_180, 4: cv2.ROTATE_180, 5: cv2.ROTATE_90_CLOCKWISE, 6: cv2.ROTATE_90_CLOCKWISE}
+_TURNS |= dict.fromkeys((7, 8), cv2.ROTATE_90_COUNTERCLOCKWISE)
+_MIRRORED = (2, 4, 5, 7)
+
+
+class PhotoError(ValueError):
+    """The cause and the remedy, in one line."""
+
+
+def load_photo(path: Path) -> Image:
+    try:
+        if path.is_dir():
+            raise PhotoError("this is a folder; name the photos in it")
+        if path.exists() and not path.is_file():
+            raise PhotoError("this is no ordinary file; save the photo first")
+        with path.open("rb") as file:
+            return _decode(file)
+    except FileNotFoundError:
+        raise PhotoError("there is no such file; check the name") from None
+    except PhotoError:
+        raise
+    except (OSError, ValueError) as error:
+        raise PhotoError(f"it cannot be read ({getattr(error, 'strerror', error)}); check the name and rights") from None
+
+
+def decode_photo(data: bytes, longest_side: int | None = None) -> Image:
+    """With `longest_side`, a large JPEG is never unpacked at its full size, which a small Pi has no room for."""
+    return _decode(io.BytesIO(data), longest_side)
+
+
+def encode_jpeg(frame: Image, longest_side: int | None = None, quality: int = 85) -> bytes:
+    return cv2.imencode(".jpg", _shrunk(frame, longest_side), [cv2.IMWRITE_JPEG_QUALITY, quality])[1].tobytes()
+
+
+def _shrunk(frame: Image, longest_side: int | None) -> Image:
+    scale = (longest_side or max(frame.shape[:2])) / max(frame.shape[:2])
+    size = [max(1, round(length * scale)) for length in frame.shape[1::-1]]
+    return frame if scale >= 1 else cv2.resize(frame, size, interpolation=cv2.INTER_AREA)
+
+
+def _decode(file: BinaryIO, longest_side: int | None = None) -> Image:
+    start = file.read(16)
+    if not start:
+        raise PhotoError("the file is empty; copy the photo again")
+    if start[4:8] == b"ftyp":
+        raise PhotoError("HEIC, AVIF and video cannot be read; export it as JPEG, or run: heif-convert PHOTO photo.jpg")
+    file.seek(0)
+    too_large = PhotoError(f"it has over {MOST_PIXELS // 10**6} megapixels; scale it down")
+    try:
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")  # of large pictures and odd EXIF
+            with Pillow.open(file, formats=FORMATS) as photo:
+                if photo.width * photo.height > MOST_PIXELS:
+                    raise too_large
+                if longest_side and (scale := longest_side / max(photo.size)) < 1:
+                    photo.draft(photo.mode, (int(photo.width * scale * 0.75) or 1, int(photo.height * scale * 0.75) or 1))
+                frame = _pixels(photo)
+                orientation = _orientation(photo)
+    except Pillow.DecompressionBombError:
+        raise too_large from None
+    except Pillow.UnidentifiedImageError:
+        raise PhotoError("this is no picture that can be read; use JPEG, PNG or WebP") from None
+    except PhotoError:
+        raise
+    except Exception:  # Pillow's decoders raise many kinds
+        raise PhotoError("the picture is cut short or damaged; copy it again") from None
+    frame = _shrunk(frame, longest_side)
+    if orientation in _TURNS:
+        frame = cv2.rotate(frame, _TURNS[orientation])
+    return cv2.flip(frame, 1) if orientation in _MIRRORED else frame
+
+
+def _orientation(photo: Pillow.Image) -> int:
+    try:
+        return int(photo.getexif().get(ORIENTATION, 1))
+    except Exception:  # a damaged note is no reason to refuse the picture
+        return 1
+
+
+def _pixels(photo: Pillow.Image) -> Image:
+    """In strips, so that a large photo is in memory twice and not five times."""
+    photo.load()
+    frame = np.empty((photo.height, photo.width, 3), np.uint8)
+    for top in range(0, photo.height, STRIP_ROWS):
+        strip = photo.crop((0, top, photo.width, min(top + STRIP_ROWS, photo.height)))
+        frame[top : top + STRIP_ROWS] = _bgr(strip)
+    return frame
+
+
+def _bgr(strip: Pillow.Image) -> Image:
+    if strip.mode.startswith("I"):  # 16-bit grey, which Pillow would clip and not scale
+        return cv2.cvtColor((np.asarray(strip) >> 8).astype(np.uint8), cv2.COLOR_GRAY2BGR)
+    if "A" in strip.mode or "transparency" in strip.info:
+        strip = Pillow.alpha_composite(Pillow.new("RGBA", strip.size, "grey"), strip.convert("RGBA"))
+    return cv2.cvtColor(np.asarray(strip if strip.mode == "RGB" else strip.convert("RGB")), cv2.COLOR_RGB2BGR)

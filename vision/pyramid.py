@@ -1,0 +1,36 @@
+"""One picture at every size that the reader needs, each made only when asked for."""
+
+import math
+
+import cv2
+
+from vision.arrays import Image
+from vision.inputs import PATCH, SPAN, cut_patch
+
+
+class Pyramid:
+    def __init__(self, frame: Image) -> None:
+        self.height, self.width = frame.shape[:2]
+        self._halvings = [frame]
+
+    def scaled(self, scale: float) -> Image:
+        halvings = max(0, math.floor(-math.log2(scale) + 1e-6))
+        picture, rest = self._halved(halvings), scale * 2**halvings
+        if abs(rest - 1) < 1e-6 or min(picture.shape[:2]) * rest < 1:
+            return picture
+        return cv2.resize(picture, None, fx=rest, fy=rest, interpolation=cv2.INTER_LINEAR)
+
+    def patch(self, x: float, y: float, size: float, angle: float, side: int = PATCH) -> Image:
+        """Cut from the smallest picture that still has a pixel for each of the patch's."""
+        halvings = max(0, math.floor(math.log2(size * SPAN / side)))
+        scale = 0.5**halvings
+        return cut_patch(self._halved(halvings), (x + 0.5) * scale - 0.5, (y + 0.5) * scale - 0.5, size * scale, angle, side)
+
+    def _halved(self, times: int) -> Image:
+        while len(self._halvings) <= times:
+            last = self._halvings[-1]
+            rows, columns = (length // 2 for length in last.shape[:2])
+            if rows and columns:
+                last = cv2.resize(last[: rows * 2, : columns * 2], (columns, rows), interpolation=cv2.INTER_AREA)
+            self._halvings.append(last)
+        return self._halvings[times]
