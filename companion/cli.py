@@ -30,8 +30,9 @@ class _LazyGroup(click.Group):
     def main(self, *args: Any, **kwargs: Any) -> Any:
         if isinstance(sys.stdout, io.TextIOWrapper):  # a terminal that lacks ★ is no reason to crash
             sys.stdout.reconfigure(errors="replace")
+        kwargs["standalone_mode"] = False  # click's own errors take several lines
         try:
-            return super().main(*args, **kwargs, standalone_mode=False)
+            return super().main(*args, **kwargs)
         except click.UsageError as error:
             _explain(error)
             sys.exit(error.exit_code)

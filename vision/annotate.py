@@ -11,7 +11,14 @@ from vision.find_pips import Box
 from vision.pyramid import Pyramid
 from vision.reading import Question, Reading
 
-GREEN, ORANGE, GREY, BLUE, WHITE, BLACK = (60, 200, 0), (0, 140, 255), (170, 170, 170), (255, 140, 0), (255,) * 3, (0,) * 3
+GREEN, ORANGE, GREY, BLUE, WHITE, BLACK = (
+    (60, 200, 0),
+    (0, 140, 255),
+    (170, 170, 170),
+    (255, 140, 0),
+    (255,) * 3,
+    (0,) * 3,
+)
 WIDEST = 2400
 CELL, CELLS_IN_A_ROW = 112, 10
 Ink = tuple[int, ...]

@@ -36,13 +36,18 @@ def ink_mask(face: Image, body: Image) -> Image:
     """Whatever differs from the body, whether darker, lighter or only in hue."""
     difference = cv2.transform(cv2.absdiff(face, np.full_like(face, body)), np.full((1, 3), 0.45))
     strongest = int(difference[_ON_FACE].max())
-    return cv2.compare(difference, max(strongest * 0.5, LEAST_CONTRAST), cv2.CMP_GT)  # type: ignore[call-overload,no-any-return]
+    return cv2.compare(difference, max(strongest * 0.5, LEAST_CONTRAST), cv2.CMP_GT)  # type: ignore[call-overload]
 
 
 def count_pips(ink: Image) -> str | None:
     _, _, stats, centres = cv2.connectedComponentsWithStats(ink, connectivity=4)
     spots = [
-        (area, complex(x, y) / (_FACE - 1) * 2 - (1 + 1j), min(width, height) / max(width, height), area / width / height)
+        (
+            area,
+            complex(x, y) / (_FACE - 1) * 2 - (1 + 1j),
+            min(width, height) / max(width, height),
+            area / width / height,
+        )
         for (_, _, width, height, area), (x, y) in zip(stats[1:].tolist(), centres[1:].tolist(), strict=True)
         if area >= 5 and max(abs(x / (_FACE - 1) - 0.5), abs(y / (_FACE - 1) - 0.5)) < 0.39
     ]

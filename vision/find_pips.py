@@ -33,7 +33,7 @@ def boxes_round(pips: Image, ignore: list[Floats]) -> list[Box]:
     ignored = np.zeros_like(in_tile)
     for polygon in ignore:
         cv2.fillPoly(ignored, [np.clip(polygon / TILE - 0.5, -1e4, 1e4).round().astype(np.int32)], (255,))
-    in_tile &= ~cv2.erode(ignored, np.ones((3, 3), np.uint8))
+    in_tile[cv2.erode(ignored, np.ones((3, 3), np.uint8)) > 0] = 0
     near = cv2.dilate(in_tile, np.ones((2 * MARGIN_TILES + 1,) * 2, np.uint8))
     stats = cv2.connectedComponentsWithStats(near)[2][1:, :4] * TILE
     boxes = [(x, y, min(x + width, columns), min(y + height, rows)) for x, y, width, height in stats.tolist()]

@@ -8,6 +8,7 @@ from typing import BinaryIO
 import cv2
 import numpy as np
 from PIL import Image as Pillow
+from PIL import UnidentifiedImageError
 
 from vision.arrays import Image
 
@@ -37,7 +38,9 @@ def load_photo(path: Path) -> Image:
     except PhotoError:
         raise
     except (OSError, ValueError) as error:
-        raise PhotoError(f"it cannot be read ({getattr(error, 'strerror', error)}); check the name and rights") from None
+        raise PhotoError(
+            f"it cannot be read ({getattr(error, 'strerror', error)}); check the name and rights"
+        ) from None
 
 
 def decode_photo(data: bytes, longest_side: int | None = None) -> Image:
@@ -70,12 +73,16 @@ def _decode(file: BinaryIO, longest_side: int | None = None) -> Image:
                 if photo.width * photo.height > MOST_PIXELS:
                     raise too_large
                 if longest_side and (scale := longest_side / max(photo.size)) < 1:
-                    photo.draft(photo.mode, (int(photo.width * scale * 0.75) or 1, int(photo.height * scale * 0.75) or 1))
+                    photo.draft(
+                        photo.mode, (int(photo.width * scale * 0.75) or 1, int(photo.height * scale * 0.75) or 1)
+                    )
+                    if photo.width * photo.height > (2 * longest_side) ** 2:
+                        raise PhotoError("it is too large to unpack here; send it as a JPEG")
                 frame = _pixels(photo)
                 orientation = _orientation(photo)
     except Pillow.DecompressionBombError:
         raise too_large from None
-    except Pillow.UnidentifiedImageError:
+    except UnidentifiedImageError:
         raise PhotoError("this is no picture that can be read; use JPEG, PNG or WebP") from None
     except PhotoError:
         raise

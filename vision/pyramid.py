@@ -24,7 +24,9 @@ class Pyramid:
         """Cut from the smallest picture that still has a pixel for each of the patch's."""
         halvings = max(0, math.floor(math.log2(size * SPAN / side)))
         scale = 0.5**halvings
-        return cut_patch(self._halved(halvings), (x + 0.5) * scale - 0.5, (y + 0.5) * scale - 0.5, size * scale, angle, side)
+        return cut_patch(
+            self._halved(halvings), (x + 0.5) * scale - 0.5, (y + 0.5) * scale - 0.5, size * scale, angle, side
+        )
 
     def _halved(self, times: int) -> Image:
         while len(self._halvings) <= times:

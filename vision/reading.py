@@ -1,5 +1,6 @@
 """What the reader is asked and what it answers, as plain data. Importing this loads neither NumPy nor OpenCV."""
 
+import math
 from dataclasses import dataclass
 from enum import StrEnum
 from typing import Literal
@@ -35,6 +36,15 @@ class Die:
     confidence: float
     doubt: Problem | None = None
     red: bool = False
+
+    def distance(self, x: float, y: float) -> float:
+        return math.hypot(self.x - x, self.y - y)
+
+    def lies_at(self, other: "Die") -> bool:
+        return self.distance(other.x, other.y) < 0.5 * self.size
+
+    def is_unmoved(self, earlier: "Die") -> bool:
+        return self.face == earlier.face and self.distance(earlier.x, earlier.y) < 0.2 * self.size
 
 
 @dataclass(frozen=True)

@@ -15,7 +15,6 @@ from companion.store import exports
 from companion.store.folders import is_claimed, simulator_folder, table_folder
 from companion.store.history import History, HistoryError
 
-EVERY_GAME = sys.maxsize
 json_option = click.option("--json", "as_json", is_flag=True, help="Print lines of JSON.")
 game_argument = click.argument("number", type=int)
 
@@ -104,8 +103,8 @@ def export(folder: Path, number: int | None, as_csv: bool) -> None:
     if number is None and not as_csv:
         raise BadInput("say which game, as in: bluff games export 3")
     history = History(folder)
-    games = history.games(EVERY_GAME)[::-1] if number is None else [history.game(number)]
-    sys.stdout.buffer.write((exports.as_csv(games) if as_csv else exports.as_notation(games[0])).encode())
+    games = history.every_game() if number is None else iter([history.game(number)])
+    sys.stdout.buffer.write((exports.as_csv(games) if as_csv else exports.as_notation(next(games))).encode())
 
 
 @command.command()

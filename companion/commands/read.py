@@ -34,7 +34,9 @@ def _polygon(text: str) -> Polygon:
 @click.command("read")
 @click.argument("photos", nargs=-1, required=True, metavar="PHOTO...")
 @click.option("--json", "as_json", is_flag=True, help="Print one line of JSON for each photo.")
-@click.option("--dice", type=click.Choice(["star", "pips"]), default="star", help="With an emblem (default), or ordinary.")
+@click.option(
+    "--dice", type=click.Choice(["star", "pips"]), default="star", help="With an emblem (default), or ordinary."
+)
 @click.option("--expect", type=click.IntRange(0), metavar="N", help="Be sure only if exactly N dice are seen.")
 @click.option("--ignore", multiple=True, metavar="X,Y,X,Y,...", help="A polygon, in pixels, whose dice do not count.")
 @click.option("--before", metavar="PHOTO", help="The same table with the cups down. Its open dice do not count.")
@@ -122,7 +124,9 @@ def _with_progress(photos: Sequence[str]) -> Iterable[str]:
     from rich.progress import Progress
 
     # The bar may only take over standard output where that is the terminal too.
-    with Progress(console=Console(stderr=True, soft_wrap=True), transient=True, redirect_stdout=sys.stdout.isatty()) as bar:
+    with Progress(
+        console=Console(stderr=True, soft_wrap=True), transient=True, redirect_stdout=sys.stdout.isatty()
+    ) as bar:
         yield from bar.track(photos, description="Reading")
 
 

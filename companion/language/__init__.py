@@ -4,7 +4,6 @@ import gettext
 from functools import cache
 from pathlib import Path
 
-LANGUAGES = {"en": "English", "de": "Deutsch"}
 LOCALE = Path(__file__).parent / "locale"
 
 

@@ -2,6 +2,8 @@
 
 from companion.rules.phrase import Phrase, say
 
+LANGUAGES = {"en": "English", "de": "Deutsch"}
+
 PROBLEMS = {
     "no-dice": say("Lift the cups"),
     "too-few": say("Lift every cup"),
@@ -15,17 +17,16 @@ PROBLEMS = {
     "too-small": say("Dice too small"),
     "clutter": say("Clear the table"),
     "maybe-out-of-play": say("Is a lost die in view?"),
-    "moving": say("Hands off the table"),
     "wrong-dice": say("Check the dice set"),
     "same-cup": say("Show the next cup"),
 }
 
 FAULTS = {
+    "log": say("Not saving games"),
     "camera": say("No camera"),
     "display": say("No display"),
     "buttons": say("No buttons"),
     "buzzer": say("No buzzer"),
-    "log": say("Not saving games"),
     "history": say("Log was damaged"),
     "settings": say("Bad settings"),
     "page": say("No phone page"),

@@ -7,7 +7,7 @@ from companion.messages.preferences import Outline
 
 @dataclass(frozen=True)
 class Rest:
-    pass
+    soon_needed: bool = False  # a game is on, so the camera keeps streaming and its exposure stays settled
 
 
 @dataclass(frozen=True)

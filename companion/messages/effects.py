@@ -1,11 +1,13 @@
-"""What the flow asks the main loop to do. All of it is done before the next view is shown."""
+"""What the flow asks the main loop to do. The log is written before the next view is shown."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from enum import StrEnum
 
 from companion.messages.preferences import Preferences
 from companion.messages.steps import Step
 from companion.rules.events import Setup
+from companion.rules.phrase import Phrase
 
 
 @dataclass(frozen=True)
@@ -57,4 +59,12 @@ class PowerOff:
     pass
 
 
-Effect = LogStart | LogSteps | LogWithdrawal | Remember | StartTimer | Sound | RenewSecret | PowerOff
+@dataclass(frozen=True)
+class Reply:
+    """The answer to a `Tap`, given once the phone has the new view."""
+
+    to: Callable[[Phrase | None], None]
+    refusal: Phrase | None
+
+
+Effect = Reply | LogStart | LogSteps | LogWithdrawal | Remember | StartTimer | Sound | RenewSecret | PowerOff

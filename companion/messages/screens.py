@@ -46,8 +46,22 @@ class BidScreen:
     bidder: Name
     bid: Bid
     note: Phrase | None = None
-    cups_up: bool = False
-    found: int | None = None  # with the cups up: the count for this bid
+
+
+@dataclass(frozen=True)
+class CallScreen:
+    """The bid and the bidder being set with the cups up."""
+
+    bidder: Name
+    bid: Bid
+    found: int | None  # the count for this bid
+    may_pass: bool
+
+
+@dataclass(frozen=True)
+class ResumeScreen:
+    players: tuple[Player, ...]
+    round: int
 
 
 @dataclass(frozen=True)
@@ -57,6 +71,7 @@ class WatchScreen:
     seen: int | None  # None: there is no camera
     expected: int
     advice: Phrase
+    hint: Phrase
     cup: Name | None = None
 
 
@@ -96,6 +111,8 @@ Screen = (
     ListScreen
     | InitialsScreen
     | BidScreen
+    | CallScreen
+    | ResumeScreen
     | WatchScreen
     | CountScreen
     | VerdictScreen

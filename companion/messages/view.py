@@ -2,8 +2,9 @@
 
 from dataclasses import dataclass
 from enum import StrEnum
+from typing import Literal
 
-from companion.messages.camera_tasks import CameraTask
+from companion.messages.camera_tasks import CameraTask, Watch
 from companion.messages.inputs import Advised, Fault
 from companion.messages.preferences import Preferences
 from companion.messages.record import Record
@@ -12,6 +13,8 @@ from companion.messages.steps import Call
 from companion.messages.tally import Sighting
 from companion.rules.events import Player
 from companion.rules.phrase import Phrase
+
+Brightness = Literal["full", "dim", "off"]
 
 
 class Phase(StrEnum):
@@ -51,9 +54,11 @@ class View:
     aiming: Advised | None  # not None while the game is paused for aiming
     faults: tuple[Fault, ...]
     can_undo: bool
+    has_camera: bool
     screen: Screen
-    brightness: str  # "full", "dim" or "off"
+    brightness: Brightness
     camera: CameraTask
+    wanted_picture: Watch | None  # what a phone's photo would answer, even while the camera rests
 
     @property
     def dice_are_secret(self) -> bool:

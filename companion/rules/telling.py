@@ -1,5 +1,6 @@
 """A verdict in sentences and as JSON: the same for the command line, the page and its speech."""
 
+from companion.rules.bid import STAR, Bid
 from companion.rules.game import Verdict
 from companion.rules.phrase import Phrase, say, say_n
 
@@ -35,3 +36,16 @@ def as_json(verdict: Verdict) -> dict[str, object]:
         "next": verdict.opener,
         "winner": verdict.winner,
     }
+
+
+def spoken(bid: Bid) -> Phrase:
+    n = bid.count
+    return {
+        "1": say_n("a single one", "{n} ones", n),
+        "2": say_n("a single two", "{n} twos", n),
+        "3": say_n("a single three", "{n} threes", n),
+        "4": say_n("a single four", "{n} fours", n),
+        "5": say_n("a single five", "{n} fives", n),
+        "6": say_n("a single six", "{n} sixes", n),
+        STAR: say_n("a single star", "{n} stars", n),
+    }[bid.face]

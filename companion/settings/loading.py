@@ -107,4 +107,4 @@ def _rules(values: Values) -> tuple[RuleSettings, list[SettingsProblem]]:
             options.add(str(word(*RULE_SETS[name].options)(option)))
         except BadValue as bad:
             problems.append(SettingsProblem("rules.options", f"{bad.cause} in {name}", bad.remedy))
-    return RuleSettings(**values | {"options": frozenset(options)}), problems
+    return RuleSettings(name, frozenset(options), values.get("dice", RuleSettings.dice)), problems

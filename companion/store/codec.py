@@ -34,7 +34,9 @@ def write_setup(setup: Setup) -> dict[str, Any]:
 
 
 def read_setup(data: Any) -> Setup:
-    return Setup(_read_players(data["players"]), data["rules"], frozenset(data["options"]), data["dice"], data["opener"])
+    return Setup(
+        _read_players(data["players"]), data["rules"], frozenset(data["options"]), data["dice"], data["opener"]
+    )
 
 
 def write_preferences(kept: Preferences) -> dict[str, Any]:
@@ -120,11 +122,15 @@ def _write_tally(tally: Tally) -> dict[str, Any]:
 
 def _read_tally(data: Any) -> Tally:
     def dice(rows: Any) -> tuple[SeenDie, ...]:
-        return tuple(SeenDie(mark, x, y, size, sure, doubt, set_by_hand) for mark, x, y, size, sure, doubt, set_by_hand in rows)
+        return tuple(
+            SeenDie(mark, x, y, size, sure, doubt, set_by_hand) for mark, x, y, size, sure, doubt, set_by_hand in rows
+        )
 
     def sighting(each: Any) -> Sighting:
         (width, height), where = each["size"], each["where"] and tuple(each["where"])
-        return Sighting(dice(each["dice"]), width, height, dice(each["left_out"]), each["photo"], each["problem"], where)
+        return Sighting(
+            dice(each["dice"]), width, height, dice(each["left_out"]), each["photo"], each["problem"], where
+        )
 
     by_hand = data["by_hand"] and HandCount(*data["by_hand"])
     return Tally(tuple(map(sighting, data["sightings"])), data["by_cup"], by_hand)

@@ -11,7 +11,7 @@ from dataclasses import asdict
 from companion import __version__
 from companion.rules.notation.writing import write_game
 from companion.rules.odds import odds_of
-from companion.store.history import HistoryError, PastGame
+from companion.store.history import NotStored, PastGame
 from companion.store.photos import PhotoStore
 
 LABEL_VERSION = 1
@@ -50,13 +50,16 @@ def as_labelled_photos(game: PastGame, round_number: int, photos: PhotoStore) ->
     tally = rounds[round_number - 1].tally if 0 < round_number <= len(rounds) else None
     pictures = [(each, jpeg) for each in (tally.sightings if tally else ()) if (jpeg := photos.get(each.photo or ""))]
     if tally is None or not pictures:
-        raise HistoryError(f"game {game.number} has no photo of round {round_number}; choose a round that the camera read")
+        raise NotStored(f"game {game.number} has no photo of round {round_number}; choose a round that the camera read")
     packed, labels = io.BytesIO(), []
     with zipfile.ZipFile(packed, "w") as archive:
         for number, (sighting, jpeg) in enumerate(pictures, 1):
             archive.writestr(f"photo-{number}.jpg", jpeg)
             dice, left_out = (
-                [{"face": die.mark, "x": die.x, "y": die.y, "size": die.size, "corrected": die.corrected} for die in group]
+                [
+                    {"face": die.mark, "x": die.x, "y": die.y, "size": die.size, "corrected": die.corrected}
+                    for die in group
+                ]
                 for group in (sighting.dice, sighting.left_out)
             )
             labels.append(

@@ -92,7 +92,8 @@ class GameLog:
             for game in (self._games[number] for number in sorted(self._unsaved)):
                 row = (game.number, game.started, codec.to_text(codec.write_setup(game.setup)), game.withdrawn)
                 connection.execute(
-                    "INSERT INTO games VALUES (?, ?, ?, ?) ON CONFLICT DO UPDATE SET withdrawn = excluded.withdrawn", row
+                    "INSERT INTO games VALUES (?, ?, ?, ?) ON CONFLICT DO UPDATE SET withdrawn = excluded.withdrawn",
+                    row,
                 )
                 saved = connection.execute("SELECT count(*) FROM steps WHERE game = ?", (game.number,)).fetchone()[0]
                 steps = enumerate(map(codec.write_step, game.steps[saved:]), saved)
@@ -113,7 +114,11 @@ class GameLog:
                 work()
         except LOG_ERRORS as error:
             self._disconnect()
-            remedy = "upgrade bluff" if isinstance(error, database.TooNew) else f"check the room and rights in {self._folder}"
+            remedy = (
+                "upgrade bluff"
+                if isinstance(error, database.TooNew)
+                else f"check the room and rights in {self._folder}"
+            )
             self._warned = True
             self._report(Fault("log", f"games are not being saved ({error}); {remedy}"))
             return False
@@ -123,7 +128,9 @@ class GameLog:
         self._disconnect()
         aside = database.set_aside(self._folder)
         self._unsaved, self._preferences_unsaved = set(self._games), True
-        self._report(Fault("history", f"the game log was damaged ({error}); it is kept as {aside}, and a new one begun"))
+        self._report(
+            Fault("history", f"the game log was damaged ({error}); it is kept as {aside}, and a new one begun")
+        )
 
     def _disconnect(self) -> None:
         if self._connection:

@@ -16,7 +16,11 @@ class HistoryError(Exception):
     """The cause and the remedy, in one line."""
 
 
-class NoSuchGame(HistoryError):
+class NotStored(HistoryError):
+    pass
+
+
+class NoSuchGame(NotStored):
     def __init__(self, number: int) -> None:
         super().__init__(f"there is no game {number}; `bluff games` lists them")
 
@@ -43,6 +47,13 @@ class History:
             numbers = connection.execute(query, (min(before or 2**62, 2**62), min(most, 2**62))).fetchall()
             return [_past_game(connection, number) for (number,) in numbers]
 
+    def every_game(self) -> Iterator[PastGame]:
+        """The oldest first, and one at a time."""
+        with self._reading() as connection:
+            if connection:
+                for (number,) in connection.execute("SELECT id FROM games WHERE NOT withdrawn ORDER BY id").fetchall():
+                    yield _past_game(connection, number)
+
     def game(self, number: int) -> PastGame:
         with self._reading() as connection:
             if connection is None or not 0 < number < 2**62:
@@ -53,7 +64,9 @@ class History:
         with self._reading() as connection:
             if connection is None:
                 return []
-            query = "SELECT id, (SELECT count(*) FROM steps WHERE game = id) FROM games WHERE NOT withdrawn ORDER BY -id"
+            query = (
+                "SELECT id, (SELECT count(*) FROM steps WHERE game = id) FROM games WHERE NOT withdrawn ORDER BY -id"
+            )
             keys = connection.execute(query).fetchall()
             self._scores = {key: self._scores.get(key) or _score(connection, key[0]) for key in keys}
         return standings(self._scores.values())

@@ -33,6 +33,7 @@ class Material:
     rim: float = 0  # a dark line round each pip
     mirror: float = 0  # how much of the room it reflects
     ripple: float = 0  # a reflection that rings the pips, where the face sags towards them
+    ripple_at: float = 0.13  # how far from the pips
     clarity: float = 0
 
 
@@ -85,8 +86,13 @@ def shadow_masks(shape: tuple[int, int], poses: Sequence[Pose], light: Light, sc
     return cast, contact
 
 
-def draw_die(picture: Floats, pose: Pose, material: Material, look: Look, light: Light, detail: int) -> None:
-    """Dice must be drawn in the direction of their lean, since each hides the sides of the one before."""
+def draw_die(
+    picture: Floats, pose: Pose, material: Material, look: Look, light: Light, detail: int, ink: Floats | None = None
+) -> None:
+    """Dice must be drawn in the direction of their lean, since each hides the sides of the one before.
+
+    `ink`, if given, is a picture of one channel that receives where the markings are.
+    """
     quarters, bearing = divmod(float(np.angle(pose.lean)) - pose.angle, QUARTER)
     turn = complex(np.exp(1j * (pose.angle + quarters * QUARTER)))
     lean = round(abs(pose.lean) / LEAN_STEP) * LEAN_STEP
@@ -99,12 +105,15 @@ def draw_die(picture: Floats, pose: Pose, material: Material, look: Look, light:
     if material.clarity:
         _see_through(sprite, marks[0], material, look, view, detail)
     across, down = (complex(pose.step(axis * turn * pose.size / 2 / detail)) for axis in (1, 1j))
-    _paste(picture, sprite, pose.centre - (across + down) * MARGIN * detail, across, down)
+    origin = pose.centre - (across + down) * MARGIN * detail
+    _paste(picture, sprite, origin, across, down)
+    if ink is not None:
+        _paste(ink, np.dstack([marks[0] * cube.cover, cube.cover]), origin, across, down)
 
 
 def _markings(cube: Cube, material: Material, look: Look, turns: int, detail: int) -> Sequence[Floats]:
     faces = np.hstack([np.rot90(draw_face(material.markings, face, detail), turns) for face in look.faces])
-    ink, across, down, to_rim = cv2.split(cv2.remap(faces, cube.marking_map, None, cv2.INTER_LINEAR))  # type: ignore[call-overload]
+    ink, across, down, to_rim = cv2.split(cv2.remap(faces, cube.marking_map, None, cv2.INTER_LINEAR))
     for _ in range(turns % 4):
         across, down = down, -across
     return ink, across, down, to_rim
@@ -156,8 +165,9 @@ def _swirls(
         reflection += material.mirror * np.clip(room * 2, 0, 1) * np.clip(normal[2] * 3 - 1, 0, 1) * (1 - 0.85 * on_top)
     if material.ripple:
         to_feature = np.minimum(to_rim, 1.05 - np.sqrt(np.sqrt(x**4 + y**4)))
-        ring = np.maximum(1 - np.abs(to_feature - 0.13) * 10, 0)
-        reflection += material.ripple * ring * on_top * np.clip(0.5 + 0.7 * patch, 0, 1)
+        to_feature = cv2.blur(to_feature + 0.04 * vein, (3, 3))
+        ring = np.maximum(1 - np.abs(to_feature - material.ripple_at) * 10, 0) * (to_rim > 0)
+        reflection += material.ripple * ring * on_top * np.clip(0.6 + 0.7 * patch, 0, 1)
     return np.clip(vein * material.marbling, 0, 1), reflection
 
 
@@ -183,5 +193,5 @@ def _paste(picture: Floats, sprite: Floats, origin: complex, across: complex, do
     place = np.array([[across.real, down.real, origin.real - left], [across.imag, down.imag, origin.imag - top]])
     *colour, cover = cv2.split(cv2.warpAffine(sprite, place, (right - left, bottom - top)))
     under = picture[top:bottom, left:right]
-    under *= cv2.merge([1 - cover] * 3)
+    under *= cv2.merge([1 - cover] * len(colour))
     under += cv2.merge(colour)

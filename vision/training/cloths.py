@@ -17,13 +17,15 @@ def invent_pattern(chance: Chance) -> Floats:
         _plain: 3,
         _wood: 3,
         _grain: 2,
-        _gingham: 3,
+        _gingham: 4,
         _dots: 3,
         _lines: 1.5,
         _carpet: 2,
         _print: 2,
         _text: 1,
-        _track: 3,
+        _track: 4.5,
+        _stone: 3,
+        _flecks: 2,
     }
     first, second = np.zeros((2, SIDE, SIDE), np.float32)
     chance.choices(list(kinds), list(kinds.values()))[0](chance, first, second)
@@ -32,7 +34,7 @@ def invent_pattern(chance: Chance) -> Floats:
 
 
 def lay_cloth(chance: Chance, pattern: Floats, side: int) -> Floats:
-    place = cv2.getRotationMatrix2D((SIDE / 2, SIDE / 2), chance.uniform(0, 360), chance.uniform(0.85, 1.4))
+    place: Floats = cv2.getRotationMatrix2D((SIDE / 2, SIDE / 2), chance.uniform(0, 360), chance.uniform(0.85, 1.4))
     place[:, 2] -= (SIDE - side) / 2
     ground, figure, detail = (chance.household_colour() for _ in range(3))
     if chance.odds(0.35):
@@ -61,6 +63,24 @@ def _grain(chance: Chance, first: Floats, specks: Floats) -> None:
     first += 0.3 + chance.noise(SIDE, chance.randint(40, 250)) * chance.uniform(0.05, 0.35)
     first += chance.noise(SIDE, chance.randint(5, 40)) * chance.uniform(0, 0.15)
     specks += chance.noise(SIDE, chance.randint(40, 150)) - chance.uniform(1.3, 3)
+
+
+def _stone(chance: Chance, first: Floats, second: Floats) -> None:
+    """Blotches of every size, as on marble, slate, leather or a worn table."""
+    for mask in (first, second):
+        roughness, strength = chance.uniform(0.6, 1), chance.uniform(0.05, 0.3)
+        for octave in range(6):
+            mask += chance.noise(SIDE, 5 * 2**octave) * strength * roughness**octave
+    first += 0.3
+
+
+def _flecks(chance: Chance, sheen: Floats, flecks: Floats) -> None:
+    """Crumbs and fluff on a mat, with patches of light."""
+    sheen += chance.noise(SIDE, chance.randint(4, 14)) * 0.4 * (1 + chance.noise(SIDE, chance.randint(90, 250)) * 0.4)
+    for _ in range(int(chance.scale(30, 900))):
+        (x, y), reach = chance.pixel(SIDE), chance.choice([0, 1, 2, 5])
+        end = (x + chance.randint(-reach, reach), y + chance.randint(-reach, reach))
+        cv2.line(flecks, (x, y), end, (chance.uniform(0.3, 1),), chance.choice([1, 1, 1, 2, 3]))
 
 
 def _gingham(chance: Chance, first: Floats, _: Floats) -> None:
@@ -107,7 +127,7 @@ def _write(mask: Floats, text: str, centre: tuple[int, int], height: float, weig
     ink = np.zeros(mask.shape, np.uint8)
     corner = (centre[0] - width // 2, centre[1] + tall // 2)
     cv2.putText(ink, text, corner, cv2.FONT_HERSHEY_SIMPLEX, height / 22, (255,), weight)
-    mask[ink > 127] = 1
+    mask[cv2.dilate(ink, np.ones(((weight + 1) // 2,) * 2, np.uint8)) > 127] = 1
 
 
 def _text(chance: Chance, first: Floats, _: Floats) -> None:
@@ -118,8 +138,8 @@ def _text(chance: Chance, first: Floats, _: Floats) -> None:
 
 def _track(chance: Chance, fields: Floats, ink: Floats) -> None:
     """A game board: rows of numbered fields, star fields, and empty places for dice."""
-    pitch, line, weight = chance.randint(30, 72), chance.randint(1, 3), chance.randint(1, 4)
-    numbered_stars, height = chance.odds(0.75), pitch * chance.uniform(0.25, 0.5)
+    pitch, line, weight = chance.randint(26, 72), chance.randint(1, 3), chance.randint(1, 5)
+    numbered_stars, height = chance.odds(0.75), pitch * chance.uniform(0.22, 0.5)
     for top in range(0, SIDE, pitch):
         row = chance.choices(["track", "bare", "places"], [5, 2, 2])[0]
         if row != "track":
@@ -135,6 +155,6 @@ def _track(chance: Chance, fields: Floats, ink: Floats) -> None:
                 fields[top : top + pitch, left : left + pitch] = 1
                 cv2.fillPoly(fields, [star_outline(*centre, pitch * chance.uniform(0.38, 0.48))], (0,))
             if numbered_stars or not starred:
-                _write(ink, str(chance.randint(1, 15 if starred else 30)), centre, height * (1 - starred / 5), weight)
+                _write(ink, str(chance.randint(1, chance.choice([9, 30]))), centre, height * (1 - starred / 5), weight)
             cv2.rectangle(ink, (left, top), (left + pitch, top + pitch), (1,), line)
     fields *= 1 - ink

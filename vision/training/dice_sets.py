@@ -81,7 +81,7 @@ def _crest(chance: Chance, mask: Image) -> None:
 
 
 def invent_material(chance: Chance, markings: Markings) -> Material:
-    subtle = chance.odds(0.17)
+    subtle = chance.odds(0.2)
     body, ink = _subtle_colours(chance) if subtle else _clear_colours(chance)
     glossy = chance.odds(0.6 if subtle else 0.3)
     vein = scaled(body, chance.uniform(0.3, 1.5), chance.uniform(0, 0.25))
@@ -101,7 +101,8 @@ def invent_material(chance: Chance, markings: Markings) -> Material:
         hollow=chance.sometimes(0.75, 0.1, 1),
         rim=chance.sometimes(0.25, 0.1, 0.5),
         mirror=chance.uniform(0.1, 0.7) * glossy,
-        ripple=chance.sometimes(0.3, 0.15, 0.7) * glossy,
+        ripple=chance.sometimes(0.5, 0.2, 1) * glossy,
+        ripple_at=chance.uniform(0.08, 0.36),
         clarity=chance.sometimes(0.1, 0.3, 1),
     )
 
@@ -135,10 +136,10 @@ def _ink(chance: Chance, body: Colour, coloured: float) -> Colour:
 def _subtle_colours(chance: Chance) -> tuple[Colour, Colour]:
     """Pips that differ from the body in hue more than in brightness, such as red on black or gold on green."""
     while True:
-        dark = chance.odds(0.5)
+        dark = chance.odds(0.6)
         body = chance.colour((0, 1), (0, 0.5), (0.06, 0.3)) if dark else chance.colour((0, 1), (0.6, 1), (0.25, 0.8))
         ink = chance.colour(
-            chance.choice([(-0.06, 0.02), (-0.06, 0.02), (0.08, 0.16), (0, 1)]), (0.55, 0.95), (0.36, 0.85)
+            chance.choice([(-0.06, 0.02), (-0.06, 0.02), (0.08, 0.16), (0, 1)]), (0.5, 0.95), (0.3, 0.8)
         )
-        if max(abs(a - b) for a, b in zip(body, ink, strict=True)) > 0.25:
+        if max(abs(a - b) for a, b in zip(body, ink, strict=True)) > (0.17 if dark else 0.25):
             return body, ink

@@ -70,9 +70,9 @@ def _losses(answers: torch.Tensor, dice: torch.Tensor) -> Losses:
     size, centre = die[..., SIZE], die[..., [X, Y]]
     offset = centre - CELLS
     in_view = (centre.amin(-1) > size * 0.15) & (centre.amax(-1) < HALF - 1 - size * 0.15)
-    findable = (size > 9.5) & (size < 30) & in_view & (die[..., HIDDEN] < 0.55)
+    findable = (size > 8.8) & (size < 30) & in_view & (die[..., HIDDEN] < 0.55)
     central = findable & ((offset.abs().amax(-1) <= STRIDE / 2) | (distance < 0.2 * size))
-    near = (distance < (0.36 * size).clamp(min=4.2)) & (size > 6) & (size < 38)
+    near = (distance < (0.36 * size).clamp(min=4.2)) & (size > 6.2) & (size < 38)
     heat, wanted = answers[..., HEAT], central.float()
     errors = functional.binary_cross_entropy_with_logits(heat, wanted, reduction="none")
     errors = errors * (central | ~near) * (heat.sigmoid() - wanted).abs()
@@ -93,7 +93,7 @@ def false_alarms(net: nn.Module, scenes: Sequence[Scene]) -> dict[int, list[Plac
         with torch.no_grad():
             answers = _answers(net, [_halved(scene) for scene in scenes[start : start + BATCH]])
         heat = answers[:, HEAT]
-        peaks = (heat == functional.max_pool2d(heat, 3, 1, 1)) & (heat > -1.7)
+        peaks = (heat == functional.max_pool2d(heat, 3, 1, 1)) & (heat > -2.2)
         for index, row, column in peaks.nonzero().tolist():
             answer = answers[index, :, row, column].numpy()
             x, y = (np.array([column, row]) + 0.5 + answer[OFFSET]) * STRIDE * 2 - 0.5

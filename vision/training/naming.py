@@ -15,7 +15,7 @@ from vision.inputs import CLASSES, COVERED, LEAN, LOG_GROWTH, SHIFT, classifier_
 from vision.training import nets
 from vision.training.chance import Chance
 from vision.training.descent import Losses, descend, run
-from vision.training.scenes import SIDE, SIZE, Scene, X, Y
+from vision.training.scenes import HIDDEN, SIDE, SIZE, Scene, X, Y
 
 Place = tuple[float, float, float, float]  # x, y, size, angle
 Example = tuple[Image, list[float]]  # the label: class, share hidden, then SHIFT, LOG_GROWTH and LEAN
@@ -36,7 +36,7 @@ def train_classifier(
         if step == int(steps * ALARMS_FROM):
             alarms.extend(wait_for_alarms().items())
         examples: list[Example] = []
-        for index, places in chance.choices(alarms, k=12) if alarms else ():
+        for index, places in chance.choices(alarms, k=14) if alarms else ():
             examples += _examples(chance, scenes[index], places)
         while len(examples) < BATCH:
             examples += _examples(chance, chance.choice(scenes), [])
@@ -63,12 +63,15 @@ def _examples(chance: Chance, scene: Scene, alarms: list[Place]) -> Iterator[Exa
     whole = [
         die
         for die in dice
-        if 18 < die[SIZE] < 64 and all(0.4 < at / die[SIZE] < SIDE / die[SIZE] - 0.4 for at in die[:2])
+        if 17 < die[SIZE] < 64
+        and die[HIDDEN] < 0.55
+        and all(0.4 < at / die[SIZE] < SIDE / die[SIZE] - 0.4 for at in die[:2])
     ]
     for die in chance.sample(whole, min(len(whole), 2 if alarms else 4)):
         yield _roughly_centred(chance, picture, die)
-    if not alarms and is_no_die(scene, place := _near_miss(chance, dice)):
-        yield cut_patch(picture, *place), NO_DIE
+    for among in () if alarms else (dice, []) if chance.odds(0.5) else (dice,):
+        if is_no_die(scene, place := _near_miss(chance, among)):
+            yield cut_patch(picture, *place), NO_DIE
 
 
 def _roughly_centred(chance: Chance, picture: Image, die: list[float]) -> Example:
@@ -109,7 +112,7 @@ def _losses(answers: torch.Tensor, labels: torch.Tensor) -> Losses:
     chances = answers[:, CLASSES].log_softmax(1)
     naming = functional.cross_entropy(answers[:, CLASSES], kind, reduction="none", label_smoothing=0.002)
     # A half-covered die need only be known for a die; its face is anyone's guess.
-    errors = torch.where(in_full_view, naming, -chances[:, 1:].logsumexp(1) * (hidden < 0.55))
+    errors = torch.where(in_full_view, naming, -chances[:, 1:].logsumexp(1))
     clear_case = is_die & ((hidden < 0.01) | (hidden > 0.12))
     answer, label = answers[is_die & (hidden < 0.4)], labels[is_die & (hidden < 0.4)]
     return {

@@ -25,9 +25,13 @@ class Scene:
     dice: Floats
 
     def picture(self) -> Image:
-        picture = cv2.imdecode(np.frombuffer(self.jpeg, np.uint8), cv2.IMREAD_COLOR)
-        assert picture is not None
-        return picture
+        return _decoded(self.jpeg)
+
+
+def _decoded(jpeg: bytes) -> Image:
+    picture = cv2.imdecode(np.frombuffer(jpeg, np.uint8), cv2.IMREAD_COLOR)
+    assert picture is not None
+    return picture
 
 
 def draw_scenes(seed: str, count: int) -> list[Scene]:
@@ -48,17 +52,22 @@ class Studio:
     def scene(self) -> Scene:
         chance = self.chance
         # Dice far too large or small teach the locator to leave them to another level of the pyramid.
-        size = chance.choices([chance.scale(21, 54), chance.scale(75, 220), chance.scale(9, 14)], [92, 6, 2])[0]
-        poses = scatter(chance, 0 if chance.odds(0.06) else chance.randint(2, 14), size, SIDE)
+        size = chance.choices(
+            [chance.scale(18, 27), chance.scale(22, 54), chance.scale(75, 220), chance.scale(8, 12)], [17, 75, 6, 2]
+        )[0]
+        poses = scatter(chance, 0 if chance.odds(0.14) else chance.randint(2, 14), size, SIDE)
         light = Light(chance.direction() * chance.scale(0.1, 2), chance.uniform(0.3, 0.95), chance.uniform(0.3, 1.15))
         picture = self._table()
         self._shadows(picture, poses, light, size)
-        faces = self._dice(picture, poses, light, detail=14 if size < 27 else 20 if size < 60 else 44)
+        ink = np.zeros((SIDE, SIDE), np.float32)
+        faces = self._dice(picture, ink, poses, light, detail=14 if size < 27 else 20 if size < 60 else 44)
         hidden = np.zeros((SIDE, SIDE), np.uint8)
         if poses and chance.odds(0.16):
             hidden = cover_part(chance, picture, chance.choice(poses).centre, min(size, 60))
-        labels = [_label(pose, face, hidden) for pose, face in zip(poses, faces, strict=True)]
-        return Scene(photograph(chance, picture, size, self.grain), np.array(labels, np.float32).reshape(-1, 8))
+        jpeg = photograph(chance, picture, size, self.grain)
+        photo = _decoded(jpeg)
+        labels = [_label(pose, face, hidden, ink, photo) for pose, face in zip(poses, faces, strict=True)]
+        return Scene(jpeg, np.array(labels, np.float32).reshape(-1, 8))
 
     def _table(self) -> Floats:
         chance = self.chance
@@ -81,7 +90,7 @@ class Studio:
         lit *= 1 - cv2.GaussianBlur(contact, (0, 0), reach * 0.12) * chance.uniform(0.1, 0.8)
         picture *= cv2.cvtColor(cv2.resize(lit, (SIDE, SIDE)), cv2.COLOR_GRAY2BGR)
 
-    def _dice(self, picture: Floats, poses: list[Pose], light: Light, detail: int) -> list[str]:
+    def _dice(self, picture: Floats, ink: Floats, poses: list[Pose], light: Light, detail: int) -> list[str]:
         chance = self.chance
         one_set, glaring = chance.odds(0.55), chance.odds(0.25)
         material, tops = None, []
@@ -91,15 +100,27 @@ class Studio:
             top, right, below = chance.sample(FACES, 3)
             glare = chance.sometimes(0.6 * glaring, 0.05, 0.5)
             look = Look((top, right, below), chance.randrange(4), glare, chance.choice(self.swirls))
-            draw_die(picture, pose, material, look, light, detail)
+            draw_die(picture, pose, material, look, light, detail, ink)
             tops.append(top)
         return tops
 
 
-def _label(pose: Pose, face: str, hidden: Image) -> list[float]:
+def _is_legible(pixels: Image, ink: Floats) -> bool:
+    """Dice lost in darkness or glare would teach the nets to see dice in noise."""
+    marks, body = pixels[ink > 0.6], pixels[ink < 0.1]
+    if len(marks) < 2 or len(body) < 2:
+        return False
+    usual = np.median(body, axis=0)
+    contrast = np.linalg.norm(marks.mean(0) - usual)
+    return bool(contrast > 11 and contrast > np.median(np.linalg.norm(body - usual, axis=1)) * 0.9)
+
+
+def _label(pose: Pose, face: str, hidden: Image, ink: Floats, photo: Image) -> list[float]:
     top = np.zeros_like(hidden)
     cv2.fillConvexPoly(top, as_points(pose.corners(0.8)), (255,))
-    share_hidden = cv2.countNonZero(top & hidden) / max(cv2.countNonZero(top), 1)
+    share_hidden = cv2.countNonZero(cv2.bitwise_and(top, hidden)) / max(cv2.countNonZero(top), 1)
+    if share_hidden < 0.06 and not _is_legible(photo[top > 0], ink[top > 0]):
+        share_hidden = 1
     edges = pose.step(np.exp(1j * pose.angle) * np.array([1, 1j]))
     angle = float(np.angle(((edges / np.abs(edges)) ** 4).sum())) / 4
     size = pose.size * (1 - abs(pose.squash) ** 2) ** 0.5

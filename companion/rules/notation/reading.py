@@ -68,7 +68,9 @@ def _shown(text: str) -> str:
 def _with_header_line(header: Setup, words: list[Word], stated: set[str], has_begun: bool) -> Setup:
     keyword, values = str(words[0].key), [word.text.lower() for word in words[1:]]
     if has_begun or keyword in stated:
-        remedy = "change them with seats, or start a new file" if keyword == "players" else "state them once, at the top"
+        remedy = (
+            "change them with seats, or start a new file" if keyword == "players" else "state them once, at the top"
+        )
         raise Unreadable(f"The {keyword} are already settled: {remedy}")
     stated.add(keyword)
     if keyword == "players":
@@ -126,7 +128,9 @@ def _event(game: Game, words: list[Word], line: str, read_photo: PhotoReader) ->
     if verb in ("challenge", "exact") and len(move) == 1:
         return Challenge(name, exact=verb == "exact")
     if not verb or not verb[0].isdigit():
-        raise Unreadable(f"{name} makes no move here: follow the name with a bid such as 3x4, challenge, exact or shows")
+        raise Unreadable(
+            f"{name} makes no move here: follow the name with a bid such as 3x4, challenge, exact or shows"
+        )
     return PlaceBid(name, parse_bid(" ".join(word.text for word in move)))
 
 
@@ -138,7 +142,9 @@ def _seated(game: Game, word: Word) -> str:
     if key in names:
         return names[key]
     close = difflib.get_close_matches(key[:30], [*names, *KEYWORDS[:5]], 1)
-    remedy = f"did you mean {names.get(close[0], close[0])}?" if close else f"the players are {', '.join(names.values())}"
+    remedy = (
+        f"did you mean {names.get(close[0], close[0])}?" if close else f"the players are {', '.join(names.values())}"
+    )
     raise Unreadable(f"{_shown(word.text)} is neither a player nor a statement: {remedy}")
 
 

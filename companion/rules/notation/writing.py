@@ -8,8 +8,14 @@ from companion.rules.notation.words import quoted
 
 
 def write_game(setup: Setup, events: Iterable[Event]) -> str:
-    players = (quoted(p.name) + (f"={p.dice}" if p.dice != MAX_DICE else "") for p in _from(setup.players, setup.opener))
-    header = [" ".join(["rules", setup.rules, *sorted(setup.options)]), f"dice {setup.dice}", " ".join(["players", *players])]
+    players = (
+        quoted(p.name) + (f"={p.dice}" if p.dice != MAX_DICE else "") for p in _from(setup.players, setup.opener)
+    )
+    header = [
+        " ".join(["rules", setup.rules, *sorted(setup.options)]),
+        f"dice {setup.dice}",
+        " ".join(["players", *players]),
+    ]
     return "\n".join([*header, "", *map(_statement, events)]).rstrip("\n") + "\n"
 
 

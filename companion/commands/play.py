@@ -1,0 +1,59 @@
+"""`bluff play`: the referee on the Pi's own camera, buttons and OLED."""
+
+import os
+import sys
+import threading
+from functools import partial
+from pathlib import Path
+
+import click
+
+from companion.commands.errors import DeviceFault
+from companion.commands.starting import print_invitation, settings_option, start, state_option
+from companion.messages.inputs import Input, PageServed
+from companion.settings import load_settings
+from companion.store.folders import table_folder
+
+
+@click.command("play")
+@state_option
+@settings_option
+def command(state: Path | None, settings_file: Path | None) -> None:
+    """Referee at the table, on a Raspberry Pi.
+
+    A missing device is named, with its remedy, and tried again while the game goes on. The settings are read from
+    /etc/bluff/settings.toml. Ctrl-C ends it.
+
+    \b
+    Examples:
+      bluff play
+      bluff play --settings my.toml --state ~/bluff-games
+    """
+    from companion.running.referee import Devices
+    from hardware import service
+    from hardware.camera import open_camera
+    from hardware.gpio import open_pin_factory
+    from hardware.oled import open_oled
+
+    settings, problems = load_settings(settings_file)
+    devices = Devices(
+        partial(open_oled, settings.display),
+        partial(open_pin_factory, settings.buttons.chip),
+        None if settings.camera.kind == "none" else partial(open_camera, settings.camera),
+        service.power_off,
+    )
+    # Absolute, since importing lgpio may change the working directory for a moment.
+    referee = start(settings, problems, devices, (state or table_folder()).absolute())
+    if "JOURNAL_STREAM" not in os.environ or sys.stdout.isatty():  # the address holds the secret
+        referee.listeners.append(_invite)
+    if settings.page.enabled:
+        threading.Thread(target=referee.serve_page, name="page start", daemon=True).start()
+    referee.stop_on_signals()
+    referee.run()
+    if referee.needs_restart:
+        raise DeviceFault("camera: its driver hangs; start the referee again, and it offers the game where it stood")
+
+
+def _invite(event: Input) -> None:
+    if isinstance(event, PageServed):
+        print_invitation(event.address, sys.stdout)

@@ -1,0 +1,59 @@
+"""`bluff simulate`: the same referee, with its devices in a browser page."""
+
+import sys
+import threading
+import webbrowser
+from dataclasses import replace
+from pathlib import Path
+
+import click
+
+from companion.commands.errors import BadInput
+from companion.commands.starting import print_invitation, settings_option, start, state_option
+from companion.settings import PageSettings, Settings, load_settings
+from companion.store.folders import simulator_folder
+
+
+@click.command("simulate")
+@click.option("--port", type=click.IntRange(0, 65535), help="By default 8080, or else any free one.")
+@click.option("--host", default="127.0.0.1", metavar="ADDRESS", help="0.0.0.0 lets phones on your network join.")
+@click.option("--no-browser", is_flag=True, help="Only print the page's address.")
+@state_option
+@settings_option
+def command(port: int | None, host: str, no_browser: bool, state: Path | None, settings_file: Path | None) -> None:
+    """Try the referee in a browser, with no hardware.
+
+    \b
+    Examples:
+      bluff simulate
+      bluff simulate --host 0.0.0.0     phones can join, and take the photos
+    """
+    from companion.simulator.bench import Bench
+    from companion.simulator.routes import BenchPage
+    from companion.web.network import free_port
+
+    if host not in ("127.0.0.1", "0.0.0.0", "localhost"):
+        raise BadInput(f"--host {host}: the bench needs loopback; give 0.0.0.0 for every network, or leave it out")
+    host = host.replace("localhost", "127.0.0.1")
+    try:
+        port = free_port(host, (PageSettings.port, 0) if port is None else (port,))
+    except OSError as error:
+        raise BadInput(f"port {port} cannot be used ({error.strerror}); choose another with --port") from None
+    settings, problems = load_settings(settings_file) if settings_file else (Settings(), ())
+    page = replace(settings.page, host=host, port=port)
+    settings = replace(settings, buzzer_pin=None, page=page)
+    bench = Bench(settings)
+    referee = start(settings, problems, bench.devices, state or simulator_folder())
+    bench.attach(referee)
+    server = referee.serve_page(BenchPage(bench).annex)
+    if not server.wait_until_served():
+        referee.close()
+        raise BadInput(f"port {port} cannot be used; choose another with --port")
+    referee.controls.tried.wait()
+    referee.stop_on_signals()
+    print(server.annex_address, flush=True)
+    if host == "0.0.0.0" and settings.page.enabled:
+        print_invitation(server.address, sys.stderr)
+    if not no_browser:  # in a thread, since a text browser would not return
+        threading.Thread(target=webbrowser.open, args=(server.annex_address,), daemon=True).start()
+    referee.run()

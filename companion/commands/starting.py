@@ -1,0 +1,48 @@
+"""What `bluff play` and `bluff simulate` share."""
+
+import logging
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, TextIO
+
+import click
+
+from companion.commands.errors import BadInput
+from companion.messages.inputs import Fault
+from companion.settings import Settings, SettingsProblem
+from companion.store.folders import AlreadyRunning
+
+if TYPE_CHECKING:
+    from companion.running.referee import Devices, Referee
+
+state_option = click.option(
+    "--state",
+    type=click.Path(file_okay=False, path_type=Path),
+    metavar="DIR",
+    help="The folder for all that it stores.",
+)
+settings_option = click.option(
+    "--settings", "settings_file", type=click.Path(path_type=Path), metavar="FILE", help="A settings file."
+)
+
+
+def start(settings: Settings, problems: Sequence[SettingsProblem], devices: "Devices", folder: Path) -> "Referee":
+    from companion.running.referee import Referee
+
+    logging.basicConfig(format="bluff: %(message)s", stream=sys.stderr)
+    try:
+        referee = Referee(settings, devices, folder)
+    except AlreadyRunning:
+        raise BadInput(f"{folder}: another referee is using it; stop that one (sudo systemctl stop bluff)") from None
+    for problem in reversed(problems):  # each is printed, and the screen shows the one posted last
+        referee.post(Fault("settings", f"{problem.key}: {problem.cause}; {problem.remedy} ({problem.file})"))
+    return referee
+
+
+def print_invitation(address: str, out: TextIO) -> None:
+    import segno
+
+    if out.isatty():
+        segno.make_qr(address).terminal(out, border=2, compact=True)
+    print(f"Phones join at {address}", file=out, flush=True)

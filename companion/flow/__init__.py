@@ -1,0 +1,1 @@
+"""What each input does. Pure: `step.step` gives the next state and its effects, and `viewing.view` what to show."""

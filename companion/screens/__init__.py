@@ -1,0 +1,1 @@
+"""Draws a `Screen` as 128×64 pixels."""

@@ -1,0 +1,1 @@
+"""The bench: a virtual table and the referee's devices, in a browser page."""

@@ -1,0 +1,104 @@
+"""The bench's page. The guard lets only this computer reach it."""
+
+import asyncio
+import contextlib
+import json
+from pathlib import Path
+from typing import Any
+
+from aiohttp import WSCloseCode, web
+
+from companion.simulator.bench import Bench
+from companion.web import files
+from companion.web.phones import LONGEST_MESSAGE, dismiss
+from companion.web.pictures import uploaded
+from companion.web.server import Annex
+
+STATIC = Path(__file__).parent / "static"
+SHARED_FILES = tuple(files.STATIC / name for name in ("dom.js", "dice.js", "shrink.js", "icon.svg"))
+
+
+class BenchPage:
+    def __init__(self, bench: Bench) -> None:
+        self._bench = bench
+        self._pages: dict[web.WebSocketResponse, tuple[web.Request, asyncio.Event]] = {}
+        routes = [web.get("/socket", self._socket), web.get("/table.jpg", self._table)]
+        routes += [web.post("/{source:photo|webcam}", self._picture), *files.file_routes(STATIC, SHARED_FILES)]
+        self.annex = Annex(routes, self._shut_down)
+
+    async def _table(self, _: web.Request) -> web.Response:
+        return web.Response(body=self._bench.jpeg, content_type="image/jpeg")
+
+    async def _picture(self, request: web.Request) -> web.Response:
+        data = await uploaded(request)
+        try:
+            await asyncio.to_thread(self._bench.use_picture, request.match_info["source"], data)
+        except ValueError as error:
+            raise web.HTTPBadRequest(text=f"That photo cannot be used: {error}") from None
+        return web.Response(status=204)
+
+    async def _shut_down(self) -> None:
+        await asyncio.gather(
+            *(dismiss(request, page, WSCloseCode.GOING_AWAY) for page, (request, _) in self._pages.items())
+        )
+
+    def _wake_all(self) -> None:
+        for _, changed in self._pages.values():
+            changed.set()
+
+    async def _socket(self, request: web.Request) -> web.StreamResponse:
+        page, changed, loop = (
+            web.WebSocketResponse(max_msg_size=LONGEST_MESSAGE),
+            asyncio.Event(),
+            asyncio.get_running_loop(),
+        )
+        await page.prepare(request)
+
+        def on_change() -> None:
+            with contextlib.suppress(RuntimeError):  # the server has stopped
+                loop.call_soon_threadsafe(self._wake_all)
+
+        self._bench.on_change, self._pages[page] = on_change, (request, changed)
+        sender = asyncio.create_task(self._send(page, changed))
+        held: set[str] = set()
+        try:
+            async for message in page:
+                try:
+                    await self._obey(page, json.loads(message.data), held)
+                except (ValueError, TypeError, LookupError, RecursionError):
+                    await page.send_json({"refusal": "The message is malformed."})
+        finally:
+            del self._pages[page]
+            sender.cancel()
+            for name in held:  # a page that is closed lets go
+                self._bench.button(name, down=False)
+        return page
+
+    async def _send(self, page: web.WebSocketResponse, changed: asyncio.Event) -> None:
+        with contextlib.suppress(ConnectionError):
+            while True:
+                changed.clear()
+                await page.send_json({"status": self._bench.status()})
+                await changed.wait()
+
+    async def _obey(self, page: web.WebSocketResponse, message: Any, held: set[str]) -> None:
+        bench = self._bench
+        match message:
+            case {"button": str(name), "down": bool(down)}:
+                bench.button(name, down)
+                (held.add if down else held.discard)(name)
+            case {"lift": int() | None as seat, "up": bool(up)}:
+                while wait := bench.seconds_until_cups_lift():
+                    await asyncio.sleep(wait)
+                bench.lift(seat, up)
+            case {"show": int(die), "seat": int(seat)}:
+                bench.show_die(seat, die)
+                await page.send_json({"peek": seat, "faces": bench.peek(seat)})
+            case {"peek": int(seat)}:
+                await page.send_json({"peek": seat, "faces": bench.peek(seat)})
+            case {"roll": True}:
+                bench.roll()
+            case {"source": "table"}:
+                bench.use_table()
+            case _:
+                raise ValueError

@@ -1,0 +1,36 @@
+"""The page's own files, and its words in each language."""
+
+from pathlib import Path
+
+from aiohttp import web
+
+from companion.language import catalogue
+from companion.messages.advice import LANGUAGES
+
+STATIC = Path(__file__).parent / "static"
+KINDS = {".html": "text/html", ".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
+
+
+def file_routes(folder: Path, also: tuple[Path, ...] = ()) -> list[web.RouteDef]:
+    """Only the files that are there at the start, by name: no path from a request ever reaches the disk."""
+    files = {path.name: path for path in (*also, *folder.iterdir()) if path.suffix in KINDS}
+
+    async def serve(request: web.Request) -> web.Response:
+        path = files.get(request.match_info.get("name", "index.html"))
+        if path is None:
+            raise web.HTTPNotFound
+        return web.Response(body=path.read_bytes(), content_type=KINDS[path.suffix], charset="utf-8")
+
+    return [web.get("/", serve), web.get("/static/{name}", serve)]
+
+
+async def words(request: web.Request) -> web.Response:
+    language = request.match_info["language"]
+    if language not in LANGUAGES:
+        raise web.HTTPNotFound
+    entries = getattr(catalogue(language, "page"), "_catalog", {})  # gettext has no public way to list them
+    return web.json_response({english: translated for english, translated in entries.items() if english})
+
+
+async def add_slash(request: web.Request) -> web.Response:
+    raise web.HTTPFound(request.rel_url.with_path(request.path + "/").with_query(request.query))

@@ -1,0 +1,95 @@
+"""Who is let in. Every address begins with a secret, so no route can be left outside."""
+
+import ipaddress
+import socket
+import time
+from collections.abc import Awaitable, Callable
+from urllib.parse import urlsplit
+
+from aiohttp import web
+
+from companion.web.secret import Secret
+
+Handler = Callable[[web.Request], Awaitable[web.StreamResponse]]
+
+ANNEX = "bench"
+MOST_GUESSES, GUESS_SECONDS, MOST_GUESSERS = 10, 60, 1000
+REQUESTS_A_SECOND, REQUESTS_AT_ONCE = 60, 400
+HEADERS = {
+    "Content-Security-Policy": "default-src 'self'; connect-src 'self' ws://{host}; img-src 'self' data: blob:; "
+    "media-src blob:; frame-ancestors 'self'; base-uri 'none'; form-action 'none'",
+    "Referrer-Policy": "no-referrer",
+    "X-Content-Type-Options": "nosniff",
+    "Cache-Control": "no-store",
+}
+
+
+class Allowance:
+    """A token bucket."""
+
+    def __init__(self, a_second: float, at_once: float) -> None:
+        self._rate, self._most = a_second, at_once
+        self._left, self._at = at_once, time.monotonic()
+
+    def take(self) -> bool:
+        now = time.monotonic()
+        self._left, self._at = min(self._most, self._left + (now - self._at) * self._rate), now
+        if self._left < 1:
+            return False
+        self._left -= 1
+        return True
+
+
+class _Visitor:
+    def __init__(self) -> None:
+        self.requests = Allowance(REQUESTS_A_SECOND, REQUESTS_AT_ONCE)
+        # By guess, so that a phone that keeps trying an old code does not lock its owner out.
+        self.guesses: dict[str, float] = {}
+
+
+class Guard:
+    def __init__(self, secret: Secret | None, annex_secret: Secret | None) -> None:
+        self._secret, self._annex_secret = secret, annex_secret
+        self._visitors: dict[str | None, _Visitor] = {}
+        name = socket.gethostname().lower()
+        self._own_names = {"localhost", "127.0.0.1", name, f"{name.partition('.')[0]}.local"}
+
+    @web.middleware
+    async def check(self, request: web.Request, handler: Handler) -> web.StreamResponse:
+        if not self._is_own_host(request) or request.headers.get("Origin") not in (None, f"http://{request.host}"):
+            raise web.HTTPForbidden(text="This page answers only under the address in its QR code.")
+        visitor = self._visitor(request.remote)
+        now = time.monotonic()
+        visitor.guesses = {guess: at for guess, at in visitor.guesses.items() if now - at < GUESS_SECONDS}
+        if len(visitor.guesses) >= MOST_GUESSES or not visitor.requests.take():
+            raise web.HTTPTooManyRequests(text="Too many tries. Wait a minute.", headers={"Retry-After": "60"})
+        guess, section = [*request.rel_url.parts[1:3], "", ""][:2]
+        secret = self._secret
+        if section == ANNEX:
+            secret = self._annex_secret if request.remote and ipaddress.ip_address(request.remote).is_loopback else None
+        if secret is None or not secret.matches(guess):
+            if not any(known and known.matches(guess) for known in (self._secret, self._annex_secret)):
+                visitor.guesses[guess[:40]] = now
+            raise web.HTTPForbidden(text="Scan the referee's QR code: hold Back, and choose Join by phone.")
+        return await handler(request)
+
+    async def add_headers(self, request: web.Request, response: web.StreamResponse) -> None:
+        host = request.host if self._is_own_host(request) else "localhost"
+        for name, value in HEADERS.items():
+            response.headers.setdefault(name, value.replace("{host}", host))
+
+    def _visitor(self, address: str | None) -> _Visitor:
+        if address not in self._visitors and len(self._visitors) >= MOST_GUESSERS:
+            del self._visitors[next(iter(self._visitors))]
+        return self._visitors.setdefault(address, _Visitor())
+
+    def _is_own_host(self, request: web.Request) -> bool:
+        """A page elsewhere can point its own name at this computer, and is then told by that name."""
+        host = request.headers.get("Host", "")
+        try:
+            parts = urlsplit(f"//{host}")
+            is_plain = parts.netloc == host and "@" not in host and parts.port != 0
+        except ValueError:
+            return False
+        local = request.transport.get_extra_info("sockname") if request.transport else None
+        return is_plain and (parts.hostname in self._own_names or (local is not None and parts.hostname == local[0]))

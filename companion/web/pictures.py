@@ -1,0 +1,98 @@
+"""Every route that carries a picture, in or out. The dice stay secret because of the checks in this one file."""
+
+import asyncio
+from collections.abc import Callable
+from typing import Protocol
+
+from aiohttp import web
+
+from companion.messages.camera_tasks import Watch
+from companion.messages.view import View
+from companion.rules.phrase import Phrase, say
+from companion.store import exports
+from companion.store.history import History
+from companion.web.presenting import Presenter
+
+LARGEST_UPLOAD = 30 * 10**6
+UPLOAD_SECONDS = 60
+SECRET_NOW = say("Photos are hidden until the next challenge")
+
+
+class Lookout(Protocol):
+    def aiming_picture(self) -> bytes | None: ...
+
+    def read_upload(self, task: Watch, data: bytes) -> None: ...
+
+
+async def uploaded(request: web.Request) -> bytes:
+    too_large = web.HTTPRequestEntityTooLarge(LARGEST_UPLOAD, 0, text="The photo is over 30 MB. Send a smaller one.")
+    if (request.content_length or 0) > LARGEST_UPLOAD:
+        raise too_large
+    data = bytearray()
+    try:
+        async with asyncio.timeout(UPLOAD_SECONDS):
+            async for chunk in request.content.iter_any():
+                data += chunk
+                if len(data) > LARGEST_UPLOAD:
+                    raise too_large
+    except (TimeoutError, ConnectionError):
+        raise web.HTTPRequestTimeout(text="The photo did not arrive. Send it again.") from None
+    return bytes(data)
+
+
+class Pictures:
+    def __init__(self, newest_view: Callable[[], View], history: History, lookout: Lookout) -> None:
+        self._view, self._history, self._lookout = newest_view, history, lookout
+        self._uploading = asyncio.Lock()
+
+    def routes(self) -> list[web.RouteDef]:
+        return [
+            web.get("/photos/{name}", self._photo),
+            web.get("/games/{game:[0-9]{1,12}}/rounds/{round:[0-9]{1,6}}.zip", self._labelled),
+            web.get("/aiming.jpg", self._aiming),
+            web.post("/photo", self._upload),
+        ]
+
+    def _words(self, phrase: Phrase) -> str | None:
+        return Presenter(self._view().language).words(phrase)
+
+    def _refuse_while_secret(self) -> None:
+        if self._view().dice_are_secret:
+            raise web.HTTPConflict(text=self._words(SECRET_NOW))
+
+    async def _photo(self, request: web.Request) -> web.Response:
+        self._refuse_while_secret()
+        jpeg = self._history.photos.get(request.match_info["name"])
+        if jpeg is None:
+            raise web.HTTPNotFound(text="That photo is no longer stored.")
+        return web.Response(body=jpeg, content_type="image/jpeg", headers={"Cache-Control": "private, max-age=600"})
+
+    async def _labelled(self, request: web.Request) -> web.Response:
+        self._refuse_while_secret()
+        number, round_number = int(request.match_info["game"]), int(request.match_info["round"])
+        game = await asyncio.to_thread(self._history.game, number)
+        packed = await asyncio.to_thread(exports.as_labelled_photos, game, round_number, self._history.photos)
+        name = {"Content-Disposition": f'attachment; filename="bluff-{number}-round-{round_number}.zip"'}
+        return web.Response(body=packed, content_type="application/zip", headers=name)
+
+    async def _aiming(self, _: web.Request) -> web.Response:
+        jpeg = self._lookout.aiming_picture() if self._view().aiming else None
+        if jpeg is None:
+            raise web.HTTPConflict(text="There is a live picture only while the game is paused for aiming.")
+        return web.Response(body=jpeg, content_type="image/jpeg")
+
+    async def _upload(self, request: web.Request) -> web.Response:
+        if self._uploading.locked():
+            raise web.HTTPTooManyRequests(text=self._words(say("Another photo is being read")))
+        async with self._uploading:
+            task = self._view().wanted_picture
+            if task is None and (request.content_length or 0) <= LARGEST_UPLOAD:
+                raise web.HTTPConflict(text=self._words(say("No photo is needed just now")))
+            data = await uploaded(request)
+            assert task
+            try:
+                await asyncio.to_thread(self._lookout.read_upload, task, data)
+            except ValueError as error:
+                words = self._words(say("The photo cannot be read"))
+                raise web.HTTPBadRequest(text=f"{words}: {error}") from None
+        return web.Response(status=204)

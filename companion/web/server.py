@@ -1,0 +1,158 @@
+"""Serves the page from a thread of its own."""
+
+import asyncio
+import contextlib
+import logging
+import socket
+import threading
+from collections.abc import Awaitable, Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from aiohttp import WSCloseCode, web
+
+from companion.messages.inputs import Fault, Input, Mended, PageServed
+from companion.messages.view import View
+from companion.settings import PageSettings
+from companion.store.history import History, HistoryError, NotStored
+from companion.web import files
+from companion.web.guard import ANNEX, Guard, Handler
+from companion.web.network import own_address
+from companion.web.past import Past
+from companion.web.phones import LOCKED_OUT, Phones
+from companion.web.pictures import Lookout, Pictures
+from companion.web.secret import Secret
+
+CHECK_SECONDS = 5  # for a busy port, and for a network that comes up late or changes
+
+
+@dataclass(frozen=True)
+class Annex:
+    """Further routes, with a secret of their own, for this computer only."""
+
+    routes: Sequence[web.RouteDef]
+    shut_down: Callable[[], Awaitable[None]]
+
+
+@web.middleware
+async def _explain_history_errors(request: web.Request, handler: Handler) -> web.StreamResponse:
+    try:
+        return await handler(request)
+    except HistoryError as error:
+        raise (web.HTTPNotFound if isinstance(error, NotStored) else web.HTTPServiceUnavailable)(
+            text=str(error)
+        ) from None
+
+
+class PageServer:
+    def __init__(
+        self,
+        settings: PageSettings,
+        folder: Path,
+        post: Callable[[Input], None],
+        history: History,
+        lookout: Lookout,
+        view: View,
+        annex: Annex | None = None,
+    ) -> None:
+        self.address = ""
+        self._settings, self._post, self._view, self._annex = settings, post, view, annex
+        self._secret = Secret(folder / "secret")
+        self._annex_secret = Secret(folder / "bench-secret") if annex else None
+        self._phones = Phones(view, post)
+        self.app = self._application(history, lookout)
+        self._loop = asyncio.new_event_loop()
+        self._closing, self._tried = asyncio.Event(), threading.Event()
+        self._thread = threading.Thread(target=self._run, name="page", daemon=True)
+        self._thread.start()
+
+    @property
+    def annex_address(self) -> str:
+        assert self._annex_secret
+        return f"http://127.0.0.1:{self._settings.port}/{self._annex_secret.value}/{ANNEX}/"
+
+    def wait_until_served(self) -> bool:
+        self._tried.wait()
+        return bool(self.address)
+
+    def publish(self, view: View) -> None:
+        self._view = view  # at once, so that no picture is given out on an outdated phase
+        self._soon(lambda: self._phones.show(self._view))
+
+    def renew_secret(self) -> None:
+        self._soon(self._renew)
+
+    def close(self) -> None:
+        self._soon(self._closing.set)
+        self._thread.join(5)
+
+    def _soon(self, work: Callable[[], object]) -> None:
+        with contextlib.suppress(RuntimeError):  # the server has stopped
+            self._loop.call_soon_threadsafe(work)
+
+    def _application(self, history: History, lookout: Lookout) -> web.Application:
+        guard = Guard(self._secret if self._settings.enabled else None, self._annex_secret)
+        app = web.Application(middlewares=[guard.check, _explain_history_errors])
+        app.on_response_prepare.append(guard.add_headers)
+        routes = [
+            web.get("", files.add_slash),
+            *files.file_routes(files.STATIC),
+            web.get("/words/{language}", files.words),
+            web.get("/socket", self._phones.serve),
+            *Pictures(lambda: self._view, history, lookout).routes(),
+            *Past(lambda: self._view, history, self._post).routes(),
+        ]
+        for prefix, group in (
+            ("/{secret}", routes),
+            (f"/{{secret}}/{ANNEX}", self._annex.routes if self._annex else ()),
+        ):
+            for route in group:
+                app.router.add_route(route.method, prefix + route.path, route.handler)
+        return app
+
+    def _run(self) -> None:
+        with contextlib.closing(self._loop):
+            self._loop.run_until_complete(self._serve())
+
+    async def _serve(self) -> None:
+        # Its logs would hold the secret, and a traceback for every malformed request.
+        quiet = logging.Logger("page")
+        quiet.addFilter(lambda record: not (record.exc_info and "aiohttp" in type(record.exc_info[1]).__module__))
+        runner = web.AppRunner(self.app, access_log=None, logger=quiet)
+        await runner.setup()
+        while not self._closing.is_set():
+            if runner.sites or await self._listen(runner):
+                self._announce()
+            self._tried.set()
+            with contextlib.suppress(TimeoutError):
+                await asyncio.wait_for(self._closing.wait(), CHECK_SECONDS)
+        await self._phones.dismiss_all(WSCloseCode.GOING_AWAY)
+        if self._annex:
+            await self._annex.shut_down()
+        with contextlib.suppress(TimeoutError):
+            await asyncio.wait_for(runner.cleanup(), 2)
+
+    async def _listen(self, runner: web.AppRunner) -> bool:
+        host, port = self._settings.host, self._settings.port
+        try:
+            listener = socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
+        except OSError as error:
+            self._post(Fault("page", f"port {port} cannot be used ({error.strerror}); change `port` under [page]"))
+            return False
+        await web.SockSite(runner, listener).start()
+        self._post(Mended("page"))
+        return True
+
+    def _announce(self) -> None:
+        host = self._settings.host
+        host = (own_address() or "127.0.0.1") if host == "0.0.0.0" else f"[{host}]" if ":" in host else host
+        address = f"http://{host}:{self._settings.port}/{self._secret.value}/"
+        if address != self.address:
+            self.address = address
+            if self._settings.enabled:
+                self._post(PageServed(address))
+
+    def _renew(self) -> None:
+        self._secret.renew()
+        self._announce()
+        self._dismissal = asyncio.ensure_future(self._phones.dismiss_all(LOCKED_OUT))

@@ -1,0 +1,74 @@
+// The live picture, and the board marked on it.
+
+import { h } from "./dom.js";
+import { page, send, set } from "./link.js";
+import { button, card, note, row } from "./parts.js";
+import { diceWords, t } from "./words.js";
+
+const REFRESH_MS = 400;
+const SMALLEST_BOARD = 0.03;
+let livePicture = null;
+
+async function refresh() {
+  const response = page.view?.aiming && page.tab === "table" && (await fetch("aiming.jpg").catch(() => null));
+  if (response?.ok || (livePicture && !page.view.aiming)) {
+    const old = livePicture;
+    livePicture = response?.ok ? URL.createObjectURL(await response.blob()) : null;
+    page.render();
+    URL.revokeObjectURL(old);
+  }
+  setTimeout(refresh, REFRESH_MS);
+}
+refresh();
+
+const outline = ([left, top, right, bottom]) => [[left, top], [right, top], [right, bottom], [left, bottom]];
+const mark = (edges) => send("board", { outline: edges ? outline(edges) : [] });
+
+function markable(board) {
+  const { drag } = page.local;
+  const at = (event) => {
+    const box = event.currentTarget.getBoundingClientRect();
+    return [(event.clientX - box.left) / box.width, (event.clientY - box.top) / box.height].map((share) => Math.min(1, Math.max(0, share)));
+  };
+  const finish = async () => {
+    const [left, top, right, bottom] = page.local.drag ?? [0, 0, 0, 0];
+    const isBoard = Math.min(Math.abs(right - left), Math.abs(bottom - top)) > SMALLEST_BOARD;
+    if (isBoard) await mark([Math.min(left, right), Math.min(top, bottom), Math.max(left, right), Math.max(top, bottom)]);
+    set({ drag: null });
+  };
+  return h("div", {
+    class: "live", "data-key": "live",
+    onpointerdown: (event) => { event.currentTarget.setPointerCapture(event.pointerId); set({ drag: [...at(event), ...at(event)] }); },
+    onpointermove: (event) => page.local.drag && event.buttons && set({ drag: [...page.local.drag.slice(0, 2), ...at(event)] }),
+    onpointerup: finish,
+  },
+  h("img", { src: livePicture, alt: t("What the camera sees now"), draggable: "false" }),
+  h("svg", { viewBox: "0 0 1 1", preserveAspectRatio: "none", "aria-hidden": true }, h("polygon", { points: (drag ? outline(drag) : board).join(" ") })));
+}
+
+function edgeSliders(board) {
+  const edges = board.length ? [...board[0], ...board[2]] : [0.35, 0.35, 0.65, 0.65];
+  return h("details", { "data-key": "edges" }, h("summary", {}, t("Set the board's edges")),
+    [t("Left"), t("Top"), t("Right"), t("Bottom")].map((label, index) => h("label", { class: "slider" }, label, h("input", {
+      type: "range", min: 0, max: 1, step: 0.01, value: edges[index],
+      onchange: (event) => mark(edges.map((edge, at) => (at === index ? Number(event.target.value) : edge))),
+    }))));
+}
+
+export function cameraCard({ aiming, board, has_camera }) {
+  const forget = board.length > 0 && button(t("Forget the board"), () => mark(null));
+  if (!aiming) {
+    return card("camera", t("Camera"),
+      note(has_camera ? t("Aiming pauses the game, and every player is told.") : t("There is no camera. At a reveal, a phone can take the photo.")),
+      row(has_camera && button(t("Aim the camera"), () => send("aim", { on: true })), forget));
+  }
+  const size = aiming.die_pixels && t("{dice} in view, {n} pixels wide.", { dice: diceWords(aiming.dice), n: aiming.die_pixels });
+  const advice = aiming.problems.join(". ") || (size ? t("The picture is good.") : t("Put some dice on the table."));
+  return card("camera", t("Camera"),
+    livePicture && markable(board),
+    h("p", { class: "advice", role: "status", "data-key": "advice" }, advice),
+    note(size),
+    note(t("Drag over the board to mark it. Dice on it are out of play.")),
+    edgeSliders(board),
+    row(forget));
+}

@@ -1,0 +1,82 @@
+// Past games, and the standings.
+
+import { h } from "./dom.js";
+import { page, request } from "./link.js";
+import { button, card, note, row } from "./parts.js";
+import { verdictCard } from "./play.js";
+import { t } from "./words.js";
+
+const past = { games: null, more: false, standings: [], open: null, round: 0, isDeleting: false };
+
+function show(changes) {
+  Object.assign(past, changes);
+  page.render();
+}
+
+const load = async (path) => (await request(path))?.json();
+const download = (href, label) => h("a", { href, download: true }, label);
+const date = (game) => new Date(game.started).toLocaleDateString(page.view.language, { dateStyle: "medium" });
+
+export async function loadPast() {
+  show({ open: null, ...(await load("games")) });
+  show({ standings: (await load("standings")) ?? [] });
+}
+
+async function loadOlder() {
+  const older = await load(`games?before=${past.games.at(-1).number}`);
+  if (older) show({ games: [...past.games, ...older.games], more: older.more });
+}
+
+function plot(game) {
+  const moments = [game.start, ...game.rounds.map(({ players }) => players)];
+  const names = [...new Set(moments.flat().map(({ name }) => name))];
+  return h("div", { class: "plot" }, names.map((name) => {
+    const dice = moments.map((players) => players.find((player) => player.name === name)?.dice ?? 0);
+    return [
+      h("span", {}, name),
+      h("svg", { viewBox: `0 0 ${dice.length} 5.4`, preserveAspectRatio: "none", role: "img", "aria-label": `${t("Dice of {name}", { name })}: ${dice.join(", ")}` },
+        dice.map((n, at) => h("rect", { x: at + 0.08, y: 5.2 - n, width: 0.84, height: n + 0.2, class: at === past.round + 1 && "now" }))),
+      h("b", {}, String(dice[past.round + 1] ?? dice[0])),
+    ];
+  }));
+}
+
+function replay(game) {
+  const path = `games/${game.number}`;
+  const turn = (label, step) => button(label, () => show({ round: past.round + step }), { disabled: !game.rounds[past.round + step] });
+  const remove = async () => (await request(path, { method: "DELETE" })) && loadPast();
+  return [
+    button(t("All games"), loadPast, { class: "quiet" }),
+    card("replay", `${game.title} · ${date(game)}`, plot(game), row(turn(t("Round before"), -1), turn(t("Round after"), 1))),
+    game.rounds[past.round] && verdictCard(game.rounds[past.round], game.number),
+    card("keep", t("Export or delete"),
+      row(download(`${path}.txt`, t("Game notation")), download(`${path}.csv`, "CSV")),
+      past.isDeleting
+        ? row(button(t("Keep it"), () => show({ isDeleting: false })), button(t("Delete for good"), remove, { class: "danger" }))
+        : row(button(t("Delete this game"), () => show({ isDeleting: true })))),
+  ];
+}
+
+function standings() {
+  const headings = [t("Player"), t("Wins"), t("Good challenges"), t("Caught bluffing")];
+  return h("table", {},
+    h("thead", {}, h("tr", {}, headings.map((heading) => h("th", { scope: "col" }, heading)))),
+    h("tbody", {}, past.standings.map((each) => h("tr", {},
+      h("th", { scope: "row" }, each.name),
+      [`${each.wins}/${each.games}`, `${each.good_challenges}/${each.challenges}`, String(each.bluffs_caught)].map((cell) => h("td", {}, cell))))));
+}
+
+export function pastScreen() {
+  if (past.open) return replay(past.open);
+  if (!past.games?.length) return card("games", t("Past games"), past.games && note(t("No games yet.")));
+  const open = async (game) => show({ open: await load(`games/${game.number}`), round: 0, isDeleting: false });
+  return [
+    card("standings", t("Standings"), standings()),
+    card("games", t("Past games"),
+      h("ul", { class: "games" }, past.games.map((game) => h("li", {}, button([
+        h("b", {}, game.winner ? t("{name} won", { name: game.winner }) : t("Unfinished")),
+        h("small", {}, `${game.title} · ${date(game)} · ${game.players.join(", ")}`),
+      ], () => open(game))))),
+      row(past.more && button(t("Older games"), loadOlder), download("games.csv", t("All games as CSV")))),
+  ];
+}

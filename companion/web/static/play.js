@@ -1,0 +1,127 @@
+// The screens of a game in play.
+
+import { sign } from "./dice.js";
+import { h } from "./dom.js";
+import { evidence } from "./evidence.js";
+import { page, request, send, set } from "./link.js";
+import { big, button, card, choices, isTv, note, range, row, seats } from "./parts.js";
+import { setupScreen } from "./seating.js";
+import { readyToSend } from "./shrink.js";
+import { trackPicker } from "./track.js";
+import { diceWords, t } from "./words.js";
+
+const controls = (...content) => !isTv && content;
+const primary = (label, action, fields) => button(label, () => send(action, fields), { class: "primary", "data-key": label });
+const total = (players) => players.reduce((sum, { dice }) => sum + dice, 0);
+const bidSigns = ({ count, face }) => `${count}×${sign(face)}`;
+const stillIn = (game, but) => game.players.filter(({ name, dice }) => dice && name !== but).map(({ name }) => [name, name]);
+
+export function verdictCard(verdict, game) {
+  const [call, ...rest] = verdict.sentences;
+  const odds = verdict.odds.toLocaleString(page.view.language, { style: "percent", maximumFractionDigits: Math.min(verdict.odds, 1 - verdict.odds) < 0.01 ? 2 : 0 });
+  return card("verdict", t("Round {n}: the verdict", { n: verdict.round }),
+    h("p", {}, call),
+    big(verdict.count, verdict.counted),
+    h("p", { class: "ruling" }, rest.join(" ")),
+    note(t("The bid had odds of {odds}.", { odds })),
+    verdict.by_hand && note(t("Counted by hand.")),
+    verdict.sightings.map((sighting, at) => evidence(sighting, at)),
+    controls(verdict.sightings.length > 0 && h("a", { href: `games/${game}/rounds/${verdict.round}.zip`, download: true }, t("Save photo and label"))));
+}
+
+function bidding({ game }) {
+  const { dial } = game;
+  return [
+    seats(game.players, dial.player),
+    card("bid", dial.guessed ? t("{name} is to bid", { name: dial.player }) : t("{name} bids", { name: dial.player }),
+      !dial.guessed && big(dial.count, [dial.face]),
+      game.must_raise && note(t("{name} has shown dice and must raise.", { name: game.must_raise })),
+      controls(button(dial.guessed ? t("Bluff! Set the bid afterwards") : t("Bluff! {name} challenges", { name: game.challenger }),
+        () => send("challenge"), { class: "primary danger", "data-key": "bluff" }))),
+    controls(
+      card("raise", dial.guessed ? t("Place the bet die") : t("Raise"), trackPicker(game, "bid", game.next_bidder)),
+      game.may_show && card("show", null, choices(t("Shows dice and rerolls"), stillIn(game), null, (player) => send("show", { player }))),
+      game.may_call_exact && card("exact", null, choices(t("Calls it exact"), stillIn(game, dial.player), null, (name) => send("challenge", { exact_by: name })))),
+  ];
+}
+
+async function sendPhoto(event) {
+  const [file] = event.target.files;
+  if (!file) return;
+  set({ sending: true });
+  await request("photo", { method: "POST", body: await readyToSend(file) });
+  event.target.value = "";
+  set({ sending: false });
+}
+
+function countCard({ game, reveal, has_camera }) {
+  const isCounted = reveal.count !== null;
+  const mayAccept = reveal.watching && reveal.seen === reveal.expected;
+  const progress = t("{seen} of {dice}", { seen: reveal.seen, dice: diceWords(reveal.expected) });
+  return card("count", isCounted ? (reveal.by_hand ? t("Counted by hand") : t("The count")) : reveal.cup ? t("The cup of {name}", { name: reveal.cup }) : t("Cups up!"),
+    isCounted ? big(reveal.count, reveal.counted) : [h("p", { class: "ruling" }, progress), h("progress", { max: reveal.expected, value: reveal.seen, "aria-label": progress })],
+    reveal.advice && h("p", { class: "advice" }, reveal.advice),
+    controls(
+      isCounted && !game.dial.guessed && primary(t("Give the verdict"), "proceed"),
+      mayAccept && primary(t("These dice are right"), "proceed"),
+      reveal.watching && h("label", { class: `file ${has_camera || mayAccept ? "" : "primary"}`, "data-key": "photo" },
+        page.local.sending ? t("Reading the photo…") : t("Take a photo"),
+        h("input", { type: "file", accept: "image/*", capture: "environment", class: "unseen", onchange: sendPhoto })),
+      reveal.watching && !has_camera && note(t("Keep lost dice out of the photo.")),
+      h("details", { "data-key": "by hand" }, h("summary", {}, t("Count by hand")),
+        h("div", { class: "track", role: "group", "aria-label": t("Matching dice, wild ones included") }, range(total(game.players) + 1).map((count) =>
+          button(String(count), () => send("count", { count }), { "aria-pressed": reveal.by_hand && count === reveal.count }))))));
+}
+
+function revealing(view) {
+  const { game, reveal } = view;
+  const { dial } = game;
+  const isSetting = dial.guessed || page.local.correcting;
+  const who = { bidder: dial.player, bid: bidSigns(dial), name: game.challenger };
+  const pictures = reveal.sightings.map((sighting, at) => evidence(sighting, at, isTv ? null : game.marks)).reverse();
+  return [
+    card("call", dial.guessed ? t("Which bid was challenged?") : dial.exact_by ? t("{name} calls {bid} by {bidder} exact", who) : t("{name} challenges {bid} by {bidder}", who),
+      controls(isSetting ? trackPicker(game, "correct-call", dial.player) : button(t("Change the bid"), () => set({ correcting: true }), { class: "quiet" }))),
+    countCard(view),
+    pictures.length > 0 && card("evidence", t("What the camera saw"), pictures),
+    controls(row(
+      button(t("Look again"), () => send("look-again")),
+      button(t("Count cup by cup"), () => send("by-cup", { on: !view.by_cup }), { "aria-pressed": view.by_cup }))),
+    seats(game.players),
+  ];
+}
+
+const SCREENS = {
+  bidding,
+  reveal: revealing,
+  setup: (view) => (isTv ? [card("waiting", t("Who is playing?")), seats(view.setup.players)] : setupScreen(view)),
+  resume: ({ game }) => [
+    card("resume", t("A game was left unfinished"), controls(primary(t("Play on"), "proceed"), button(t("New game"), () => send("new-game")))),
+    seats(game.players),
+  ],
+  verdict: ({ game, verdict }) => [
+    seats(game.players, null, verdict.lost),
+    controls(primary(game.winner ? t("On to the winner") : t("Next round"), "proceed")),
+    verdictCard(verdict, game.number),
+  ],
+  won: ({ game }) => [
+    card("winner", t("The winner"), h("p", { class: "big name" }, game.winner),
+      controls(primary(t("Rematch"), "proceed"), button(t("New game"), () => send("new-game")))),
+    seats(game.players, game.winner),
+  ],
+};
+
+export const playScreen = (view) => SCREENS[view.phase](view);
+
+export function heading({ game }) {
+  return game ? [game.title, t("Round {n}", { n: game.round - (["verdict", "won"].includes(page.view.phase) && game.round > 1) }), game.round_title, diceWords(total(game.players))].filter(Boolean).join(" · ") : "Bluff Companion";
+}
+
+// What a screen reader is told when the game moves on.
+export function headline({ phase, game, reveal, verdict }) {
+  if (phase === "verdict") return verdict.speech;
+  if (phase === "won") return `${t("The winner")}: ${game.winner}`;
+  if (phase === "reveal") return reveal.count === null ? reveal.advice : `${t("The count")}: ${reveal.count}`;
+  if (phase !== "bidding") return "";
+  return game.dial.guessed ? t("{name} is to bid", { name: game.dial.player }) : `${t("{name} bids", { name: game.dial.player })} ${bidSigns(game.dial)}`;
+}
