@@ -135,7 +135,7 @@ def _shade(cube: Cube, marks: Sequence[Floats], material: Material, look: Look, 
     facing = (np.stack([lamp, halfway / np.linalg.norm(halfway)]) @ normal.reshape(3, -1)).reshape(2, *ink.shape)
     lit = light.ambient * (light.on_sides + (1 - light.on_sides) * np.maximum(normal[2], 0))
     lit += np.maximum(facing[0], 0) * ((1 - light.ambient) / max(float(lamp[2]), 0.55))
-    lit *= 0.88 + 0.12 * cube.position[2]
+    lit *= 1 - 0.12 * max(0, min(1, (1.05 - light.on_sides) * 3)) * (1 - cube.position[2])  # darker toward the table
     if material.rim:
         lit *= 1 - material.rim * np.maximum(1 - np.abs(to_rim) * 16, 0)
     shine = material.gloss * np.exp(np.maximum((facing[1] - 1) * material.polish, -20))
@@ -164,7 +164,8 @@ def _swirls(
         room = cv2.remap(swirl, middle + 16 * normal[0], middle + 16 * normal[1], cv2.INTER_LINEAR)[..., 0]
         reflection += material.mirror * np.clip(room * 2, 0, 1) * np.clip(normal[2] * 3 - 1, 0, 1) * (1 - 0.85 * on_top)
     if material.ripple:
-        to_feature = np.minimum(to_rim, 1.05 - np.sqrt(np.sqrt(x**4 + y**4)))
+        to_edge = 1.05 - np.sqrt(np.sqrt(x**4 + y**4))
+        to_feature = np.minimum(to_rim, to_edge) if material.ripple_at < 0.2 else to_rim
         to_feature = cv2.blur(to_feature + 0.04 * vein, (3, 3))
         ring = np.maximum(1 - np.abs(to_feature - material.ripple_at) * 10, 0) * (to_rim > 0)
         reflection += material.ripple * ring * on_top * np.clip(0.6 + 0.7 * patch, 0, 1)

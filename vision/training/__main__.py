@@ -15,7 +15,7 @@ from vision.training.locating import HALF, false_alarms, train_locator
 from vision.training.naming import Alarms, train_classifier
 from vision.training.scenes import Scene, draw_scenes
 
-SCENES, LOCATOR_STEPS, CLASSIFIER_STEPS = 90_000, 22_000, 45_000
+SCENES, LOCATOR_STEPS, CLASSIFIER_STEPS = 90_000, 34_000, 42_000
 SCENES_IN_A_JOB = 1500
 FORK = multiprocessing.get_context("fork")
 

@@ -13,10 +13,12 @@ def photograph(chance: Chance, picture: Floats, size: float, grain: Floats) -> b
     side = len(picture)
     left, top = chance.pixel(len(grain) - side)
     noise = grain[top : top + side, left : left + side]
+    if chance.odds(0.5):  # cameras smooth the noise in colour more than that in brightness
+        noise = noise * 0.35 + noise[..., :1] * 0.65
     if chance.odds(0.5):
         noise = cv2.GaussianBlur(noise, (3, 3), 0.7) * 2
     picture = cv2.pow(np.clip(picture, 1e-4, 1.0), chance.scale(0.7, 1.4))
-    strength = chance.scale(0.002, 0.05) * min(1, 0.25 + 1.5 * float(picture[::4, ::4].max()))
+    strength = chance.scale(0.002, 0.045) * min(1, 0.25 + 1.5 * float(picture[::4, ::4].max()))
     frame = cv2.convertScaleAbs(np.maximum(picture + noise * strength, 0), alpha=255)
     if chance.odds(0.03):
         frame = cv2.cvtColor(cv2.cvtColor(frame, cv2.COLOR_BGR2GRAY), cv2.COLOR_GRAY2BGR)
@@ -33,7 +35,7 @@ def _lamp(chance: Chance, picture: Floats) -> Floats:
         shadow = np.clip(chance.noise(side, chance.randint(2, 5)) * chance.uniform(2, 25), 0, 1)
         light *= 1 - shadow * chance.uniform(0.2, 0.65)
     exposure = chance.choices(
-        [chance.uniform(0.8, 1.15), chance.scale(0.22, 0.85), chance.uniform(1.1, 1.8)], [5, 3, 2]
+        [chance.uniform(0.8, 1.15), chance.uniform(0.25, 0.85), chance.uniform(1.1, 1.7)], [5, 3, 2]
     )[0]
     warmth = chance.sometimes(0.3, -0.1, 0.3)
     tint = [exposure * (1 + chance.gauss(0, 0.05) + shift * warmth) for shift in (-1.3, 0, 0.5)]
@@ -43,8 +45,8 @@ def _lamp(chance: Chance, picture: Floats) -> Floats:
 
 def _lens(chance: Chance, picture: Floats, scale: float) -> Floats:
     if chance.odds(0.8):
-        picture = cv2.GaussianBlur(picture, (0, 0), chance.uniform(0.3, 1.25) * scale)
-    if chance.odds(0.08):
+        picture = cv2.GaussianBlur(picture, (0, 0), (0.3 + chance.random() ** 1.5 * 0.95) * scale)
+    if chance.odds(0.06) and scale > 0.9:
         shake = np.zeros((5, 5), np.float32)
         cv2.line(shake, (2, 2), chance.pixel(5), (1,))
         picture = cv2.filter2D(picture, -1, shake / shake.sum())

@@ -17,7 +17,7 @@ def invent_pattern(chance: Chance) -> Floats:
         _plain: 3,
         _wood: 3,
         _grain: 2,
-        _gingham: 4,
+        _gingham: 5,
         _dots: 3,
         _lines: 1.5,
         _carpet: 2,
@@ -84,7 +84,10 @@ def _flecks(chance: Chance, sheen: Floats, flecks: Floats) -> None:
 
 
 def _gingham(chance: Chance, first: Floats, _: Floats) -> None:
-    period, share = chance.scale(14, 150), chance.choice([0.5, 0.5, chance.uniform(0.1, 0.5)])
+    period, share = (
+        chance.choice([chance.scale(14, 150), chance.scale(40, 110)]),
+        chance.choice([0.5, 0.5, chance.uniform(0.1, 0.5)]),
+    )
     across, down = X / period % 1 < share, Y / period % 1 < share
     first += across ^ down if chance.odds(0.15) else (across * 0.5 + down * 0.5)
 

@@ -48,7 +48,9 @@ def _pen(chance: Chance, picture: Floats, start: tuple[int, int]) -> None:
 
 def _card(chance: Chance, picture: Floats, centre: tuple[int, int]) -> None:
     width, colour = chance.scale(14, 70), chance.household_colour()
-    box = cv2.boxPoints((centre, (width, width * chance.scale(1, 3)), chance.uniform(0, 180))).astype(np.int32)
+    box = cv2.boxPoints((centre, (width, width * (1 + chance.sometimes(0.5, 0, 2))), chance.uniform(0, 180))).astype(
+        np.int32
+    )
     cv2.fillPoly(picture, [box + np.array(_near(chance, (0, 0), 4), np.int32)], scaled(colour, 0.3))
     cv2.fillPoly(picture, [box], colour)
 

@@ -24,21 +24,21 @@ SHAPES = (
 
 def invent_markings(chance: Chance) -> Markings:
     spread = chance.uniform(0.42, 0.6) if chance.odds(0.75) else chance.uniform(0.33, 0.45)
-    radius = min(chance.uniform(0.115, 0.24), spread * 0.49)
+    radius = min(chance.uniform(0.105, 0.24), spread * 0.49)
     return Markings(
         radius=radius,
         spread=spread,
         one=1 + chance.sometimes(0.3, 0, 1.3),
         six=(chance.uniform(0.75, 1.05), max(chance.uniform(1, 1.16), radius * 2.1 / spread)),
         emblem=_emblem(chance),
-        emblem_reach=chance.uniform(0.52, 0.88),
+        emblem_reach=chance.uniform(0.48, 0.88),
     )
 
 
 def _emblem(chance: Chance) -> Floats:
     mask = np.zeros((128, 128), np.uint8)
     while mask.mean() < 30:
-        chance.choices([_star, _skull, _crest], [11, 3, 6])[0](chance, mask)
+        chance.choices([_star, _skull, _crest], [13, 2, 5])[0](chance, mask)
     return mask.astype(np.float32) / 255
 
 
@@ -83,9 +83,9 @@ def _crest(chance: Chance, mask: Image) -> None:
 def invent_material(chance: Chance, markings: Markings) -> Material:
     subtle = chance.odds(0.2)
     body, ink = _subtle_colours(chance) if subtle else _clear_colours(chance)
-    glossy = chance.odds(0.6 if subtle else 0.3)
+    glossy = chance.odds(0.6 if subtle else 0.45 if brightness(body) < 0.4 else 0.12)
     vein = scaled(body, chance.uniform(0.3, 1.5), chance.uniform(0, 0.25))
-    if chance.odds(0.3):
+    if chance.odds(0.2):
         vein = chance.colour(saturation=(0.5, 1), value=(0.1, 0.55) if brightness(ink) > brightness(body) else (0.7, 1))
     return Material(
         body=body,
@@ -95,14 +95,14 @@ def invent_material(chance: Chance, markings: Markings) -> Material:
         shape=chance.choice(SHAPES),
         markings=markings,
         vein=vein,
-        marbling=chance.sometimes(0.5 if subtle else 0.25, 0.3, 1.4),
+        marbling=chance.sometimes(0.4 if subtle else 0.15, 0.3, 1.2),
         gloss=chance.uniform(0, chance.choice([0.15, 0.5, 1])),
         polish=chance.scale(25, 300),
         hollow=chance.sometimes(0.75, 0.1, 1),
         rim=chance.sometimes(0.25, 0.1, 0.5),
-        mirror=chance.uniform(0.1, 0.7) * glossy,
-        ripple=chance.sometimes(0.5, 0.2, 1) * glossy,
-        ripple_at=chance.uniform(0.08, 0.36),
+        mirror=chance.uniform(0.05, 0.55) * glossy,
+        ripple=chance.sometimes(0.5, 0.15, 0.75) * glossy,
+        ripple_at=chance.uniform(0.08, 0.42),
         clarity=chance.sometimes(0.1, 0.3, 1),
     )
 

@@ -23,7 +23,7 @@ Alarms = dict[int, list[Place]]
 
 BATCH = 128
 NO_DIE = [0.0] * 7
-ALARMS_FROM = 0.35  # the locator trains meanwhile, and is ready when this share of the steps is done
+ALARMS_FROM = 0.4  # the locator trains meanwhile, and is ready when this share of the steps is done
 
 
 def train_classifier(
@@ -36,7 +36,7 @@ def train_classifier(
         if step == int(steps * ALARMS_FROM):
             alarms.extend(wait_for_alarms().items())
         examples: list[Example] = []
-        for index, places in chance.choices(alarms, k=14) if alarms else ():
+        for index, places in chance.choices(alarms, k=16) if alarms else ():
             examples += _examples(chance, scenes[index], places)
         while len(examples) < BATCH:
             examples += _examples(chance, chance.choice(scenes), [])
@@ -110,11 +110,12 @@ def _losses(answers: torch.Tensor, labels: torch.Tensor) -> Losses:
     kind, hidden = labels[:, 0].long(), labels[:, 1]
     is_die, in_full_view = kind > 0, hidden < 0.06
     chances = answers[:, CLASSES].log_softmax(1)
-    naming = functional.cross_entropy(answers[:, CLASSES], kind, reduction="none", label_smoothing=0.002)
+    naming = functional.cross_entropy(answers[:, CLASSES], kind, reduction="none", label_smoothing=0.001)
     # A half-covered die need only be known for a die; its face is anyone's guess.
     errors = torch.where(in_full_view, naming, -chances[:, 1:].logsumexp(1))
     clear_case = is_die & ((hidden < 0.01) | (hidden > 0.12))
     answer, label = answers[is_die & (hidden < 0.4)], labels[is_die & (hidden < 0.4)]
+    errors = 2 * torch.log1p(errors / 2)  # so that the few dice that nobody could read do not steer the learning
     return {
         "face": errors.mean(),
         "covered": functional.binary_cross_entropy_with_logits(

@@ -55,8 +55,10 @@ class Studio:
         size = chance.choices(
             [chance.scale(18, 27), chance.scale(22, 54), chance.scale(75, 220), chance.scale(8, 12)], [17, 75, 6, 2]
         )[0]
-        poses = scatter(chance, 0 if chance.odds(0.14) else chance.randint(2, 14), size, SIDE)
+        poses = scatter(chance, 0 if chance.odds(0.16) else chance.randint(2, 14), size, SIDE)
         light = Light(chance.direction() * chance.scale(0.1, 2), chance.uniform(0.3, 0.95), chance.uniform(0.3, 1.15))
+        if chance.odds(0.25):  # under diffuse light, or overexposed, no edge shows between top and side
+            light = Light(light.toward, chance.uniform(0.85, 1), chance.uniform(0.85, 1.1))
         picture = self._table()
         self._shadows(picture, poses, light, size)
         ink = np.zeros((SIDE, SIDE), np.float32)
@@ -98,7 +100,7 @@ class Studio:
             if material is None or not one_set:
                 material = invent_material(chance, chance.choice(self.markings))
             top, right, below = chance.sample(FACES, 3)
-            glare = chance.sometimes(0.6 * glaring, 0.05, 0.5)
+            glare = chance.sometimes(0.6 * glaring, 0.05, 0.45)
             look = Look((top, right, below), chance.randrange(4), glare, chance.choice(self.swirls))
             draw_die(picture, pose, material, look, light, detail, ink)
             tops.append(top)
@@ -112,7 +114,7 @@ def _is_legible(pixels: Image, ink: Floats) -> bool:
         return False
     usual = np.median(body, axis=0)
     contrast = np.linalg.norm(marks.mean(0) - usual)
-    return bool(contrast > 11 and contrast > np.median(np.linalg.norm(body - usual, axis=1)) * 0.9)
+    return bool(contrast > 17 and contrast > np.quantile(np.linalg.norm(body - usual, axis=1), 0.3) * 1.3)
 
 
 def _label(pose: Pose, face: str, hidden: Image, ink: Floats, photo: Image) -> list[float]:
