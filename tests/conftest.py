@@ -1,5 +1,7 @@
 import os
 import shutil
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -21,6 +23,44 @@ QUIET_BROWSER = ["--disable-gpu", "--disable-quic", "--disable-background-networ
 FAKE_WEBCAM = ["--use-fake-device-for-media-stream", "--use-fake-ui-for-media-stream"]
 
 
+def without_tool(reason):
+    (pytest.fail if os.environ.get("BLUFF_REQUIRE_TOOLS") else pytest.skip)(reason)
+
+
+@pytest.fixture
+def bluff():
+    """Runs the command in a process of its own."""
+
+    def run(*arguments, stdin=None, **options):
+        command = [sys.executable, "-m", "companion", *map(str, arguments)]
+        return subprocess.run(command, input=stdin, capture_output=True, encoding="utf-8", timeout=120, **options)
+
+    return run
+
+
+@pytest.fixture
+def rig(tmp_path):
+    """Makes referees on mock devices, and stops them afterwards."""
+    from tests.rig import Rig
+
+    made = []
+
+    def make(**options):
+        made.append(Rig(tmp_path / "state", **options))
+        return made[-1]
+
+    yield make
+    for each in made:
+        each.stop()
+
+
+@pytest.fixture(scope="session")
+def reader():
+    from vision.reader import Reader
+
+    return Reader()
+
+
 @pytest.fixture(scope="session")
 def shared():
     if not (SHARED / "photos").is_dir():
@@ -33,8 +73,7 @@ def browser():
     """For one module only: while Playwright runs, its event loop keeps other tests from starting their own."""
     path = os.environ.get("BLUFF_CHROMIUM") or next(filter(None, map(shutil.which, BROWSERS)), None)
     if path is None:
-        give_up = pytest.fail if os.environ.get("BLUFF_REQUIRE_BROWSER") else pytest.skip
-        give_up("no Chromium on PATH: install it, or name it in BLUFF_CHROMIUM")
+        without_tool("no Chromium on PATH: install it, or name it in BLUFF_CHROMIUM")
     from playwright.sync_api import sync_playwright
 
     with sync_playwright() as playwright:

@@ -3,7 +3,6 @@
 import os
 import sys
 import threading
-from functools import partial
 from pathlib import Path
 
 import click
@@ -11,6 +10,7 @@ import click
 from companion.commands.errors import DeviceFault
 from companion.commands.starting import print_invitation, settings_option, start, state_option
 from companion.messages.inputs import Input, PageServed
+from companion.running.devices import real_devices
 from companion.settings import load_settings
 from companion.store.folders import table_folder
 
@@ -29,21 +29,9 @@ def command(state: Path | None, settings_file: Path | None) -> None:
       bluff play
       bluff play --settings my.toml --state ~/bluff-games
     """
-    from companion.running.referee import Devices
-    from hardware import service
-    from hardware.camera import open_camera
-    from hardware.gpio import open_pin_factory
-    from hardware.oled import open_oled
-
     settings, problems = load_settings(settings_file)
-    devices = Devices(
-        partial(open_oled, settings.display),
-        partial(open_pin_factory, settings.buttons.chip),
-        None if settings.camera.kind == "none" else partial(open_camera, settings.camera),
-        service.power_off,
-    )
     # Absolute, since importing lgpio may change the working directory for a moment.
-    referee = start(settings, problems, devices, (state or table_folder()).absolute())
+    referee = start(settings, problems, real_devices(settings), (state or table_folder()).absolute())
     if "JOURNAL_STREAM" not in os.environ or sys.stdout.isatty():  # the address holds the secret
         referee.listeners.append(_invite)
     if settings.page.enabled:

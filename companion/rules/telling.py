@@ -1,5 +1,7 @@
 """A verdict in sentences and as JSON: the same for the command line, the page and its speech."""
 
+from typing import Any
+
 from companion.rules.bid import STAR, Bid
 from companion.rules.game import Verdict
 from companion.rules.phrase import Phrase, say, say_n
@@ -24,7 +26,7 @@ def tell(verdict: Verdict, bid: object = None) -> tuple[Phrase, ...]:
     return (call, found, *payments, *out, ending)
 
 
-def as_json(verdict: Verdict) -> dict[str, object]:
+def as_json(verdict: Verdict) -> dict[str, Any]:
     return {
         "round": verdict.round,
         "bidder": verdict.bidder,

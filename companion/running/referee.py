@@ -6,9 +6,8 @@ import signal
 import sys
 import threading
 from collections.abc import Callable
-from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from companion.flow.setup_list import FIRST_PLAYERS
 from companion.flow.state import State
@@ -18,6 +17,7 @@ from companion.messages.preferences import Preferences
 from companion.messages.view import View
 from companion.rules.events import Setup
 from companion.running.controls import Controls, fault_of
+from companion.running.devices import Devices
 from companion.running.lookout import Lookout
 from companion.running.loop import Inbox, Loop
 from companion.screens.drawing import draw
@@ -28,7 +28,6 @@ from companion.store.photos import PhotoStore
 from hardware import service
 from hardware.display import Display
 from hardware.errors import DeviceError
-from hardware.frames import Camera
 
 if TYPE_CHECKING:
     from companion.web.server import Annex, PageServer
@@ -36,14 +35,6 @@ if TYPE_CHECKING:
 SWITCH_SECONDS = 0.0005  # Python's default lets the reader keep a press waiting for 5 ms at every step
 
 log = logging.getLogger(__name__)
-
-
-@dataclass(frozen=True)
-class Devices:
-    open_display: Callable[[], Any]  # gives a luma device
-    open_pins: Callable[[], Any]  # gives a gpiozero pin factory
-    open_camera: Callable[[], Camera] | None
-    power_off: Callable[[], None]
 
 
 class Referee:
@@ -74,9 +65,9 @@ class Referee:
         elif isinstance(event, Mended) and event.part in self._faults:
             del self._faults[event.part]
             log.warning("%s: it works again", event.part)
+        self._inbox.put(event)
         for listener in self.listeners:
             listener(event)
-        self._inbox.put(event)
 
     def serve_page(self, annex: "Annex | None" = None) -> "PageServer":
         from companion.web.server import PageServer

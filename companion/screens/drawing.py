@@ -94,8 +94,8 @@ def _watch(screen: screens.WatchScreen, canvas: Canvas) -> None:
         rest = canvas.spell(say_n("of {n} die", "of {n} dice", screen.expected))
         left = (WIDTH - font.width(str(screen.seen), 2) - 5 - font.width(rest)) // 2
         canvas.write(rest, canvas.write(str(screen.seen), left, 13, 2) + 5, 20)
-        canvas.pen.rectangle((0, 29, WIDTH - 1, 31), outline=1)
-        canvas.pen.line((0, 30, (WIDTH - 1) * min(screen.seen, screen.expected) // screen.expected, 30), 1)
+        canvas.rule(30)
+        canvas.pen.rectangle((0, 29, (WIDTH - 1) * min(screen.seen, screen.expected) // screen.expected, 31), 1)
     lines = canvas.wrap(
         say("{name}: {advice}", name=screen.cup, advice=screen.advice) if screen.cup else screen.advice, WIDTH, 2
     )
@@ -150,7 +150,7 @@ def _what_follows(canvas: Canvas, verdict: Verdict) -> str:
 @_lay_out.register
 def _winner(screen: screens.WinnerScreen, canvas: Canvas) -> None:
     canvas.centre(say("★ The winner ★"), TOP)
-    canvas.centre(screen.winner, 14, 4)
+    canvas.centre(fitted(canvas.spell(screen.winner), WIDTH, 2), 14, 4)
     canvas.centre(say("Next: rematch"), 46)
     canvas.centre(say("Face: new game"), LAST_LINE)
 

@@ -13,7 +13,8 @@ from PIL import Image as Pillow
 
 from companion.messages.inputs import Input, PageServed
 from companion.messages.view import View
-from companion.running.referee import Devices, Referee
+from companion.running.devices import Devices
+from companion.running.referee import Referee
 from companion.settings import Settings
 from companion.simulator.tabletop import EMPTY, Tabletop
 from hardware.camera import SimulatedCamera
@@ -119,6 +120,7 @@ class Bench:
     def _listen(self, event: Input) -> None:
         if isinstance(event, PageServed):
             self._phone = event.address
+            self.on_change()
 
     def _on_frame(self, image: Pillow.Image, brightness: Brightness) -> None:
         png = io.BytesIO()

@@ -1,0 +1,90 @@
+"""`bluff doctor`: each part checked, with the remedy for each fault."""
+
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
+
+import click
+
+from companion.commands.errors import BadInput, DeviceFault, printable
+from companion.commands.starting import settings_option, state_option
+from companion.doctor.finding import Finding, Result, fault, unchecked
+from companion.running.devices import Devices, real_devices
+from companion.settings import Settings, SettingsProblem, load_settings
+from companion.store.folders import is_claimed, table_folder
+from hardware.errors import DeviceError
+
+DEVICE_CHECKS = ("display", "buttons", "buzzer", "camera")
+CHECKS = ("settings", "numpy", "groups", "bus", "power", "log", *DEVICE_CHECKS)
+IN_USE = "the referee is using it; run sudo systemctl stop bluff, check again, then sudo systemctl start bluff"
+Check = Callable[[], Iterator[Finding]]
+
+
+@click.command("doctor")
+@click.option("--only", multiple=True, type=click.Choice(CHECKS), help="Run just this check.")
+@click.option("--ask/--no-ask", default=None, help="Ask you to press and to look. By default, in a terminal.")
+@click.option(
+    "--report", type=click.Path(dir_okay=False, path_type=Path), help="Write a report, without names or secrets."
+)
+@state_option
+@settings_option
+def command(
+    only: tuple[str, ...], ask: bool | None, report: Path | None, state: Path | None, settings_file: Path | None
+) -> None:
+    """Check each device, and name the remedy for each fault. The status is 1 if there is one.
+
+    \b
+    Examples:
+      bluff doctor
+      bluff doctor --only camera
+      bluff doctor --report report.txt
+    """
+    from companion.doctor.report import report as as_report
+
+    settings, problems = load_settings(settings_file)
+    asks = sys.stdin.isatty() if ask is None else ask
+    checks = _checks(settings, problems, real_devices(settings), state or table_folder(), asks)
+    findings = []
+    for name in (name for name in CHECKS if name in (only or CHECKS)):
+        for found in _outcome(checks[name]):
+            findings.append((name, found))
+            colour = {Result.OK: "green", Result.FAULT: "red"}.get(found.result, "yellow")
+            click.echo(f"{click.style(f'{found.result:9}', fg=colour)} {name:8} {printable(found.text)}")
+    if report:
+        try:
+            report.write_text(as_report(findings, settings), "utf-8")
+        except OSError as error:
+            raise BadInput(f"{report}: it cannot be written ({error.strerror}); choose another file") from None
+    if faulty := list(dict.fromkeys(name for name, found in findings if found.result is Result.FAULT)):
+        raise DeviceFault(f"faults in: {', '.join(faulty)}; each line above gives its remedy")
+
+
+def _checks(
+    settings: Settings, problems: Sequence[SettingsProblem], devices: Devices, folder: Path, asks: bool
+) -> dict[str, Check]:
+    from companion.doctor import computer
+    from companion.doctor import devices as attached
+
+    person = attached.Person(click.echo, lambda question: click.confirm(question, default=True)) if asks else None
+    checks: dict[str, Check] = {
+        "settings": lambda: computer.check_settings(problems),
+        "numpy": computer.check_numpy,
+        "groups": lambda: computer.check_groups(settings),
+        "bus": lambda: computer.check_bus(settings),
+        "power": computer.check_power,
+        "log": lambda: computer.check_log(folder),
+        "display": lambda: attached.check_display(devices, person),
+        "buttons": lambda: attached.check_buttons(devices, settings, person),
+        "buzzer": lambda: attached.check_buzzer(devices, settings, person),
+        "camera": lambda: attached.check_camera(devices, person),
+    }
+    return checks | dict.fromkeys(DEVICE_CHECKS if is_claimed(folder) else (), lambda: iter([unchecked(IN_USE)]))
+
+
+def _outcome(check: Check) -> Iterator[Finding]:
+    try:
+        yield from check()
+    except DeviceError as error:
+        yield fault(error.cause, error.remedy)
+    except (ImportError, OSError, ValueError) as error:  # a broken installation is what it is here to find
+        yield fault(f"the check itself failed ({error})", "run the installer again: sudo systemd/install")

@@ -1,0 +1,29 @@
+"""How the referee gets at its devices. The simulator and the tests give other ways; nothing falls back by itself."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+from companion.settings import Settings
+from hardware import service
+from hardware.camera import Camera, open_camera
+from hardware.gpio import open_pin_factory
+from hardware.oled import open_oled
+
+
+@dataclass(frozen=True)
+class Devices:
+    open_display: Callable[[], Any]  # gives a luma device
+    open_pins: Callable[[], Any]  # gives a gpiozero pin factory
+    open_camera: Callable[[], Camera] | None
+    power_off: Callable[[], None]
+
+
+def real_devices(settings: Settings) -> Devices:
+    return Devices(
+        partial(open_oled, settings.display),
+        partial(open_pin_factory, settings.buttons.chip),
+        None if settings.camera.kind == "none" else partial(open_camera, settings.camera),
+        service.power_off,
+    )

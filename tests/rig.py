@@ -1,0 +1,112 @@
+"""The whole referee in a thread, on gpiozero's mock pins, luma's driver over a twin panel, and a camera to feed."""
+
+import queue
+import random
+import threading
+import time
+from dataclasses import replace
+
+from gpiozero.pins.mock import MockFactory, MockPWMPin
+
+from companion.messages.actions import ChangeSetup, Proceed
+from companion.messages.inputs import Press, Tap
+from companion.rules.notation.reading import parse_bid
+from companion.running.devices import Devices
+from companion.running.referee import Referee
+from companion.settings import PageSettings, Settings
+from companion.web.network import free_port
+from hardware.camera import SimulatedCamera
+from hardware.panel_twin import simulated_oled
+from tests.table import presses_to_dial, setup_of
+from vision.drawing.table import Table, draw_table, throw
+
+
+def until(condition, seconds=40):
+    """The limit only ends a test that has failed; nothing is timed."""
+    deadline = time.monotonic() + seconds
+    while not (result := condition()):
+        assert time.monotonic() < deadline, "it never happened"
+        time.sleep(0.005)
+    return result
+
+
+def table_of(*hands, seed=0, **more):
+    """A drawn table with one group of dice for each string of faces."""
+    chance, table = random.Random(seed), Table(**more)
+    dice = [
+        die
+        for seat, hand in enumerate(hands)
+        for die in throw(chance, hand, table.seat(seat, len(hands)), table.die_size)
+    ]
+    return replace(table, dice=table.dice + tuple(dice))
+
+
+class Rig:
+    def __init__(self, folder, settings=None, page=False, camera=True, port=None, **devices):
+        self.folder, self.frames = folder, []
+        self.pins, self.camera = MockFactory(pin_class=MockPWMPin), SimulatedCamera()
+        self.camera.show(draw_table(Table()))
+        self.port = port or free_port("127.0.0.1", [0])
+        self.settings = replace(settings or Settings(), page=PageSettings(host="127.0.0.1", port=self.port))
+        self.power_offs = []
+        mocks = Devices(
+            lambda: simulated_oled(self.on_frame),
+            lambda: self.pins,
+            (lambda: self.camera) if camera else None,
+            lambda: self.power_offs.append(True),
+        )
+        self.referee = Referee(self.settings, replace(mocks, **devices), folder)
+        self._pressed = threading.Semaphore(0)
+        self.referee.listeners.append(lambda event: isinstance(event, Press) and self._pressed.release())
+        if page:
+            assert self.referee.serve_page().wait_until_served()
+        self.thread = threading.Thread(target=self.referee.run, daemon=True)
+        self.thread.start()
+        assert self.referee.controls.tried.wait(20)
+
+    def on_frame(self, image, brightness):
+        self.frames[:] = [(image, brightness)]
+
+    @property
+    def view(self):
+        return self.referee.view
+
+    @property
+    def address(self):
+        return self.referee.page.address
+
+    def stop(self):
+        self.referee.stop()
+        self.thread.join(20)
+
+    def tap(self, action, revision=None):
+        replies = queue.SimpleQueue()
+        self.referee.post(Tap(action, self.view.revision if revision is None else revision, replies.put))
+        return replies.get(timeout=20)
+
+    def start(self, *arguments, **options):
+        assert self.tap(ChangeSetup(setup_of(*arguments, **options))) is None
+        assert self.tap(Proceed()) is None
+        return self
+
+    def press(self, buttons):
+        for name in buttons.split():
+            pin = self.pins.pin(self.settings.buttons.pins["back" if name == "hold" else name])
+            pin.drive_low()
+            if name != "hold":
+                pin.drive_high()
+            assert self._pressed.acquire(timeout=20)
+            pin.drive_high()
+            self.tap(Proceed(), revision=-1)  # refused, and only once the press has been handled
+        return self
+
+    def dial(self, bidder, bid):
+        for button in presses_to_dial(lambda: self.view, bidder, parse_bid(bid) if isinstance(bid, str) else bid):
+            self.press(button)
+        return self
+
+    def challenge(self, bidder, bid):
+        return self.dial(bidder, bid).press("bluff").press("bluff" * self.view.dial.guessed)
+
+    def counted(self):
+        return until(lambda: self.view.reveal.count is not None and self.view.reveal)
