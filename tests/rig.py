@@ -97,8 +97,11 @@ class Rig:
                 pin.drive_high()
             assert self._pressed.acquire(timeout=20)
             pin.drive_high()
-            self.tap(Proceed(), revision=-1)  # refused, and only once the press has been handled
+            self.settle()
         return self
+
+    def settle(self):
+        self.tap(Proceed(), revision=-1)  # refused, and only once all before it has been handled
 
     def dial(self, bidder, bid):
         for button in presses_to_dial(lambda: self.view, bidder, parse_bid(bid) if isinstance(bid, str) else bid):

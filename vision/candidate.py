@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
 
-@dataclass
+@dataclass(eq=False)
 class Candidate:
     x: float
     y: float

@@ -10,6 +10,7 @@ from vision.conclusion import conclude
 from vision.doubt import CERTAIN, COUNTED, NOTICED, doubt_about
 from vision.reading import Die, Problem, Question, Reading
 
+BEYOND_DOUBT, FAINTEST = 0.9, 0.04
 SIZE_RATIO = 1.9  # between the usual die of a picture and the oddest
 
 
@@ -29,6 +30,11 @@ def dice_among(candidates: Sequence[Candidate]) -> list[Candidate]:
         lambda each: each.presence * (0.7 + 0.3 * each.face_chance) * (1 - 0.1 * oddness(each)),
         lambda better, other: better.distance(other.x, other.y) < 0.66 * (better.size + other.size) / 2,
     )
+
+
+def dismissed_among(candidates: Sequence[Candidate], dice: Sequence[Candidate]) -> tuple[Die, ...]:
+    weak = (each for each in candidates if FAINTEST < each.presence < BEYOND_DOUBT and each not in dice)
+    return tuple(Die(each.face, each.x, each.y, each.size, each.presence) for each in weak)
 
 
 def usual_size(candidates: Sequence[Candidate]) -> float | None:
@@ -53,6 +59,8 @@ def judge(found: Sequence[Candidate], question: Question, width: int, height: in
         die = Die(each.face, each.x, each.y, each.size, each.presence * each.face_chance, doubt, is_red(each))
         if (each is bet_die and is_certain) or any(die.lies_at(lost) for lost in question.out_of_play):
             left_out.append(replace(die, doubt=None, red=die.red or each is bet_die))
+        elif each.presence < BEYOND_DOUBT and any(die.lies_at(thing) for thing in question.scenery):
+            continue
         elif each is bet_die:
             dice.append(replace(die, doubt=Problem.MAYBE_OUT_OF_PLAY))
         else:

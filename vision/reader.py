@@ -15,7 +15,7 @@ from vision.conditions import poor_conditions
 from vision.count_pips import body_colour, count_pips, face_picture, hue_saturation_value, ink_mask
 from vision.doubt import CERTAIN
 from vision.find_pips import boxes_round, find_pips
-from vision.judge import dice_among, judge, usual_size
+from vision.judge import dice_among, dismissed_among, judge, usual_size
 from vision.locate import locate
 from vision.name_faces import name_faces
 from vision.net import WEIGHTS, Net
@@ -117,6 +117,7 @@ class _Search:
             inks = [self._examine(die) for die in dice]
         with trace.stage("judge"):
             reading = judge(dice, self._question, self.pyramid.width, self.pyramid.height)
+            reading = replace(reading, dismissed=dismissed_among(self._candidates, dice))
         trace.picture("2-candidates", lambda: annotate.candidates(self._frame, self._candidates))
         trace.picture("3-faces", lambda: annotate.faces(self.pyramid, dice))
         trace.picture("4-pip-counts", lambda: annotate.pip_counts(dice, inks))

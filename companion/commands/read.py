@@ -112,8 +112,11 @@ def _leaving_out(cups_down: Reading, frame: "Image", question: Question) -> Ques
     scale = frame.shape[1] / cups_down.width
     if abs(frame.shape[0] / cups_down.height / scale - 1) > 0.01:
         raise PhotoError("its shape differs from the --before photo's; take both with one camera, from one place")
-    lost = (replace(die, x=die.x * scale, y=die.y * scale, size=die.size * scale) for die in cups_down.everything)
-    return replace(question, out_of_play=tuple(lost))
+
+    def scaled(dice: Sequence[Die]) -> tuple[Die, ...]:
+        return tuple(replace(die, x=die.x * scale, y=die.y * scale, size=die.size * scale) for die in dice)
+
+    return replace(question, out_of_play=scaled(cups_down.everything), scenery=scaled(cups_down.dismissed))
 
 
 def _with_progress(photos: Sequence[str]) -> Iterable[str]:

@@ -36,6 +36,7 @@ def _among(die: Die, others: Iterable[Die]) -> bool:
 class OpenDice:
     def __init__(self, facts: Round, before: "OpenDice | None" = None) -> None:
         self.facts = facts
+        self.scenery: tuple[Die, ...] = before.scenery if before else ()
         self._has_history = before is not None
         self._lost_before: tuple[Die, ...] = before._left_out if before else ()
         self._revealed_before: tuple[Die, ...] = before._revealed if before else ()
@@ -53,7 +54,7 @@ class OpenDice:
         dice, down = self._without_bet_die(reading), self._cups_down
         self._challenged_at = None
         if not self._is_last_reveal(dice) and (down is None or len(dice) <= len(down)):
-            self._cups_down, self._learnt_late = dice, False
+            self._cups_down, self._learnt_late, self.scenery = dice, False, reading.dismissed
         elif down:  # some may have been tidied away, and are then among the arrivals
             self._cups_down = tuple(
                 die if any(map(die.lies_at, dice)) else replace(die, doubt=Problem.UNCLEAR) for die in down
@@ -75,7 +76,7 @@ class OpenDice:
         as_read, dice = reading, self._without_bet_die(reading)
         could_be_down = len(dice) <= len(self._lost_before) + self._newly_lost and not self._is_last_reveal(dice)
         if self._cups_down is None and could_be_down:
-            self._cups_down, self._learnt_late = dice, True
+            self._cups_down, self._learnt_late, self.scenery = dice, True, reading.dismissed
             reading = _leaving_out(reading, reading.dice)
         reading = self._with_suspects(self._with_doubtful_returns(reading))
         if reading.dice != as_read.dice:

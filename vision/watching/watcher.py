@@ -57,7 +57,9 @@ class Watcher:
         return replace(self._question, ignore=(board,) if board else (), size_hint=self.size_hint)
 
     def _read(self, frame: Image, now: float) -> Reading:
-        question = replace(self._asking(frame), out_of_play=self._open_dice.out_of_play() if self._open_dice else ())
+        question = self._asking(frame)
+        if self._open_dice:
+            question = replace(question, out_of_play=self._open_dice.out_of_play(), scenery=self._open_dice.scenery)
         reading = self._reader.read(frame, question)
         if reading.sure:
             self.size_hint = median(die.size for die in reading.dice)

@@ -1,0 +1,132 @@
+"""luma's real drivers over a fake bus, whose bytes are decoded here from the data sheets' layout."""
+
+import errno
+import random
+import sys
+from contextlib import closing
+from types import SimpleNamespace
+
+import pytest
+import smbus2
+from PIL import Image
+
+from hardware.config import DisplayConfig
+from hardware.display import Display
+from hardware.errors import DeviceError
+from hardware.oled import open_oled
+from hardware.panel_twin import PanelTwin
+from tests.devices import fake_lgpio
+from tests.rig import until
+
+NOISE = Image.frombytes("1", (128, 64), random.Random(0).randbytes(1024))
+
+
+class Wire:
+    """An I2C bus or an SPI device, with a panel on it."""
+
+    def __init__(self, controller):
+        self.glass, self.data, self.broken, self.opened, self.closed = (None, None), [], False, 0, 0
+        self.controller = controller
+        self.power_up()
+
+    def power_up(self):
+        self.panel = PanelTwin(lambda *glass: setattr(self, "glass", glass), self.controller)
+        self.glass = (None, None)
+
+    def shows(self, image, brightness="full"):
+        return self.glass[0] is not None and (self.glass[0].tobytes(), self.glass[1]) == (image.tobytes(), brightness)
+
+    def take(self, is_data, content):
+        if self.broken:
+            raise OSError(errno.EREMOTEIO, "Remote I/O error")
+        self.data += content if is_data else []
+        self.panel.data(content) if is_data else self.panel.command(*content)
+
+    def write_i2c_block_data(self, address, control, content):
+        assert address == 0x3C and control in (0x00, 0x40) and len(content) <= 32
+        self.take(control == 0x40, content)
+
+    def i2c_rdwr(self, message):
+        control, *content = list(message)
+        self.take(control == 0x40, content)
+
+    def open(self, *_):
+        self.opened += 1
+        return self
+
+    def close(self):
+        self.closed += 1
+
+
+@pytest.fixture
+def wire(monkeypatch):
+    def connect(controller="ssd1306"):
+        bus = Wire(controller)
+        monkeypatch.setattr(smbus2, "SMBus", bus.open)
+        return bus
+
+    return connect
+
+
+@pytest.mark.parametrize("controller", ["ssd1306", "ssd1309", "sh1106"])
+@pytest.mark.parametrize("rotate", [0, 180])
+def test_the_bytes_on_the_bus_are_the_intended_pixels(wire, controller, rotate):
+    bus, wanted = wire(controller), NOISE.rotate(rotate)
+    open_oled(DisplayConfig(controller, rotate=rotate)).display(NOISE)
+    pages = [
+        sum(bool(wanted.getpixel((x, 8 * page + bit))) << bit for bit in range(8))
+        for page in range(8)
+        for x in range(128)
+    ]
+    assert bus.data[-1024:] == pages and bus.shows(wanted)
+
+
+def test_an_sh1106_driven_as_an_ssd1306_shows_the_reported_symptom(wire):
+    bus = wire("sh1106")
+    open_oled(DisplayConfig("ssd1306")).display(NOISE)
+    assert bus.glass[0].getbbox()[3] <= 8
+
+
+def test_spi_works_without_rpi_gpio(monkeypatch, tmp_path):
+    lgpio, bus = fake_lgpio.install(monkeypatch, tmp_path, {4: "pinctrl-rp1"}), Wire("ssd1306")
+    bus.writebytes = bus.writebytes2 = lambda content: bus.take(lgpio.levels[24], list(content))
+    monkeypatch.setitem(sys.modules, "spidev", SimpleNamespace(SpiDev=lambda: bus))
+    monkeypatch.setitem(sys.modules, "RPi", None)
+    panel = open_oled(DisplayConfig(bus="spi"))
+    panel.display(NOISE)
+    assert bus.shows(NOISE) and lgpio.levels[25] == 1
+    panel.cleanup()
+    assert not lgpio.open_handles
+
+
+def test_after_a_bus_error_the_panel_is_set_up_and_drawn_again(wire):
+    bus, reports = wire("sh1106"), []
+    with closing(Display(lambda: open_oled(DisplayConfig("sh1106")), reports.append, retry_seconds=0.01)) as display:
+        display.show(Image.new("1", (128, 64), 1))
+        until(lambda: bus.shows(Image.new("1", (128, 64), 1)))
+        bus.broken = True
+        display.show(NOISE)
+        until(lambda: reports)
+        bus.power_up()
+        bus.broken = False
+        until(lambda: bus.shows(NOISE) and reports[-1] is None)
+    assert "check the display's wires" in str(reports[0]) and bus.opened == bus.closed
+
+
+def test_it_dims_blanks_wakes_and_is_dark_after_closing(wire):
+    bus, black = wire(), Image.new("1", (128, 64))
+    with closing(Display(lambda: open_oled(DisplayConfig()), pytest.fail)) as display:
+        for brightness, seen in (("dim", NOISE), ("off", black), ("full", NOISE)):
+            display.show(NOISE, brightness)
+            until(lambda: bus.shows(seen, brightness))  # noqa: B023
+    assert bus.shows(black, "off")
+
+
+@pytest.mark.parametrize(("code", "remedy"), [(errno.ENOENT, "do_i2c 0"), (errno.EACCES, "adduser")])
+def test_a_bus_that_cannot_be_opened_gets_its_remedy(monkeypatch, code, remedy):
+    def refuse(_):
+        raise OSError(code, "no")
+
+    monkeypatch.setattr(smbus2, "SMBus", refuse)
+    with pytest.raises(DeviceError, match=remedy):
+        open_oled(DisplayConfig())

@@ -1,0 +1,184 @@
+import re
+from dataclasses import replace
+
+import pytest
+from playwright.sync_api import expect
+
+from companion.messages import actions
+from companion.messages.inputs import Seen
+from companion.messages.view import Phase
+from companion.rules.bid import Bid
+from tests.games import random_game
+from tests.page.phone import Phone
+from tests.rig import table_of, until
+from vision.drawing.table import Table, draw_table
+from vision.photo import encode_jpeg
+
+pytestmark = pytest.mark.browser
+BLUFF = re.compile("^Bluff!")
+
+
+def test_two_phones_and_the_buttons_play_one_game(browser, rig):
+    table = rig(page=True)
+    anna, ben = Phone(browser, table), Phone(browser, table)
+    anna.do("Remove D")
+    for seat, name in enumerate(["Anna", "Ben", "<b>Cem</b>"], 1):
+        field = ben.caught_up().page.get_by_label(f"Name in seat {seat}")
+        ben.changing(lambda field=field, name=name: (field.fill(name), field.press("Enter")))
+        anna.changing(lambda name=name: anna.page.get_by_label(f"Dice of {name}").select_option("2"))
+    anna.do("Start the game").bid("Anna", Bid(2, "3"))
+    ben.sees("Anna bids").sees("<b>Cem</b>")
+    table.press("up")
+    ben.sees("Ben bids").do(BLUFF)
+    table.camera.show(draw_table(table_of("13", "4*", "52")))
+    assert table.counted().count == 2
+
+    # A wrong face, a false die and a missed die.
+    anna.tap("5, does not count").do("It shows star")
+    assert table.view.screen.count == 3
+    ben.tap("1, does not count").do("No die").sees("Add the missing dice")
+    assert table.view.reveal.count is None
+    anna.do("Add a star")
+    assert table.view.screen.count == 4
+    table.press("next")
+    ben.sees("<b>Cem</b> loses 1 die").sees("The bid had odds of 32%")
+    assert sorted(table.view.record.game.verdict.faces) == sorted("34***2")
+    table.camera.show(draw_table(Table()))
+
+    table.stop()
+    anna.sees("Reconnecting")
+    table = anna.rig = ben.rig = rig(page=True, port=table.port)
+    anna.sees("A game was left unfinished").do("Play on")
+    ben.sees("<b>Cem</b> loses 1 die").do("Next round").bid("Ben", Bid(1, "4"))
+
+    anna.do(BLUFF).do("Count cup by cup").sees("The cup of Anna")
+    for seed, (hand, then) in enumerate(
+        [("44", "The cup of Ben"), ("4*", "The cup of <b>Cem</b>"), ("1", "The count")]
+    ):
+        table.camera.show(draw_table(table_of(hand, seed=seed)))
+        ben.sees(then)
+    ben.do("Give the verdict").sees("<b>Cem</b> is out")
+    table.press("next").challenge("Anna", "9x2")
+    anna.count(0).do("Give the verdict").do("On to the winner")
+    expect(ben.page.locator(".name")).to_have_text("Ben")
+    assert table.view.screen.winner.text == "Ben"
+
+
+@pytest.mark.parametrize("rules", ["perudo calza", "liars-dice no-wilds strict"])
+def test_other_games_are_played_to_their_winner(browser, rig, rules):
+    table = rig(page=True, camera=False).start("Anna=2 Ben=2 Cem=2", rules, "pips")
+    phone = Phone(browser, table)
+    for verdict in random_game(table.view.record.setup, seed=4)[1]:
+        for bid in verdict.bids:
+            phone.bid(bid.player, bid.bid)
+        phone.do(verdict.challenger, "Calls it exact") if verdict.exact else phone.do(BLUFF)
+        phone.count(verdict.count).do("Give the verdict")
+        assert table.view.record.game.players == verdict.players
+        phone.do("On to the winner" if verdict.winner else "Next round")
+    assert table.view.phase is Phase.WON
+
+
+def test_a_phone_takes_the_photo_and_speaks_the_corrected_verdict(browser, rig, tmp_path):
+    table = rig(page=True, camera=False).start("Anna=3 Ben=3")
+    phone = Phone(browser, table)
+    phone.page.evaluate("() => { window.said = []; speechSynthesis.speak = ({ text }) => said.push(text); }")
+    phone.tap("Table").page.get_by_label("Speak the verdict").check()
+    phone.tap("Play").do(BLUFF).bid("Anna", Bid(2, "4"))
+    (tmp_path / "note.jpg").write_text("no picture")
+    phone.page.get_by_label("Take a photo").set_input_files(tmp_path / "note.jpg")
+    phone.sees("The photo cannot be read")
+    (tmp_path / "table.jpg").write_bytes(
+        encode_jpeg(draw_table(table_of("144", "235", width=3200, height=2200, die_size=80)))
+    )
+    phone.page.get_by_label("Take a photo").set_input_files(tmp_path / "table.jpg")
+    assert table.counted().count == 2
+    phone.tap("1, does not count").do("It shows 4").do("Give the verdict")
+    assert phone.page.evaluate("said")[1:] == [
+        "Anna bids 2 fours, and Ben challenges. There are 3. 1 more than bid. Ben loses 1 die. Anna opens."
+    ]
+
+
+def test_a_round_is_played_by_keyboard_alone(browser, rig):
+    table = rig(page=True, camera=False).start("Anna Ben")
+    phone = Phone(browser, table)
+
+    def enter(text):
+        for _ in range(80):
+            phone.page.keyboard.press("Tab")
+            if phone.page.evaluate("(e = document.activeElement).getAttribute('aria-label') ?? e.textContent") == text:
+                return phone.page.keyboard.press("Enter")
+        pytest.fail(f"{text} cannot be reached")
+
+    enter("Field 3")
+    for text in ("Bid 3×2", "Bluff! Ben challenges"):
+        phone.changing(lambda text=text: enter(text))
+    enter("Count by hand")
+    for text in ("4", "Give the verdict"):
+        phone.changing(lambda text=text: enter(text))
+    expect(phone.page.locator("#announcer")).to_contain_text("Ben loses 1 die")
+
+
+def test_the_board_is_marked_by_dragging_and_remembered(browser, rig):
+    table = rig(page=True).start()
+    phone, other = Phone(browser, table), Phone(browser, table)
+    phone.tap("Table").do("Aim the camera")
+    other.sees("Paused")
+    expect(phone.page.locator(".live img")).to_have_js_property("naturalWidth", 960)
+    box, mouse = phone.page.locator(".live").bounding_box(), phone.page.mouse
+    mouse.move(box["x"] + box["width"] * 0.7, box["y"] + box["height"] * 0.6)
+    mouse.down()
+    mouse.move(box["x"] + box["width"] * 0.3, box["y"] + box["height"] * 0.2, steps=3)
+    phone.changing(mouse.up)
+    table.stop()
+    corners = [share for corner in rig().view.preferences.board for share in corner]
+    assert corners == pytest.approx([0.3, 0.2, 0.7, 0.2, 0.7, 0.6, 0.3, 0.6], abs=0.02)
+
+
+def test_a_renewed_code_locks_phones_out(browser, rig):
+    table = rig(page=True)
+    phone, old = Phone(browser, table), table.address
+    table.press("hold down next down next")
+    phone.sees("The code has changed")
+    assert until(lambda: table.view.screen.content == table.address != old)
+
+
+@pytest.mark.parametrize("language", ["en", "de"])
+def test_every_page_is_accessible_and_fits(browser, rig, language):
+    table = rig(page=True)
+    table.tap(actions.SetLanguage(language))
+    phone = Phone(browser, table, size=(360, 740)).inspect("setup")
+    table.start([("Maximiliane-Josefine", 5), ("Dörte", 5), ("Gül", 4), ("Łukasz", 1)], "bluff reroll").dial(
+        "Dörte", "5x4"
+    )
+    phone.inspect("bidding")
+    tabs = phone.page.locator("nav button")
+    tabs.nth(1).click()
+    phone.inspect("table")
+    table.tap(actions.Aim(True))
+    expect(phone.page.locator(".live img")).to_be_visible()
+    phone.inspect("aiming")
+    table.tap(actions.Aim(False))
+    tabs.nth(0).click()
+    table.press("bluff")
+    table.camera.show(draw_table(table_of("1244*", "33451", "25*4", "3", board=True)))
+    seen = table.counted().sightings[0]
+    phone.inspect("count")
+    table.camera.show(None)
+    table.press("back bluff")
+    until(lambda: table.view.faults)
+    doubted = replace(seen, dice=(replace(seen.dice[0], doubt="unclear"), *seen.dice[1:]), problem="unclear")
+    table.referee.post(Seen(table.view.wanted_picture.reveal, doubted))
+    until(lambda: table.view.reveal.sightings)
+    phone.inspect("doubt")
+    table.press("next next")
+    phone.inspect("verdict")
+    assert Phone(browser, table, "?tv", (1280, 720)).inspect("tv").page.locator("button, input").count() == 0
+    while table.press("next").view.phase is not Phase.WON:
+        table.challenge(table.view.dial.bidder, "9x1").tap(actions.SetCount(0))
+        table.press("next")
+    phone.inspect("winner")
+    tabs.nth(2).click()
+    expect(phone.page.locator("tbody tr")).to_have_count(4)
+    phone.inspect("games").page.locator(".games button").click()
+    expect(phone.page.locator(".plot")).to_be_visible()
+    phone.inspect("replay")

@@ -1,0 +1,211 @@
+"""The server, spoken to directly."""
+
+import asyncio
+import http.client
+import json
+import re
+import socket
+from urllib.parse import urlsplit
+
+import aiohttp
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from companion.messages import actions
+from companion.messages.view import Phase
+from companion.web import guard
+from companion.web.requests import ACTIONS, Malformed, parse
+from tests.rig import table_of, until
+from vision.drawing.table import draw_table
+
+JPEG = b"\xff\xd8\xff"
+
+
+def ask(table, path, method="GET", secret=None, body=None, **headers):
+    connection = http.client.HTTPConnection("127.0.0.1", table.port, timeout=20)
+    prefix = urlsplit(table.address).path.rstrip("/") if secret is None else secret
+    connection.request(
+        method, prefix + path or "/", body, {name.replace("_", "-"): value for name, value in headers.items()}
+    )
+    response = connection.getresponse()
+    try:
+        return response.status, response.read()
+    finally:
+        connection.close()
+
+
+def talk(table, conversation):
+    async def run():
+        async with aiohttp.ClientSession() as session, session.ws_connect(table.address + "socket") as phone:
+            return await asyncio.wait_for(conversation(phone, (await phone.receive_json())["view"]), 30)
+
+    return asyncio.run(run())
+
+
+def every_request(table, photo):
+    values = {"name": photo, "game": "1", "round": "1", "language": "de"}
+    for route in table.referee.page.app.router.routes():
+        path = route.resource.canonical.removeprefix("/{secret}").replace("/static/{name}", "/static/main.js")
+        yield route.method, re.sub(r"\{(\w+)\}", lambda match: values[match[1]], path)
+
+
+def test_no_way_in_without_the_secret_and_no_frame_while_the_dice_are_secret(rig, monkeypatch):
+    monkeypatch.setattr(guard, "MOST_GUESSES", 999)
+    monkeypatch.setattr(guard, "REQUESTS_AT_ONCE", 9999)
+    table = rig(page=True).start("Anna=2 Ben=2").challenge("Anna", "2x3")
+    table.camera.show(draw_table(table_of("33", "1*")))
+    photo = table.counted().sightings[0].photo
+    walked = []
+
+    def walk():
+        with_frames = set()
+        for method, path in every_request(table, photo):
+            for secret in ("", "/" + "A" * 20, urlsplit(table.address).path[:-2], "/x/.." * 2):
+                assert ask(table, path, method, secret)[0] == 403, (secret, path)
+            assert (
+                ask(table, path, method, Host="evil.example")[0]
+                == ask(table, path, method, Origin="http://evil.example")[0]
+                == 403
+            )
+            if method == "GET":
+                status, body = ask(table, path)
+                assert status < 500
+                with_frames |= {path} if JPEG in body or photo.encode() in body else set()
+        first_view = talk(table, lambda _, view: asyncio.sleep(0, view))
+        walked.append((table.view.phase, len(with_frames) + (photo in json.dumps(first_view))))
+
+    walk()
+    for press in ("next", "next"):
+        table.press(press)
+        walk()
+    table.tap(actions.Aim(True))
+    until(lambda: ask(table, "/aiming.jpg")[0] == 200)
+    walk()
+    table.tap(actions.Aim(False))
+    walk()
+    table.stop()
+    table = rig(page=True)
+    walk()
+    table.press("next").challenge("Anna", "9x2").tap(actions.SetCount(0))
+    for press in ("next next", "face"):
+        table.press(press)
+        walk()
+    assert {phase for phase, _ in walked} == set(Phase)
+    assert [frames for phase, frames in walked if phase in (Phase.BIDDING, Phase.RESUME)] == [
+        0,
+        1,
+        0,
+        0,
+    ]  # the 1 is the pause
+    assert walked[1] == (Phase.VERDICT, 4)
+
+
+def test_guessing_is_limited_but_an_old_code_locks_nobody_out(rig):
+    table = rig(page=True)
+    assert {ask(table, "/", secret="/old")[0] for _ in range(30)} == {403} and ask(table, "/")[0] == 200
+    assert [ask(table, "/", secret=f"/guess{n}")[0] for n in range(12)] == [403] * 9 + [429] * 3
+    assert ask(table, "/")[0] == 429
+
+
+def test_there_is_no_bench_outside_the_simulator_and_no_path_leads_to_other_files(rig):
+    table = rig(page=True)
+    assert ask(table, "/bench/")[0] == ask(table, "/bench/table.jpg")[0] == 403
+    assert {
+        ask(table, path)[0] for path in ("/static/..%2Fguard.py", "/photos/..%2Fsecret", "/games/9", "/words/xx")
+    } == {404}
+
+
+def test_uploads_are_refused_when_too_large_unwanted_or_no_photo(rig):
+    table = rig(page=True, camera=False).start()
+    assert ask(table, "/photo", "POST", body=JPEG)[0] == 409
+    table.press("bluff")
+    assert ask(table, "/photo", "POST", Content_Length="30000001")[0] == 413  # without waiting for the body
+    status, words = ask(table, "/photo", "POST", body=b"\0\0\0\x18ftypheic")
+    assert status == 400 and b"HEIC" in words
+
+
+def test_a_malformed_message_is_answered_and_the_socket_goes_on(rig):
+    async def conversation(phone, view):
+        answers = []
+        for message in ("{", "[]", '{"id":1,"revision":1,"action":"count","count":true}', b"\0"):
+            await (phone.send_bytes if isinstance(message, bytes) else phone.send_str)(message)
+            answers.append((await phone.receive_json())["refusal"])
+        await phone.send_json({"id": 7, "revision": view["revision"], "action": "proceed"})
+        return answers, (await phone.receive_json())["view"]["phase"], await phone.receive_json()
+
+    table = rig(page=True)
+    table.settle()
+    answers, phase, reply = talk(table, conversation)
+    assert all("malformed" in answer for answer in answers) and (phase, reply) == (
+        "bidding",
+        {"id": 7, "refusal": None},
+    )
+
+
+@pytest.mark.parametrize(
+    ("messages", "code"), [(["x" * 9000], 1009), (["ping"] * 200, 1008)], ids=["oversized", "flood"]
+)
+def test_the_socket_is_closed(rig, messages, code):
+    async def conversation(phone, _):
+        for message in messages:
+            await phone.send_str(message)
+        while (answer := await phone.receive()).type is aiohttp.WSMsgType.TEXT:
+            pass
+        return answer.data
+
+    assert talk(rig(page=True), conversation) == code
+
+
+def test_a_phone_that_stops_reading_holds_nobody_up(rig):
+    table = rig(page=True, camera=False).start()
+    with socket.socket() as deaf:
+        deaf.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 1024)
+        deaf.connect(("127.0.0.1", table.port))
+        headers = (
+            "Connection: Upgrade\r\nUpgrade: websocket\r\nSec-WebSocket-Version: 13\r\nSec-WebSocket-Key: "
+            + "A" * 22
+            + "=="
+        )
+        deaf.sendall(
+            f"GET {urlsplit(table.address).path}socket HTTP/1.1\r\nHost: localhost\r\n{headers}\r\n\r\n".encode()
+        )
+        assert deaf.recv(12) == b"HTTP/1.1 101"
+        table.press("face " * 1501)
+        assert talk(table, lambda _, view: asyncio.sleep(0, view))["game"]["dial"]["face"] == "2"
+        table.stop()
+    assert not table.thread.is_alive()
+
+
+def test_past_games_are_listed_exported_and_deleted(rig, bluff):
+    table = rig(page=True, camera=False).start([("=1+1", 1), ('"#', 1)]).challenge("=1+1", "2x3")
+    assert ask(table, "/games/1", "DELETE")[0] == 409
+    table.press("next down down next next")
+    assert (
+        json.loads(ask(table, "/games")[1])["games"][0]["winner"]
+        == json.loads(ask(table, "/standings")[1])[0]["name"]
+        == '"#'
+    )
+    assert (
+        json.loads(bluff("referee", "-", "--json", stdin=ask(table, "/games/1.txt")[1].decode()).stdout)["winner"]
+        == '"#'
+    )
+    assert b",'=1+1," in ask(table, "/games.csv")[1]
+    assert ask(table, "/games/1", "DELETE")[0] == 204 and ask(table, "/games/1")[0] == 404
+    until(lambda: table.view.phase is Phase.SETUP)
+
+
+JSON = st.recursive(
+    st.none() | st.booleans() | st.integers() | st.floats() | st.text(max_size=3),
+    lambda inner: st.lists(inner, max_size=3) | st.dictionaries(st.sampled_from(["name", "dice"]), inner),
+    max_leaves=6,
+)
+FIELDS = ["players", "opener", "options", "rules", "dice", "player", "count", "face", "outline", "on", "mark", "x", "y"]
+
+
+@given(st.sampled_from(list(ACTIONS)), st.fixed_dictionaries(dict.fromkeys(FIELDS, JSON)))
+def test_any_message_is_an_action_or_malformed(action, fields):
+    try:
+        assert isinstance(parse(json.dumps({"id": 1, "revision": 1, "action": action} | fields))[2], actions.Action)
+    except Malformed as error:
+        assert str(error)

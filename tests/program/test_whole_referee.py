@@ -1,0 +1,143 @@
+import json
+import os
+import signal
+import socket
+import subprocess
+import sys
+from pathlib import Path
+from types import SimpleNamespace
+
+import pytest
+
+from companion.flow.state import State
+from companion.messages.preferences import Preferences
+from companion.messages.view import Phase
+from companion.rules.events import RevealFaces
+from companion.rules.notation.reading import play_through
+from companion.rules.telling import as_json
+from companion.running.loop import Inbox, Loop
+from companion.screens.drawing import draw
+from companion.store.game_log import GameLog
+from companion.store.history import History
+from hardware.errors import DeviceError
+from tests.power_cuts import kill_once
+from tests.rig import table_of, until
+from tests.table import setup_of
+from vision.drawing.table import draw_table
+from vision.photo import load_photo
+
+
+def test_the_game_of_real_photos_through_pins_and_camera(rig, shared):
+    photos, games = [], shared / "games"
+    labels = {row["file"]: row["faces"] for row in map(json.loads, (shared / "photos/real/labels.jsonl").open())}
+
+    def by_label(name, _):
+        photos.append(games / name)
+        return tuple(map(str, labels[name.partition("real/")[2]]))
+
+    moves = list(play_through((games / "real-photos.txt").read_text("utf-8"), by_label))
+    table = rig().start("Anna Ben Cem=4", dice="pips")
+    for verdict, photo in zip(
+        [game.verdict for game, move in moves if isinstance(move, RevealFaces)], photos, strict=True
+    ):
+        table.challenge(verdict.bidder, verdict.bid).camera.show(load_photo(photo))
+        until(lambda: table.view.reveal.seen == table.view.reveal.expected)
+        while table.view.phase is Phase.REVEAL:
+            assert not table.view.reveal.by_hand
+            table.press("next")
+        table.press("next")
+    expected = [json.loads(line) for line in (games / "real-photos.jsonl").read_text("utf-8").splitlines()]
+    assert list(map(as_json, table.view.record.verdicts)) == expected
+
+
+def test_a_round_reaches_the_panel_the_buzzer_and_the_photo_store(rig):
+    table = rig().start("Anna=2 Ben=2").challenge("Anna", "2x3")
+    table.camera.show(draw_table(table_of("33", "1*")))
+    photo = table.counted().sightings[0].photo
+    table.press("next")
+    until(lambda: table.frames[0][0].tobytes() == draw(table.view.screen, "en").tobytes())
+    assert table.view.screen.verdict.lost == (("Ben", 1),) and (table.folder / "photos" / photo).exists()
+    until(lambda: any(state.state for state in table.pins.pin(13).states))
+
+
+def test_a_step_is_in_the_log_before_it_is_shown(rig):
+    table, late = rig().start(), []
+    table.referee.viewers.append(lambda view: late.append(History(table.folder).game(1).record != view.record))
+    table.challenge("Ben", "7x4").press("up next next")
+    assert len(late) > 5 and not any(late)
+
+
+def test_after_a_restart_the_game_is_offered_where_it_stood(rig):
+    first = rig().start("Anna=2 Ben=2", "bluff reroll").challenge("Anna", "2x3")
+    first.camera.show(draw_table(table_of("33", "1*")))
+    first.counted()
+    first.stop()
+    second = rig()
+    assert second.view.phase is Phase.RESUME and second.view.preferences == first.view.preferences
+    assert second.press("next").view.screen == first.view.screen
+
+
+def test_power_cuts_lose_no_step_that_was_shown(tmp_path):
+    """benchmarks/endurance.py does this 200 times."""
+    assert sum(kill_once(tmp_path, seed) for seed in range(4)) >= 4
+
+
+def test_buttons_that_are_missing_at_boot_are_shown_and_tried_again(rig, monkeypatch):
+    monkeypatch.setattr("companion.running.controls.RETRY_SECONDS", 0.02)
+    pins = []
+
+    def open_pins():
+        if not pins:
+            raise DeviceError("buttons", "no chip", "wait")
+        return pins[0]
+
+    table = rig(open_pins=open_pins)
+    until(lambda: "No buttons" in str(table.view.screen.title))
+    pins.append(table.pins)
+    until(lambda: not table.view.faults)
+    assert table.press("next").view.phase is Phase.BIDDING
+
+
+def test_only_the_monotonic_clock_rings_timers(tmp_path, monkeypatch):
+    now, views = [0], []
+    log, outputs = GameLog(tmp_path, pytest.fail), SimpleNamespace(show=views.append)
+    loop = Loop(State(Preferences(setup_of())), Inbox(), log, None, outputs, lambda: now[0])
+    monkeypatch.setattr("time.time", lambda: 4e9)
+    seen = []
+    for now[0] in (179, 180, 899, 900):
+        loop.ring_timers()
+        seen.append(views[-1].brightness)
+    assert seen == ["full", "dim", "dim", "off"]
+    log.close()
+
+
+@pytest.mark.skipif(Path("/dev/i2c-1").exists(), reason="this computer may have real devices")
+def test_play_without_devices_names_each_one_and_keeps_systemd_informed(bluff, tmp_path):
+    (tmp_path / "s.toml").write_text("colour = 1\n[page]\nenabled = false")
+    arguments = ["play", "--state", str(tmp_path), "--settings", str(tmp_path / "s.toml")]
+    with socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM) as systemd:
+        systemd.bind(str(tmp_path / "n"))
+        systemd.settimeout(60)
+        environment = os.environ | {"NOTIFY_SOCKET": str(tmp_path / "n"), "WATCHDOG_USEC": "900000"}
+        command = [sys.executable, "-m", "companion", *arguments]
+        with subprocess.Popen(command, env=environment, stderr=subprocess.PIPE, text=True) as referee:
+            try:
+                assert [systemd.recv(99) for _ in range(3)] == [b"READY=1", b"WATCHDOG=1", b"WATCHDOG=1"]
+                faults = dict(referee.stderr.readline().split(": ", 2)[1:] for _ in range(4))
+                second = bluff(*arguments)
+            finally:
+                referee.send_signal(signal.SIGTERM)
+            assert referee.wait(30) == 0
+    assert faults.keys() == {"settings", "display", "buttons", "camera"} and all(
+        "; " in text for text in faults.values()
+    )
+    assert second.returncode == 2 and "another referee" in second.stderr
+
+
+def test_version_help_and_a_wrong_flag(bluff):
+    assert bluff("--version").stdout.startswith("bluff 0.")
+    assert all(
+        "Example" in bluff(name, "--help").stdout for name in ("play", "simulate", "read", "referee", "games", "doctor")
+    )
+    wrong = bluff("read", "--expect", "many", "a.jpg")
+    assert (wrong.returncode, wrong.stderr.count("\n")) == (2, 1)

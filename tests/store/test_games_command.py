@@ -1,0 +1,76 @@
+import csv
+import io
+import json
+import zipfile
+from contextlib import closing
+
+import pytest
+
+from companion.messages import actions
+from companion.store.game_log import GameLog
+from companion.store.photos import PhotoStore
+from tests.store.test_game_log import store
+from tests.table import Table
+
+NAMES = ["=1+1", '[b]"#', "x;@y"]
+
+
+@pytest.fixture
+def games(bluff, tmp_path):
+    photos = PhotoStore(tmp_path)
+    photos.keep([photo := photos.hold(1, b"jpeg")])
+    table = Table([(name, 1) for name in NAMES]).dial(NAMES[0], "2x3").press("bluff").see("123", photo=photo)
+    table.tap(actions.ChangeDie(0, 2, "4"))
+    table.press("next next").round(NAMES[1], "1x2", "22").press("next next")
+    store(GameLog(tmp_path, pytest.fail), table.effects).close()
+    return lambda *arguments, **options: bluff("games", "--state", tmp_path, *arguments, **options)
+
+
+def lines(done):
+    return [json.loads(line) for line in done.stdout.splitlines()]
+
+
+def test_list_and_standings(games):
+    assert [(game["game"], game["winner"]) for game in lines(games("list", "--json"))] == [(2, None), (1, NAMES[1])]
+    assert [list(row.values()) for row in lines(games("standings", "--json"))] == [
+        [NAMES[1], 1, 1, 1, 1, 0],
+        [NAMES[0], 1, 0, 0, 0, 1],
+        [NAMES[2], 1, 0, 1, 0, 0],
+    ]
+    assert (
+        NAMES[1] in games().stdout and NAMES[1] in games("standings").stdout and "odds  26%" in games("show", 1).stdout
+    )
+
+
+def test_the_exported_notation_gives_the_same_verdicts(games, bluff):
+    assert (
+        lines(bluff("referee", "-", "--json", stdin=games("export", 1).stdout))
+        == lines(games("show", 1, "--json"))
+        != []
+    )
+
+
+def test_names_stay_text_in_a_spreadsheet(games):
+    rows = list(csv.DictReader(io.StringIO(games("export", "--csv").stdout.lstrip("\ufeff"))))
+    assert [(row["player"], row["lost"]) for row in rows[:3]] == [("'=1+1", "1"), ('[b]"#', "0"), ("x;'@y", "0")]
+
+
+def test_a_corrected_reading_is_saved_as_photo_and_label(games, tmp_path):
+    assert games("label", 1, 1, tmp_path / "out.zip").returncode == 0
+    with zipfile.ZipFile(tmp_path / "out.zip") as archive:
+        label = json.loads(archive.read("labels.jsonl"))
+        assert (label["faces"], archive.read(label["file"])) == (["1", "2", "4"], b"jpeg")
+    assert (
+        games("label", 1, 1, tmp_path / "out.zip").returncode
+        == games("label", 1, 2, tmp_path / "b.zip").returncode
+        == 2
+    )
+
+
+def test_deleting_asks_first_and_takes_the_photos_too(games, tmp_path):
+    games("delete", 1, stdin="n\n")
+    assert games("show", 1).returncode == 0
+    games("delete", 1, "--yes")
+    assert "there is no game 1" in games("show", 1).stderr and not list((tmp_path / "photos").iterdir())
+    with closing(GameLog(tmp_path, pytest.fail)):
+        assert "is being played" in games("delete", 2, "--yes").stderr
