@@ -92,7 +92,8 @@ class Phones:
                 await dismiss(phone.request, phone.socket, WSCloseCode.POLICY_VIOLATION, "Too many messages")
                 return
             if message.type is not WSMsgType.ERROR:
-                phone.replies.append(json.dumps(await self._answer(message.data)))
+                answer = await self._answer(message.data)
+                phone.replies.append(json.dumps(answer))
                 phone.wake.set()
 
     async def _answer(self, data: object) -> dict[str, object]:

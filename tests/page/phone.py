@@ -73,7 +73,7 @@ class Phone:
         return self
 
     def inspect(self, name):
-        """Light and dark: axe-core finds nothing, and nothing sticks out. BLUFF_SCREENSHOTS names a folder for pictures."""
+        """Light and dark: axe-core finds nothing, and nothing sticks out. BLUFF_SCREENSHOTS=DIR keeps pictures."""
         for scheme in ("light", "dark"):
             self.caught_up().page.emulate_media(color_scheme=scheme)
             found = Axe().run(self.page).response["violations"]

@@ -63,7 +63,7 @@ VALUES = st.sampled_from(
 )
 
 
-@given(st.lists(st.tuples(st.sampled_from(list(KEYS)), VALUES).map(" = ".join) | st.text(max_size=9)))
+@given(st.lists(st.tuples(st.sampled_from(list(KEYS)), VALUES).map(" = ".join) | st.text(max_size=9), max_size=12))
 def test_any_file_gives_settings_whose_pins_do_not_clash(lines):
     settings, _ = settings_from_text("\n".join(lines))
     assert len({*settings.buttons.pins.values(), settings.buzzer_pin}) == 7

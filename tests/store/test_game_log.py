@@ -1,4 +1,3 @@
-import os
 import shutil
 import sqlite3
 from contextlib import closing
@@ -168,11 +167,11 @@ def test_photos_are_kept_within_their_limit_oldest_game_first(tmp_path):
     photos = PhotoStore(tmp_path, limit_mb=0.25)
     names = [photos.hold(game, bytes(100_000)) for game in (1, 2, 3, 4)]
     photos.keep(names[:3])
-    assert sorted(os.listdir(tmp_path / "photos")) == names[1:3]
+    assert sorted(path.name for path in (tmp_path / "photos").iterdir()) == names[1:3]
     assert PhotoStore(tmp_path).get("../" + database.FILE) is None
 
 
 def test_photos_can_be_switched_off_and_are_still_evidence(tmp_path):
     photos = PhotoStore(tmp_path, keep=False)
     photos.keep([name := photos.hold(1, b"jpeg")])
-    assert photos.get(name) == b"jpeg" and not os.listdir(tmp_path)
+    assert photos.get(name) == b"jpeg" and not list(tmp_path.iterdir())

@@ -1,0 +1,132 @@
+"""How quick and how light the referee is at the table, on mock devices. Linux only."""
+
+import random
+import subprocess
+import sys
+import tempfile
+import threading
+import time
+from contextlib import closing
+from pathlib import Path
+
+from benchmarks.measuring import cpu_ms, memory_mb, percentile
+from companion.messages.actions import NewGame
+from companion.rules.notation.reading import play_through
+from companion.store import database
+from tests.rig import Rig, table_of
+from vision.drawing.table import draw_table
+
+HANDS = ("12345", "*2345", "11*45", "33322", "4455*", "12*45")
+PI_FRAME = {"width": 2304, "height": 1296, "surface": "wood"}
+SIX = "A B C D E F"
+# `bluff play` as installed, but for the panel, which says when the first picture reaches it.
+FIRST_SCREEN = """
+import sys, hardware.oled, hardware.panel_twin as twin
+hardware.oled.open_oled = lambda _: twin.simulated_oled(lambda image, _: image.getbbox() and print("shown", flush=True))
+from companion.cli import main
+main(sys.argv[1:])
+"""
+
+
+def press_to_frame(folder: Path) -> None:
+    """From the pin's edge until the display has the finished frame, while the reader works without a pause."""
+    rig, shown, times = Rig(folder).start(SIX), threading.Semaphore(0), []
+    frame, is_done = draw_table(table_of(*HANDS, **PI_FRAME)), threading.Event()
+
+    def read_on() -> None:
+        from vision.reader import Reader
+        from vision.reading import Question
+
+        reader = Reader()
+        while not is_done.is_set():
+            reader.read(frame, Question())
+
+    threading.Thread(target=read_on).start()
+    time.sleep(1)
+    rig.referee.viewers.append(lambda _: shown.release())
+    for press in range(600):
+        pin = rig.pins.pin(rig.settings.buttons.pins["up" if press // 30 % 2 == 0 else "down"])
+        started = time.perf_counter()
+        pin.drive_low()
+        shown.acquire()
+        times.append((time.perf_counter() - started) * 1000)
+        pin.drive_high()
+        time.sleep(0.01)
+    is_done.set()
+    rig.stop()
+    print(f"press to frame: median {percentile(times, 0.5):.1f} ms, 99th percentile {percentile(times, 0.99):.1f} ms")
+
+
+def rounds(folder: Path) -> None:
+    """Each is a new game's first, so that one drawn frame of 30 dice serves for all."""
+    rig, chance = Rig(folder, page=True), random.Random(0)
+    bare = draw_table(table_of(**PI_FRAME))
+    rig.camera.show(bare)
+    rig.start(SIX)
+    full, waits = draw_table(table_of(*HANDS, **PI_FRAME)), []
+    Path("/proc/self/clear_refs").write_text("5")  # forgets the peak that drawing the table caused
+    for number in range(1, 1001):
+        rig.challenge(rig.view.dial.bidder, f"{chance.randint(8, 12)}x4")
+        rig.camera.show(full)
+        started = time.perf_counter()
+        rig.counted()
+        waits.append(time.perf_counter() - started)
+        rig.camera.show(bare)
+        rig.press("next next")
+        rig.tap(NewGame())
+        rig.press("next")
+        if number in (100, 500, 1000):
+            print(f"after {number} rounds: {memory_mb():.0f} MB resident, at most {memory_mb('VmHWM'):.0f} MB")
+    print(f"stillness to count: median {percentile(waits, 0.5):.2f} s, 99th percentile {percentile(waits, 0.99):.2f} s")
+    rig.stop()
+
+
+def idle(folder: Path) -> None:
+    rig = Rig(folder, page=True)
+    rig.referee.lookout.ready.wait()
+    time.sleep(1)
+    print(f"between games: {cpu_ms(time.sleep, 20, runs=1) / 200:.2f}% of a core")
+    rig.stop()
+
+
+def start(folder: Path) -> None:
+    rig = Rig(folder).start()
+    for _ in range(3):
+        rig.challenge(rig.view.dial.bidder, "7x4").press("up up next next")
+    rig.stop()
+    (folder / "s.toml").write_text('[page]\nhost = "127.0.0.1"')
+    for games in (10, 10_000):
+        with closing(database.open_to_write(folder)) as log, log:
+            for number in range(2, games + 1):
+                log.execute(
+                    "INSERT OR IGNORE INTO games SELECT ?, started, setup, 0 FROM games WHERE id = 1", (number,)
+                )
+                log.execute("INSERT OR IGNORE INTO steps SELECT ?, number, step FROM steps WHERE game = 1", (number,))
+        times = []
+        for _ in range(5):
+            command = [sys.executable, "-c", FIRST_SCREEN, "play", "--state", folder, "--settings", folder / "s.toml"]
+            started = time.perf_counter()
+            with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as referee:
+                next(line for line in referee.stdout if "shown" in line)
+                times.append(time.perf_counter() - started)
+                referee.kill()
+        print(f"first screen with {games} stored games: {percentile(times, 0.5):.2f} s")
+
+
+def notation(_: Path) -> None:
+    def play(rounds: int) -> None:
+        for _ in play_through("players A B\n" + "A 3x4\nB challenge\nreveal count 2\nseats A=5 B=5\n" * rounds, print):
+            pass
+
+    short, long = cpu_ms(play, 2000), cpu_ms(play, 20_000)
+    print(f"a game file of 2,000 rounds: {short:.0f} ms; ten times as long: {long / short:.1f} x")
+
+
+if __name__ == "__main__":
+    parts = {part.__name__: part for part in (press_to_frame, start, idle, notation, rounds)}
+    if len(sys.argv) == 1:  # each in a process of its own, so that none is charged for another's memory
+        for name in parts:
+            subprocess.run([sys.executable, "-m", "benchmarks.table", name], check=True)
+    else:
+        with tempfile.TemporaryDirectory() as temporary:
+            parts[sys.argv[1]](Path(temporary))

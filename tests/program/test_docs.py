@@ -1,0 +1,54 @@
+"""The examples in the docs run as written."""
+
+import doctest
+import re
+from pathlib import Path
+
+import numpy as np
+import pytest
+from click.testing import CliRunner
+
+from companion import api
+from companion.commands.referee import command
+from companion.rules.rule_sets import RULE_SETS
+
+ROOT = Path(__file__).parents[2]
+PAGES = {path: path.read_text("utf-8") for path in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]}
+GAMES = [game for text in PAGES.values() for game in re.findall(r"```game\n(.*?)```", text, re.DOTALL)]
+
+
+@pytest.mark.parametrize("page", ["api.md", "rules.md"])
+def test_python_examples(page, monkeypatch):
+    monkeypatch.chdir(ROOT)
+    try:
+        failed, tried = doctest.testfile(f"docs/{page}", module_relative=False, encoding="utf-8")
+    finally:
+        RULE_SETS.pop("dear-lies", None)
+    assert tried > 5 and not failed
+
+
+@pytest.mark.parametrize("game", GAMES, ids=range(len(GAMES)))
+def test_worked_verdicts(game):
+    typed, *said = game.rstrip().split("\n> ")
+    assert CliRunner().invoke(command, ["-"], input=typed).output.splitlines()[:-1] == said
+
+
+def test_every_rule_set_and_option_has_a_worked_verdict():
+    worked = {word for game in GAMES for line in re.findall(r"^rules ([^#\n]*)", game) for word in line.split()}
+    assert worked == {word for name, rules in RULE_SETS.items() for word in (name, *rules.options)}
+
+
+def test_links_lead_somewhere():
+    for path, text in PAGES.items():
+        for file, heading in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", text):
+            target = path.parent / file if file else path
+            assert target.exists(), (path.name, file)
+            titles = re.findall(r"(?m)^#+ (.*)", PAGES[target.resolve()]) if heading else []
+            assert not heading or heading in [title.lower().replace("`", "").replace(" ", "-") for title in titles]
+
+
+def test_the_public_names_are_documented_and_refuse_bad_input():
+    assert all(re.search(rf"\b{name}\b", PAGES[ROOT / "docs/api.md"]) for name in api.__all__)
+    for wrong in (np.zeros((9, 9, 3)), np.zeros((0, 9, 3), np.uint8), None, "missing.jpg"):
+        with pytest.raises(ValueError, match=r"uint8|no such file"):
+            api.read_dice(wrong)
