@@ -44,13 +44,15 @@ class Reader:
         if question.size_hint:
             search = _Search(self, frame, question, trace)
             search.look(min(QUICK_SIZE / question.size_hint, 1))
+            if question.thorough:
+                search.look_carefully()
             reading = search.reading()
             if reading.sure and abs(math.log((search.size() or 1) / question.size_hint)) < 0.2:
                 return reading
         search = _Search(self, frame, question, trace)
         search.look_at_every_size()
         reading = search.reading()
-        if not reading.sure and reading.problem != Problem.CLUTTER:
+        if (question.thorough or not reading.sure) and reading.problem != Problem.CLUTTER:
             search.look_carefully()
             reading = search.reading()
         if reading.problem in VAGUE_PROBLEMS:

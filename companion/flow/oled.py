@@ -11,6 +11,7 @@ from companion.messages import screens
 from companion.messages.advice import FAULTS, problem_words
 from companion.messages.screens import MessageScreen, Name, Screen
 from companion.messages.view import Phase, Reveal
+from companion.rules.bid import bid_face_first
 from companion.rules.phrase import Phrase, say
 
 
@@ -72,7 +73,7 @@ def _reveal(state: State, reveal: Reveal) -> Screen:
     if reveal.count is not None:
         has_doubt = any(sighting.problem for sighting in reveal.sightings)
         source = say("By hand") if reveal.by_hand else say("Check it!") if has_doubt else say("Camera")
-        faces = (call.bid.face, *sorted(reveal.counted_faces - {call.bid.face}))
+        faces = bid_face_first(reveal.counted_faces, call.bid)
         return screens.CountScreen(bidder, call.bid, reveal.count, faces, source)
     hint = say("Next: use it  ▲▼ count") if counting.can_accept_glimpse(state) else say("▲▼ count by hand")
     seen = reveal.seen if state.camera_works or reveal.sightings else None

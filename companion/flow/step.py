@@ -84,6 +84,8 @@ def _react(state: State, event: Input) -> State:
             return replace(state, aiming=state.aiming and event)
         case Fault(part, detail) if part in ANNOUNCED_FAULTS:
             return replace(state, panels=(MessageScreen(FAULTS[part], detail),))
+        case Fault() if event in state.faults:
+            return state
         case Fault(part) | Mended(part):
             others = tuple(fault for fault in state.faults if fault.part != part)
             return replace(state, faults=(*others, event) if isinstance(event, Fault) else others)

@@ -28,3 +28,7 @@ class Bid:
 
     def __str__(self) -> str:
         return f"{self.count}×{face_sign(self.face)}"
+
+
+def bid_face_first(faces: frozenset[str], bid: Bid) -> tuple[str, ...]:
+    return (bid.face, *sorted(faces - {bid.face}))

@@ -14,7 +14,7 @@ def tell(verdict: Verdict, bid: object = None) -> tuple[Phrase, ...]:
         call = say("{bidder} bids {bid}, and {challenger} calls it exact.", **who)
     else:
         call = say("{bidder} bids {bid}, and {challenger} challenges.", **who)
-    found = say_n("There is {n}. {why}.", "There are {n}. {why}.", verdict.count, why=verdict.why)
+    found = say_n("{n} die counts. {why}.", "{n} dice count. {why}.", verdict.count, why=verdict.why)
     payments = [
         say_n("{name} loses {n} die.", "{name} loses {n} dice.", dice, name=name)
         if dice > 0

@@ -1,6 +1,6 @@
 """A view as the JSON that the page draws. All that depends on the rule set is worked out here."""
 
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import Any
 
 from companion.language import catalogue
@@ -9,8 +9,8 @@ from companion.messages.record import Record, Round
 from companion.messages.steps import Call
 from companion.messages.tally import Sighting
 from companion.messages.view import Phase, View
-from companion.rules.bid import MAX_DICE, MAX_NAME, MAX_PLAYERS, MIN_PLAYERS
-from companion.rules.events import Player
+from companion.rules.bid import MAX_DICE, MAX_NAME, MAX_PLAYERS, MIN_PLAYERS, bid_face_first
+from companion.rules.events import PlaceBid, Player
 from companion.rules.odds import odds_of
 from companion.rules.phrase import Phrase
 from companion.rules.rule_sets import RULE_SETS
@@ -63,7 +63,7 @@ class Presenter:
             "round": verdict.round,
             "bids": [{"player": each.player, "bid": str(each.bid)} for each in verdict.bids],
             "count": verdict.count,
-            "counted": sorted(verdict.counted_faces),
+            "counted": bid_face_first(verdict.counted_faces, verdict.bid),
             "by_hand": verdict.faces is None,
             "sentences": [self.words(sentence) for sentence in tell(verdict)],
             "speech": " ".join(str(self.words(sentence)) for sentence in tell(verdict, spoken(verdict.bid))),
@@ -108,7 +108,10 @@ class Presenter:
         if dial is None:
             return about
         is_open = dial.guessed or (rules.strict and dial.bid != game.bid)
-        fields = open_fields(game, with_standing_bid=record.call is not None and not game.must_raise)
+        if record.call:
+            fields = open_fields(game, with_standing_bid=not game.must_raise)
+        else:  # a bid that is only dialled is on every screen, and is the one to beat
+            fields = open_fields(game if is_open else replace(game, bids=(PlaceBid(dial.bidder, dial.bid),)))
         return about | {
             "dial": {"player": dial.bidder, "guessed": dial.guessed, "exact_by": dial.exact_by} | asdict(dial.bid),
             "challenger": dial.exact_by or game.after(dial.bidder),
@@ -124,11 +127,11 @@ class Presenter:
 
     def _reveal(self, view: View, record: Record) -> Json | None:
         reveal = view.reveal
-        if reveal is None:
+        if reveal is None or view.dial is None:
             return None
         return {
             "count": reveal.count,
-            "counted": sorted(reveal.counted_faces),
+            "counted": bid_face_first(reveal.counted_faces, view.dial.bid),
             "by_hand": reveal.by_hand,
             "watching": reveal.watching,
             "cup": reveal.cup and reveal.cup.name,

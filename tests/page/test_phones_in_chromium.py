@@ -94,7 +94,7 @@ def test_a_phone_takes_the_photo_and_speaks_the_corrected_verdict(browser, rig, 
     assert table.counted().count == 2
     phone.tap("1, does not count").do("It shows 4").do("Give the verdict")
     assert phone.page.evaluate("said")[1:] == [
-        "Anna bids 2 fours, and Ben challenges. There are 3. 1 more than bid. Ben loses 1 die. Anna opens."
+        "Anna bids 2 fours, and Ben challenges. 3 dice count. 1 more than bid. Ben loses 1 die. Anna opens."
     ]
 
 
@@ -160,7 +160,7 @@ def test_every_page_is_accessible_and_fits(browser, rig, language):
     table.tap(actions.Aim(False))
     tabs.nth(0).click()
     table.press("bluff")
-    table.camera.show(draw_table(table_of("1244*", "33451", "25*4", "3", board=True)))
+    table.camera.show(draw_table(table_of("1244*", "33451", "25*4", "3")))
     seen = table.counted().sightings[0]
     phone.inspect("count")
     table.camera.show(None)

@@ -78,7 +78,7 @@ def test_what_is_no_game_file(bluff, tmp_path, content, words):
 
 def test_it_tells_the_game_in_words(bluff):
     assert bluff("referee", "-", stdin=GAME).stdout.splitlines() == [
-        "Round 1: Anna Lena bids 3×4, and Dörte challenges. There are 4. 1 more than bid. "
+        "Round 1: Anna Lena bids 3×4, and Dörte challenges. 4 dice count. 1 more than bid. "
         "Dörte loses 1 die. Anna Lena opens.",
         "Dice left: Anna Lena 5, Dörte 1. Anna Lena opens.",
     ]

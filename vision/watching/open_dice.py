@@ -11,6 +11,7 @@ from vision.reading import Die, Problem, Question, Reading
 
 EARLY_LIFT_SECONDS = 5  # so long before the challenge, several dice that appear together come from under a cup
 MOST_ARRIVALS = 200
+SOLID = 0.7
 
 
 @dataclass(frozen=True)
@@ -33,6 +34,11 @@ def _among(die: Die, others: Iterable[Die]) -> bool:
     return any(die.is_unmoved(other) for other in others)
 
 
+def _number(dice: Iterable[Die]) -> int:
+    """Without the weak ones, which come and go from frame to frame."""
+    return sum(die.confidence > SOLID for die in dice)
+
+
 class OpenDice:
     def __init__(self, facts: Round, before: "OpenDice | None" = None) -> None:
         self.facts = facts
@@ -41,7 +47,7 @@ class OpenDice:
         self._lost_before: tuple[Die, ...] = before._left_out if before else ()
         self._revealed_before: tuple[Die, ...] = before._revealed if before else ()
         self._newly_lost: int = max(0, facts.lost - before.facts.lost) if before else facts.lost
-        self._spare: int = max(0, len(self._lost_before) - before.facts.lost) if before else 0
+        self._spare: int = max(0, _number(self._lost_before) - before.facts.lost) if before else 0
         self._cups_down: tuple[Die, ...] | None = None
         self._learnt_late = False
         self._arrivals: list[_Arrival] = []
@@ -53,7 +59,7 @@ class OpenDice:
         """A picture from before the challenge."""
         dice, down = self._without_bet_die(reading), self._cups_down
         self._challenged_at = None
-        if not self._is_last_reveal(dice) and (down is None or len(dice) <= len(down)):
+        if not self._is_last_reveal(dice) and (down is None or _number(dice) <= _number(down)):
             self._cups_down, self._learnt_late, self.scenery = dice, False, reading.dismissed
         elif down:  # some may have been tidied away, and are then among the arrivals
             self._cups_down = tuple(
@@ -61,12 +67,12 @@ class OpenDice:
             )
         known = [arrival.die for arrival in self._arrivals] + list(self._revealed_before)
         new = [die for die in dice if not _among(die, known)]
-        if down is None or len(dice) < len(down) + self.facts.in_play:  # otherwise all the cups are up
-            self._arrivals = [*self._arrivals, *(_Arrival(die, now, len(new)) for die in new)][-MOST_ARRIVALS:]
+        if down is None or _number(dice) < _number(down) + self.facts.in_play:  # otherwise all the cups are up
+            self._arrivals = [*self._arrivals, *(_Arrival(die, now, _number(new)) for die in new)][-MOST_ARRIVALS:]
 
     def out_of_play(self) -> tuple[Die, ...]:
         down = self._cups_down or ()
-        if self.facts.may_show and len(down) > self.facts.lost + self._spare:  # some of them may be shown dice
+        if self.facts.may_show and _number(down) > self.facts.lost + self._spare:  # some of them may be shown dice
             return tuple(die for die in down if any(map(die.lies_at, self._lost_before)))
         return down
 
@@ -74,7 +80,9 @@ class OpenDice:
         """A reading from after the challenge, made with `out_of_play`."""
         self._challenged_at = self._challenged_at or now
         as_read, dice = reading, self._without_bet_die(reading)
-        could_be_down = len(dice) <= len(self._lost_before) + self._newly_lost and not self._is_last_reveal(dice)
+        could_be_down = _number(dice) <= _number(self._lost_before) + self._newly_lost and not self._is_last_reveal(
+            dice
+        )
         if self._cups_down is None and could_be_down:
             self._cups_down, self._learnt_late, self.scenery = dice, True, reading.dismissed
             reading = _leaving_out(reading, reading.dice)
@@ -125,7 +133,7 @@ class OpenDice:
         return replace(reading, dice=dice)
 
     def _could_be_lost(self, arrival: _Arrival, reading: Reading) -> bool:
-        unaccounted = self.facts.lost + self._spare - len(self._lost_in(reading))
+        unaccounted = self.facts.lost + self._spare - _number(self._lost_in(reading))
         is_early_lift = arrival.together > 1 and (self._challenged_at or 0) - arrival.at < EARLY_LIFT_SECONDS
         return arrival.together <= unaccounted and not is_early_lift
 

@@ -42,7 +42,7 @@ function faceButtons(marks, label, choose, current) {
 function dieEditor(sighting, at, index, marks) {
   const die = sighting.dice[index];
   const change = async (mark) => (await send("change-die", { sighting: at, die: index, mark })) && set({ die: null });
-  return h("div", { class: "editor", role: "group", "aria-label": t("Die {n}", { n: index + 1 }), "data-key": `die ${die.x} ${die.y}` },
+  return h("div", { class: `editor ${die.doubt ? "" : "at-hand"}`, role: "group", "aria-label": t("Die {n}", { n: index + 1 }), "data-key": `die ${die.x} ${die.y}` },
     row(closeUp(sighting, die), h("p", {}, die.doubt ?? t("What does it show?")), button(t("No die"), () => change(null))),
     h("div", { class: "faces" }, faceButtons(marks, (name) => t("It shows {face}", { face: name }), change, die.mark)));
 }

@@ -6,6 +6,7 @@ import { diceWords, faceName, t } from "./words.js";
 
 export const isTv = new URLSearchParams(location.search).has("tv");
 export const range = (length) => Array.from({ length }, (_, index) => index);
+export const total = (players) => players.reduce((sum, { dice }) => sum + dice, 0);
 export const face = (mark) => die(mark, faceName(mark));
 export const button = (label, onclick, attributes = {}) => h("button", { type: "button", onclick, ...attributes }, label);
 export const card = (key, title, ...content) => h("section", { class: "card", "data-key": key }, title && h("h2", {}, title), content);

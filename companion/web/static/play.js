@@ -4,7 +4,7 @@ import { sign } from "./dice.js";
 import { h } from "./dom.js";
 import { evidence } from "./evidence.js";
 import { page, request, send, set } from "./link.js";
-import { big, button, card, choices, isTv, note, range, row, seats } from "./parts.js";
+import { big, button, card, choices, isTv, note, range, row, seats, total } from "./parts.js";
 import { setupScreen } from "./seating.js";
 import { readyToSend } from "./shrink.js";
 import { trackPicker } from "./track.js";
@@ -12,7 +12,6 @@ import { diceWords, t } from "./words.js";
 
 const controls = (...content) => !isTv && content;
 const primary = (label, action, fields) => button(label, () => send(action, fields), { class: "primary", "data-key": label });
-const total = (players) => players.reduce((sum, { dice }) => sum + dice, 0);
 const bidSigns = ({ count, face }) => `${count}×${sign(face)}`;
 const stillIn = (game, but) => game.players.filter(({ name, dice }) => dice && name !== but).map(({ name }) => [name, name]);
 
@@ -57,7 +56,7 @@ async function sendPhoto(event) {
 function countCard({ game, reveal, has_camera }) {
   const isCounted = reveal.count !== null;
   const mayAccept = reveal.watching && reveal.seen === reveal.expected;
-  const progress = t("{seen} of {dice}", { seen: reveal.seen, dice: diceWords(reveal.expected) });
+  const progress = t("{seen} of {n} dice", { seen: reveal.seen, n: reveal.expected });
   return card("count", isCounted ? (reveal.by_hand ? t("Counted by hand") : t("The count")) : reveal.cup ? t("The cup of {name}", { name: reveal.cup }) : t("Cups up!"),
     isCounted ? big(reveal.count, reveal.counted) : [h("p", { class: "ruling" }, progress), h("progress", { max: reveal.expected, value: reveal.seen, "aria-label": progress })],
     reveal.advice && h("p", { class: "advice" }, reveal.advice),

@@ -3,16 +3,17 @@
 import { sign } from "./dice.js";
 import { h } from "./dom.js";
 import { page, send, set } from "./link.js";
-import { button, choices, face } from "./parts.js";
+import { button, choices, face, total } from "./parts.js";
 import { faceName, t } from "./words.js";
 
-const FIELDS_AT_FIRST = 18;
+const ROW = 6;
 
 export function trackPicker(game, action, usualBidder) {
   const { local } = page;
   const bidder = game.players.some(({ name, dice }) => dice && name === local.bidder) ? local.bidder : usualBidder;
   const fields = game.track.map(([count, faces]) => ({ count, faces: [...faces], isWild: faces === game.wild, key: `${count} ${faces === game.wild}` }));
-  const shown = fields.slice(0, local.fields ?? FIELDS_AT_FIRST);
+  const likely = fields.filter(({ count, isWild }) => !isWild && count <= total(game.players) / 2).length;
+  const shown = fields.slice(0, local.fields ?? Math.max(2, Math.ceil((likely * 1.5) / ROW)) * ROW);
   const chosen = fields.find(({ key }) => key === local.field);
   const place = async (mark) => {
     if (await send(action, { player: bidder, count: chosen.count, face: mark })) set({ field: null, bidder: null, correcting: false });
@@ -27,11 +28,11 @@ export function trackPicker(game, action, usualBidder) {
         class: isWild && "wild", "aria-pressed": key === local.field,
         "aria-label": isWild ? `${count} × ${faceName(game.wild)}` : t("Field {n}", { n: count }),
       }))),
-    h("div", { class: "faces", role: "group", "aria-label": t("Face"), "data-key": "faces" },
+    h("div", { class: `faces ${chosen ? "at-hand" : ""}`, role: "group", "aria-label": t("Face"), "data-key": "faces" },
       game.faces.map((mark) => button(face(mark), () => place(mark), {
         disabled: !chosen?.faces.includes(mark),
         "aria-label": chosen ? t("Bid {bid}", { bid: `${chosen.count}×${sign(mark)}` }) : faceName(mark),
       }))),
-    shown.length < fields.length && button(t("Higher fields"), () => set({ fields: shown.length + FIELDS_AT_FIRST }), { class: "quiet" }),
+    shown.length < fields.length && button(t("Higher fields"), () => set({ fields: shown.length + 3 * ROW }), { class: "quiet" }),
   ];
 }
