@@ -59,6 +59,8 @@ def whole_number(value: object) -> int:
 
 def _between(lowest: int, highest: int, fractions: bool = False) -> Check:
     def check(value: object) -> float:
+        if fractions and isinstance(value, str) and re.fullmatch(r"\s*-?[0-9]{1,9}[.,][0-9]{1,2}\s*", value):
+            value = float(value.replace(",", "."))
         is_fraction = fractions and isinstance(value, float) and math.isfinite(value)
         number = value if is_fraction and isinstance(value, float) else whole_number(value)
         if lowest <= number <= highest:

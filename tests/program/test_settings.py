@@ -38,6 +38,11 @@ def test_a_mistake_gets_its_key_cause_and_nearest_choice(text, key, words):
     assert problem.key == key and words in str(problem)
 
 
+def test_quotes_round_a_number_are_forgiven():
+    settings, problems = settings_from_text('[camera]\nexposure = "-0,5"\nmains_hz = "60"')
+    assert (settings.camera.exposure, settings.camera.mains_hz, problems) == (-0.5, 60, ())
+
+
 def test_two_pins_can_be_swapped():
     settings, problems = settings_from_text("[buttons]\nup = 27\ndown = 17")
     assert (settings.buttons.pins["up"], settings.buttons.pins["down"], problems) == (27, 17, ())
