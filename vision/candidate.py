@@ -12,6 +12,7 @@ class Candidate:
     size: float
     angle: float
     heat: float  # the locator's belief that it is a die
+    found_late: bool = False  # only a second, closer search saw anything here
     likeness: float = 0.0  # the classifier's
     face: str = "1"
     face_chance: float = 0.0  # given that it is a die

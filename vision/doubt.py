@@ -8,6 +8,7 @@ from vision.candidate import Candidate
 from vision.reading import Problem
 
 NOTICED, COUNTED, CERTAIN = 0.42, 0.55, 0.72  # of `Candidate.presence`
+CERTAIN_IF_SUSPECT = 0.975
 # How sure the classifier must be of a face, by what the pip count says.
 FACE_IF_AGREED, FACE_ALONE, FACE_IF_DISPUTED = 0.7, 0.9, 0.995
 COVERED = 0.6
@@ -16,7 +17,9 @@ COCKED_LEAN = 0.62
 SMALLEST = 17
 
 
-def doubt_about(die: Candidate, dice: Sequence[Candidate], width: int, height: int) -> Problem | None:
+def doubt_about(
+    die: Candidate, dice: Sequence[Candidate], width: int, height: int, is_suspect: bool = False
+) -> Problem | None:
     reach = die.size * PIPS_REACH * (abs(math.cos(die.angle)) + abs(math.sin(die.angle)))
     if min(die.x, die.y, width - die.x, height - die.y) < reach:
         return Problem.CUT_OFF
@@ -26,7 +29,7 @@ def doubt_about(die: Candidate, dice: Sequence[Candidate], width: int, height: i
         return Problem.UNCLEAR
     agreed = die.pips == die.face
     needed = FACE_IF_AGREED if agreed else FACE_ALONE if die.pips is None else FACE_IF_DISPUTED
-    if die.face_chance >= needed and die.presence >= CERTAIN:
+    if die.face_chance >= needed and die.presence >= (CERTAIN_IF_SUSPECT if is_suspect else CERTAIN):
         return None
     touching = sum(other.distance(die.x, die.y) < 1.3 * die.size for other in dice if other is not die)
     return Problem.CROWDED if touching >= 2 else Problem.UNCLEAR

@@ -9,6 +9,7 @@ from vision.candidate import Candidate, best_of_each_place
 from vision.conclusion import conclude
 from vision.doubt import CERTAIN, COUNTED, NOTICED, doubt_about
 from vision.reading import Die, Problem, Question, Reading
+from vision.strangers import strangers_among
 
 BEYOND_DOUBT, FAINTEST = 0.9, 0.04
 SIZE_RATIO = 1.9  # between the usual die of a picture and the oddest
@@ -32,8 +33,8 @@ def dice_among(candidates: Sequence[Candidate]) -> list[Candidate]:
     )
 
 
-def dismissed_among(candidates: Sequence[Candidate], dice: Sequence[Candidate]) -> tuple[Die, ...]:
-    weak = (each for each in candidates if FAINTEST < each.presence < BEYOND_DOUBT and each not in dice)
+def weak_among(candidates: Sequence[Candidate]) -> tuple[Die, ...]:
+    weak = (each for each in candidates if FAINTEST < each.presence < BEYOND_DOUBT)
     return tuple(Die(each.face, each.x, each.y, each.size, each.presence) for each in weak)
 
 
@@ -51,11 +52,15 @@ def judge(found: Sequence[Candidate], question: Question, width: int, height: in
     bet_die, is_certain = None, False
     if question.dice == "star" and question.bet_die:
         bet_die, is_certain = find_bet_die([each for each in found if each.presence >= COUNTED])
+    strangers = strangers_among(
+        found, [each for each in found if each.presence >= BEYOND_DOUBT and each is not bet_die]
+    )
+    found = [each for each in found if each not in strangers or each.presence >= CERTAIN]
     dice: list[Die] = []
     faint: list[Die] = []
     left_out: list[Die] = []
     for each in sorted(found, key=lambda each: (each.y, each.x)):
-        doubt = doubt_about(each, found, width, height)
+        doubt = doubt_about(each, found, width, height, is_suspect=each.found_late or each in strangers)
         die = Die(each.face, each.x, each.y, each.size, each.presence * each.face_chance, doubt, is_red(each))
         if (each is bet_die and is_certain) or any(die.lies_at(lost) for lost in question.out_of_play):
             left_out.append(replace(die, doubt=None, red=die.red or each is bet_die))

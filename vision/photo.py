@@ -78,7 +78,8 @@ def _decode(file: BinaryIO, longest_side: int | None = None) -> Image:
                     )
                     if photo.width * photo.height > (2 * longest_side) ** 2:
                         raise PhotoError("it is too large to unpack here; send it as a JPEG")
-                frame = _pixels(photo)
+                frame = None if longest_side else _whole_jpeg(photo, file)
+                frame = _pixels(photo) if frame is None else frame
                 orientation = _orientation(photo)
     except Pillow.DecompressionBombError:
         raise too_large from None
@@ -99,6 +100,15 @@ def _orientation(photo: Pillow.Image) -> int:
         return int(photo.getexif().get(ORIENTATION, 1))
     except Exception:  # a damaged note is no reason to refuse the picture
         return 1
+
+
+def _whole_jpeg(photo: Pillow.Image, file: BinaryIO) -> Image | None:
+    """OpenCV is twice as quick, but would fill in the end of a file that is cut short."""
+    file.seek(-2, io.SEEK_END)
+    if (photo.format, photo.mode, file.read()) != ("JPEG", "RGB", b"\xff\xd9"):
+        return None
+    file.seek(0)
+    return cv2.imdecode(np.frombuffer(file.read(), np.uint8), cv2.IMREAD_COLOR | cv2.IMREAD_IGNORE_ORIENTATION)
 
 
 def _pixels(photo: Pillow.Image) -> Image:

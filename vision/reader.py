@@ -13,9 +13,9 @@ from vision.arrays import Image
 from vision.candidate import Candidate, best_of_each_place
 from vision.conditions import poor_conditions
 from vision.count_pips import body_colour, count_pips, face_picture, hue_saturation_value, ink_mask
-from vision.doubt import CERTAIN
+from vision.doubt import CERTAIN, NOTICED
 from vision.find_pips import boxes_round, find_pips
-from vision.judge import dice_among, dismissed_among, judge, usual_size
+from vision.judge import dice_among, judge, usual_size, weak_among
 from vision.locate import locate
 from vision.name_faces import name_faces
 from vision.net import WEIGHTS, Net
@@ -91,9 +91,11 @@ class _Search:
         size = self.size()
         scale = CAREFUL_SIZE / size if size else 0.75
         if self._pixels(scale) <= (MOST_PIXELS if size else CHEAP_PIXELS / 2):
-            self.look(scale, everywhere=self._pixels(scale) <= CHEAP_PIXELS)
+            earlier = [each for each in self._candidates if each.presence >= NOTICED]
+            for each in self.look(scale, everywhere=self._pixels(scale) <= CHEAP_PIXELS):
+                each.found_late = size is not None and not any(_is_same_guess(old, each) for old in earlier)
 
-    def look(self, scale: float, everywhere: bool = False) -> None:
+    def look(self, scale: float, everywhere: bool = False) -> list[Candidate]:
         trace = self._trace
         with trace.stage("scale"):
             picture = self.pyramid.scaled(scale)
@@ -110,6 +112,7 @@ class _Search:
         with trace.stage("name faces"):
             name_faces(self._reader.classifier, self.pyramid, found, self._question.dice == "star")
         self._candidates += found
+        return found
 
     def reading(self) -> Reading:
         trace = self._trace
@@ -119,7 +122,7 @@ class _Search:
             inks = [self._examine(die) for die in dice]
         with trace.stage("judge"):
             reading = judge(dice, self._question, self.pyramid.width, self.pyramid.height)
-            reading = replace(reading, dismissed=dismissed_among(self._candidates, dice))
+            reading = replace(reading, lookalikes=weak_among(self._candidates))
         trace.picture("2-candidates", lambda: annotate.candidates(self._frame, self._candidates))
         trace.picture("3-faces", lambda: annotate.faces(self.pyramid, dice))
         trace.picture("4-pip-counts", lambda: annotate.pip_counts(dice, inks))

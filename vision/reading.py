@@ -54,7 +54,7 @@ class Question:
     bet_die: bool = True  # with star dice, a lone red one among another colour is left out
     ignore: tuple[Polygon, ...] = ()
     out_of_play: tuple[Die, ...] = ()  # dice that lay open while the cups were down
-    scenery: tuple[Die, ...] = ()  # `Reading.dismissed` from then: a weak candidate there is the same thing again
+    scenery: tuple[Die, ...] = ()  # `Reading.lookalikes` from then: a weak candidate there is the same thing again
     thorough: bool = False  # look twice even if the first look is sure: for the picture with the cups down
     size_hint: float | None = None  # only ever speeds a reading up
 
@@ -66,7 +66,7 @@ class Reading:
     height: int
     left_out: tuple[Die, ...] = ()  # seen, but not in play: the bet die, and dice matching `out_of_play`
     faint: tuple[Die, ...] = ()  # too weak to count, too strong to dismiss
-    dismissed: tuple[Die, ...] = ()  # things that look a little like dice, such as the fields of a board
+    lookalikes: tuple[Die, ...] = ()  # all that is not a die beyond doubt, such as the fields of a board
     problem: Problem | None = None
     where: tuple[float, float] | None = None  # the place that `problem` is about
     reason: str | None = None  # `problem` and its remedy in English

@@ -44,7 +44,8 @@ def test_exif_turns_the_photo_upright(orientation):
     exif = Image.Exif()
     exif[0x0112] = orientation
     data = saved(PICTURE, "JPEG", exif=exif)
-    assert np.array_equal(decode_photo(data)[..., ::-1], ImageOps.exif_transpose(Image.open(io.BytesIO(data))))
+    upright = np.asarray(ImageOps.exif_transpose(Image.open(io.BytesIO(data))))
+    assert np.abs(decode_photo(data)[..., ::-1] - upright.astype(int)).mean() < 0.5
 
 
 def png_header(side):

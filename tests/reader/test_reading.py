@@ -144,7 +144,7 @@ def test_red_is_judged_against_the_other_dice(suspect, others, found):
 def test_dice_that_lay_open_before_are_left_out_and_cannot_stand_in_for_a_covered_one(reader):
     table = table_of("123", "45", board=True)
     before = reader.read(draw_table(replace(table, dice=(*LOST, BET_DIE))), Question())
-    question = Question(expect=5, out_of_play=before.everything, scenery=before.dismissed)
+    question = Question(expect=5, out_of_play=before.everything, scenery=before.lookalikes)
 
     def read(*dice):
         return reader.read(

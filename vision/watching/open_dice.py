@@ -60,7 +60,7 @@ class OpenDice:
         dice, down = self._without_bet_die(reading), self._cups_down
         self._challenged_at = None
         if not self._is_last_reveal(dice) and (down is None or _number(dice) <= _number(down)):
-            self._cups_down, self._learnt_late, self.scenery = dice, False, reading.dismissed
+            self._cups_down, self._learnt_late, self.scenery = dice, False, reading.lookalikes
         elif down:  # some may have been tidied away, and are then among the arrivals
             self._cups_down = tuple(
                 die if any(map(die.lies_at, dice)) else replace(die, doubt=Problem.UNCLEAR) for die in down
@@ -84,7 +84,7 @@ class OpenDice:
             dice
         )
         if self._cups_down is None and could_be_down:
-            self._cups_down, self._learnt_late, self.scenery = dice, True, reading.dismissed
+            self._cups_down, self._learnt_late, self.scenery = dice, True, reading.lookalikes
             reading = _leaving_out(reading, reading.dice)
         reading = self._with_suspects(self._with_doubtful_returns(reading))
         if reading.dice != as_read.dice:
