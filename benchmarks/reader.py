@@ -7,6 +7,7 @@ import runpy
 import sys
 import tempfile
 from dataclasses import replace
+from operator import itemgetter
 from pathlib import Path
 from statistics import fmean, median
 
@@ -29,7 +30,7 @@ def against_the_baseline(reader: Reader) -> None:
         baseline = runpy.run_path(str(SHARED / "tools" / "baseline"))["read"]
     times: dict[str, list[float]] = {"baseline": [], "first": [], "later": []}
     traces = {"first": Trace(), "later": Trace()}
-    for label in map(json.loads, (TABLES / "labels.jsonl").read_text().splitlines()):
+    for label in filter(itemgetter("faces"), map(json.loads, (TABLES / "labels.jsonl").read_text().splitlines())):
         frame, board = load_photo(TABLES / label["file"]), label["board"]
         first = Question(expect=len(label["faces"]), ignore=(tuple(map(tuple, board)),) if board else ())
         later = replace(first, size_hint=median(die.size for die in reader.read(frame, first).dice))

@@ -26,6 +26,17 @@ class Candidate:
         """Both nets' belief. The classifier sees more detail and counts for more."""
         return float(self.likeness**0.75 * min(1.0, self.heat / 0.7) ** 0.35)
 
+    @property
+    def is_settled(self) -> bool:
+        return self.presence > 0.97 and self.face_chance > 0.99
+
+    def is_same_guess(self, other: "Candidate") -> bool:
+        return self.distance(other.x, other.y) < 0.3 * self.size and 0.7 < self.size / other.size < 1.4
+
+    def lies_on(self, die: "Candidate") -> bool:
+        """So that it cannot be another die. A much larger one might have this one for a pip."""
+        return self.distance(die.x, die.y) < 0.6 * die.size and self.size < 1.6 * die.size
+
     def distance(self, x: float, y: float) -> float:
         return math.hypot(self.x - x, self.y - y)
 

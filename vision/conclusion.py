@@ -13,7 +13,9 @@ def conclude(reading: Reading, question: Question) -> Reading:
     if expect is not None and len(dice) > expect and not any(die.doubt for die in dice):
         suspects = _suspects(dice, len(dice) - expect)
         dice = tuple(replace(die, doubt=Problem.MAYBE_OUT_OF_PLAY) if die in suspects else die for die in dice)
-    about = min((die for die in dice + reading.faint if die.doubt), key=lambda die: die.confidence, default=None)
+    # With every die accounted for, something too faint to count is the cloth.
+    faint = () if len(dice) == expect else reading.faint
+    about = min((die for die in dice + faint if die.doubt), key=lambda die: die.confidence, default=None)
     problem = about.doubt if about else None
     if not dice and expect != 0:
         problem, about = Problem.NO_DICE, None

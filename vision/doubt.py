@@ -7,7 +7,7 @@ from statistics import median
 from vision.candidate import Candidate
 from vision.reading import Problem
 
-NOTICED, COUNTED, CERTAIN = 0.42, 0.55, 0.72  # of `Candidate.presence`
+NOTICED, COUNTED, CERTAIN = 0.42, 0.65, 0.72  # of `Candidate.presence`
 CERTAIN_IF_SUSPECT = 0.975
 # How sure the classifier must be of a face, by what the pip count says.
 FACE_IF_AGREED, FACE_ALONE, FACE_IF_DISPUTED = 0.7, 0.9, 0.995

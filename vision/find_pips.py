@@ -10,8 +10,8 @@ Box = tuple[int, int, int, int]  # left, top, right, bottom
 TILE = 8
 MARGIN_TILES = 3  # the largest die that the locator knows reaches two tiles beyond its single pip
 LEAST_CONTRAST = 0.16  # of the brightness nearby
+LEAST_NOISE, MOST_NOISE = 7, 16
 _WIDER_THAN_A_PIP = np.ones((9, 9), np.uint8)
-_LEAST_STEP = np.clip(np.arange(256) * LEAST_CONTRAST + 7, 0, 255).astype(np.uint8)
 
 
 def find_pips(picture: Image) -> Image:
@@ -21,7 +21,8 @@ def find_pips(picture: Image) -> Image:
     without_dark = cv2.morphologyEx(grey, cv2.MORPH_CLOSE, _WIDER_THAN_A_PIP)
     without_light = cv2.morphologyEx(grey, cv2.MORPH_OPEN, _WIDER_THAN_A_PIP)
     contrast = cv2.max(cv2.subtract(without_dark, grey), cv2.subtract(grey, without_light))
-    spots = cv2.compare(contrast, cv2.LUT(without_dark, _LEAST_STEP), cv2.CMP_GT)
+    noise = min(max(LEAST_NOISE, 2 * cv2.mean(contrast)[0]), MOST_NOISE)
+    spots = cv2.compare(contrast, cv2.convertScaleAbs(without_dark, alpha=LEAST_CONTRAST, beta=noise), cv2.CMP_GT)
     return cv2.erode(spots, np.ones((2, 2), np.uint8))  # grain and noise are one pixel wide
 
 

@@ -55,7 +55,7 @@ def judge(found: Sequence[Candidate], question: Question, width: int, height: in
     strangers = strangers_among(
         found, [each for each in found if each.presence >= BEYOND_DOUBT and each is not bet_die]
     )
-    found = [each for each in found if each not in strangers or each.presence >= CERTAIN]
+    found = [each for each in found if each not in strangers or each.presence * each.face_chance >= CERTAIN]
     dice: list[Die] = []
     faint: list[Die] = []
     left_out: list[Die] = []

@@ -16,20 +16,16 @@ View = tuple[float, float]  # zoom, and turn in quarters
 
 FIRST_LOOK: tuple[View, ...] = ((1, 0),)
 SECOND_LOOK: tuple[View, ...] = ((1, 1), (0.92, 2), (1.08, 3), (1, 0.15))
-MOST_SECOND_LOOKS = 24
-BATCH = 32
-STAR_AMONG_PIPS = 0.03  # on ordinary dice, what looks like an emblem is far more often a large or glaring pip
+STAR_AMONG_PIPS = 0.0005  # on ordinary dice, what looks like an emblem is far more often a large or glaring pip
 
 
 def name_faces(net: Net, pyramid: Pyramid, candidates: Sequence[Candidate], has_stars: bool) -> None:
     _look(net, pyramid, candidates, FIRST_LOOK, has_stars)
-    hesitant = [each for each in candidates if _hesitates(each)]
-    hesitant.sort(key=lambda each: -each.presence)
-    _look(net, pyramid, hesitant[:MOST_SECOND_LOOKS], SECOND_LOOK, has_stars)
+    _look(net, pyramid, [each for each in candidates if _hesitates(each)], SECOND_LOOK, has_stars)
 
 
 def _hesitates(candidate: Candidate) -> bool:
-    if candidate.likeness < 0.1 and candidate.heat < 0.5:
+    if candidate.likeness < 0.15 and candidate.heat < 0.7:
         return False
     return candidate.likeness < 0.98 or candidate.face_chance < 0.985 or candidate.covered > 0.2
 
@@ -44,8 +40,7 @@ def _look(net: Net, pyramid: Pyramid, candidates: Sequence[Candidate], views: Se
             for zoom, turn in views
         ]
     )
-    batches = [net(classifier_input(patches[start : start + BATCH])) for start in range(0, len(patches), BATCH)]
-    answers = np.concatenate(batches).reshape(len(candidates), len(views), -1).astype(np.float64)
+    answers = net(classifier_input(patches)).reshape(len(candidates), len(views), -1).astype(np.float64)
     chances = np.exp(answers[..., CLASSES] - answers[..., CLASSES].max(-1, keepdims=True))
     chances = (chances / chances.sum(-1, keepdims=True)).mean(1)
     for candidate, chance, answer in zip(candidates, chances, answers, strict=True):
