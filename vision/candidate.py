@@ -19,6 +19,7 @@ class Candidate:
     covered: float = 0.0
     lean: complex = 0j  # from the top face's centre to the bottom's, in edges
     pips: str | None = None  # the face by OpenCV's own count, where that is clear
+    contrast: int = 255  # between pips and body
     colour: tuple[float, float, float] = (0.0, 0.0, 0.0)  # the body's hue in degrees, saturation and value
 
     @property

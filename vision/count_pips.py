@@ -14,7 +14,8 @@ _FACE = SIDE - 2 * _BORDER
 _AXIS = np.abs(np.linspace(-1, 1, _FACE))
 _ON_FACE = _AXIS[:, None] ** 4 + _AXIS[None, :] ** 4 < 0.8  # without the corners, which may be rounded off
 _AWAY_FROM_EMBLEM = _ON_FACE & (np.hypot(_AXIS[:, None], _AXIS[None, :]) > 0.62)
-LEAST_CONTRAST = 28
+_AMONG_PIPS = np.maximum(_AXIS[:, None], _AXIS[None, :]) < 0.65
+LEAST_CONTRAST, SMALLEST_PIP = 28, 12
 
 
 def face_picture(pyramid: Pyramid, candidate: Candidate) -> Image:
@@ -32,11 +33,12 @@ def hue_saturation_value(colour: Image) -> tuple[float, float, float]:
     return hue, saturation, value
 
 
-def ink_mask(face: Image, body: Image) -> Image:
-    """Whatever differs from the body, whether darker, lighter or only in hue."""
+def ink_mask(face: Image, body: Image) -> tuple[Image, int]:
+    """Whatever differs from the body, whether darker, lighter or only in hue, and how much the pips differ."""
     difference = cv2.transform(cv2.absdiff(face, np.full_like(face, body)), np.full((1, 3), 0.45))
-    strongest = int(difference[_ON_FACE].max())
-    return cv2.compare(difference, max(strongest * 0.5, LEAST_CONTRAST), cv2.CMP_GT)  # type: ignore[call-overload]
+    least = max(int(difference[_ON_FACE].max()) * 0.5, LEAST_CONTRAST)
+    contrast = np.sort(difference[_AMONG_PIPS], kind="stable")[-SMALLEST_PIP]
+    return (difference > least).astype(np.uint8) * 255, int(contrast)
 
 
 def count_pips(ink: Image) -> str | None:

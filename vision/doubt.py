@@ -10,10 +10,11 @@ from vision.reading import Problem
 NOTICED, COUNTED, CERTAIN = 0.42, 0.65, 0.72  # of `Candidate.presence`
 CERTAIN_IF_SUSPECT = 0.975
 # How sure the classifier must be of a face, by what the pip count says.
-FACE_IF_AGREED, FACE_ALONE, FACE_IF_DISPUTED = 0.7, 0.9, 0.995
+FACE_IF_AGREED, FACE_ALONE, FACE_IF_DIM, FACE_IF_DISPUTED = 0.7, 0.88, 0.96, 0.995
 COVERED = 0.6
 PIPS_REACH = 0.36  # from a face's centre, in edges
-COCKED_LEAN = 0.62
+COCKED_LEAN = 0.75
+DIM = 45  # JPEG smears pips that differ from their die by less, and the classifier is then too sure of itself
 SMALLEST = 17
 
 
@@ -29,7 +30,10 @@ def doubt_about(
         return Problem.UNCLEAR
     agreed = die.pips == die.face
     needed = FACE_IF_AGREED if agreed else FACE_ALONE if die.pips is None else FACE_IF_DISPUTED
-    if die.face_chance >= needed and die.presence >= (CERTAIN_IF_SUSPECT if is_suspect else CERTAIN):
+    if die.contrast < DIM and not agreed:
+        needed = max(needed, FACE_IF_DIM)
+    presence = CERTAIN_IF_SUSPECT if is_suspect else COUNTED if agreed and die.face != "1" else CERTAIN
+    if die.face_chance >= needed and die.presence >= presence:
         return None
     touching = sum(other.distance(die.x, die.y) < 1.3 * die.size for other in dice if other is not die)
     return Problem.CROWDED if touching >= 2 else Problem.UNCLEAR

@@ -15,7 +15,7 @@ from vision.pyramid import Pyramid
 View = tuple[float, float]  # zoom, and turn in quarters
 
 FIRST_LOOK: tuple[View, ...] = ((1, 0),)
-SECOND_LOOK: tuple[View, ...] = ((1, 1), (0.92, 2), (1.08, 3), (1, 0.15))
+SECOND_LOOK: tuple[View, ...] = ((1, 1), (0.93, 2), (1.07, 3), (1.14, 0), (1, 2.2), (1.05, 0.8))
 STAR_AMONG_PIPS = 0.0005  # on ordinary dice, what looks like an emblem is far more often a large or glaring pip
 
 

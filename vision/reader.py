@@ -62,7 +62,7 @@ class Reader:
         face = face_picture(pyramid, die)
         body = body_colour(face)
         die.colour = hue_saturation_value(body)
-        ink = ink_mask(face, body)
+        ink, die.contrast = ink_mask(face, body)
         die.pips = count_pips(ink) if self._second_opinion else None
         if die.face == "*" and die.pips == "1":  # a small emblem is one round spot
             die.pips = None

@@ -161,7 +161,7 @@ def test_opencv_counts_dark_and_light_pips_by_itself(colour):
     dice = tuple(TableDie(face, complex(80 + 80 * i, 60), i, colour) for i, face in enumerate("123456"))
     pyramid = Pyramid(draw_table(Table(dice, width=560, height=120)))
     faces = [face_picture(pyramid, Candidate(die.place.real, die.place.imag, 38, die.angle, 1)) for die in dice]
-    assert [count_pips(ink_mask(face, body_colour(face))) for face in faces] == list("123456")
+    assert [count_pips(ink_mask(face, body_colour(face))[0]) for face in faces] == list("123456")
 
 
 @pytest.mark.parametrize(
