@@ -4,6 +4,8 @@ import math
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
+USUAL_HEAT_ODDS, MOST_TILT = 2.3, 1.6
+
 
 @dataclass(eq=False)
 class Candidate:
@@ -19,13 +21,15 @@ class Candidate:
     covered: float = 0.0
     lean: complex = 0j  # from the top face's centre to the bottom's, in edges
     pips: str | None = None  # the face by OpenCV's own count, where that is clear
+    prior: float = 1  # the odds that the other dice lend it
     contrast: int = 255  # between pips and body
     colour: tuple[float, float, float] = (0.0, 0.0, 0.0)  # the body's hue in degrees, saturation and value
 
     @property
     def presence(self) -> float:
-        """Both nets' belief. The classifier sees more detail and counts for more."""
-        return float(self.likeness**0.75 * min(1.0, self.heat / 0.7) ** 0.35)
+        """Both nets' belief. The classifier sees more detail, so the locator only tilts its odds."""
+        for_it = self.prior * self.likeness * min(self.heat / (1.001 - self.heat) / USUAL_HEAT_ODDS, MOST_TILT)
+        return for_it / (for_it + 1 - self.likeness + 1e-9)
 
     @property
     def is_settled(self) -> bool:

@@ -15,6 +15,7 @@ COVERED = 0.6
 PIPS_REACH = 0.36  # from a face's centre, in edges
 COCKED_LEAN = 0.75
 DIM = 45  # JPEG smears pips that differ from their die by less, and the classifier is then too sure of itself
+BLANK = 16
 SMALLEST = 17
 
 
@@ -26,13 +27,14 @@ def doubt_about(
         return Problem.CUT_OFF
     if die.size < SMALLEST:
         return Problem.TOO_SMALL
-    if die.covered > COVERED or _is_cocked(die, dice):
+    if die.covered > COVERED or die.contrast < BLANK or _is_cocked(die, dice):
         return Problem.UNCLEAR
     agreed = die.pips == die.face
     needed = FACE_IF_AGREED if agreed else FACE_ALONE if die.pips is None else FACE_IF_DISPUTED
     if die.contrast < DIM and not agreed:
         needed = max(needed, FACE_IF_DIM)
-    presence = CERTAIN_IF_SUSPECT if is_suspect else COUNTED if agreed and die.face != "1" else CERTAIN
+    presence = COUNTED if agreed and die.face != "1" else CERTAIN
+    presence = CERTAIN_IF_SUSPECT if is_suspect else presence
     if die.face_chance >= needed and die.presence >= presence:
         return None
     touching = sum(other.distance(die.x, die.y) < 1.3 * die.size for other in dice if other is not die)

@@ -7,11 +7,12 @@ from dataclasses import replace
 from vision.bet_die import find_bet_die, is_red
 from vision.candidate import Candidate, best_of_each_place
 from vision.conclusion import conclude
-from vision.doubt import CERTAIN, COUNTED, NOTICED, doubt_about
+from vision.dice_set import set_of
+from vision.doubt import BLANK, CERTAIN, CERTAIN_IF_SUSPECT, COUNTED, NOTICED, doubt_about
 from vision.reading import Die, Problem, Question, Reading
-from vision.strangers import strangers_among
 
 BEYOND_DOUBT, FAINTEST = 0.9, 0.04
+KIN_WITH_EMBLEM = 3  # the classifier has learnt to distrust emblems, because boards are full of them
 SIZE_RATIO = 1.9  # between the usual die of a picture and the oddest
 
 
@@ -25,9 +26,13 @@ def dice_among(candidates: Sequence[Candidate]) -> list[Candidate]:
     def oddness(each: Candidate) -> float:
         return abs(math.log(each.size / size)) / math.log(SIZE_RATIO)
 
-    fitting = [each for each in likely if oddness(each) < (1 if each.presence >= CERTAIN else 0.6)]
+    def fits(each: Candidate) -> bool:
+        if each.face in "1*":  # any speck or ornament may pass for one
+            return oddness(each) < (1 if each.presence >= CERTAIN_IF_SUSPECT else 0.4)
+        return oddness(each) < (1 if each.presence >= CERTAIN else 0.6)
+
     return best_of_each_place(
-        fitting,
+        filter(fits, likely),
         lambda each: each.presence * (0.7 + 0.3 * each.face_chance) * (1 - 0.1 * oddness(each)),
         lambda better, other: better.distance(other.x, other.y) < 0.66 * (better.size + other.size) / 2,
     )
@@ -48,14 +53,20 @@ def usual_size(candidates: Sequence[Candidate]) -> float | None:
     return math.exp(max((log_size for log_size, _ in votes), key=support)) if votes else None
 
 
+def _is_convincing(stranger: Candidate) -> bool:
+    return stranger.presence * stranger.face_chance >= CERTAIN and stranger.contrast >= 1.5 * BLANK
+
+
 def judge(found: Sequence[Candidate], question: Question, width: int, height: int) -> Reading:
     bet_die, is_certain = None, False
     if question.dice == "star" and question.bet_die:
         bet_die, is_certain = find_bet_die([each for each in found if each.presence >= COUNTED])
-    strangers = strangers_among(
-        found, [each for each in found if each.presence >= BEYOND_DOUBT and each is not bet_die]
-    )
-    found = [each for each in found if each not in strangers or each.presence * each.face_chance >= CERTAIN]
+    strangers = []
+    if dice_set := set_of([each for each in found if each.presence >= BEYOND_DOUBT and each is not bet_die]):
+        strangers = list(filter(dice_set.has_as_stranger, found))
+        for each in filter(dice_set.has_as_kin, found):
+            each.prior = KIN_WITH_EMBLEM if each.face == "*" and each.face_chance > 0.97 else 1
+    found = [each for each in found if each not in strangers or _is_convincing(each)]
     dice: list[Die] = []
     faint: list[Die] = []
     left_out: list[Die] = []
