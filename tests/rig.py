@@ -111,5 +111,12 @@ class Rig:
     def challenge(self, bidder, bid):
         return self.dial(bidder, bid).press("bluff").press("bluff" * self.view.dial.guessed)
 
+    def wait_for_a_look(self):
+        """Until the camera takes its next picture."""
+        captures, capture = [], self.camera.capture
+        self.camera.capture = lambda: captures.append(True) or capture()
+        until(lambda: captures)
+        del self.camera.capture
+
     def counted(self):
         return until(lambda: self.view.reveal.count is not None and self.view.reveal)

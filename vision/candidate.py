@@ -14,21 +14,21 @@ class Candidate:
     size: float
     angle: float
     heat: float  # the locator's belief that it is a die
-    found_late: bool = False  # only a second, closer search saw anything here
     likeness: float = 0.0  # the classifier's
     face: str = "1"
     face_chance: float = 0.0  # given that it is a die
     covered: float = 0.0
     lean: complex = 0j  # from the top face's centre to the bottom's, in edges
     pips: str | None = None  # the face by OpenCV's own count, where that is clear
-    prior: float = 1  # the odds that the other dice lend it
+    found_late: bool = False  # only a second, closer search saw anything here
+    blends_in: bool = False  # it has the colour of the cloth round it
     contrast: int = 255  # between pips and body
     colour: tuple[float, float, float] = (0.0, 0.0, 0.0)  # the body's hue in degrees, saturation and value
 
     @property
     def presence(self) -> float:
         """Both nets' belief. The classifier sees more detail, so the locator only tilts its odds."""
-        for_it = self.prior * self.likeness * min(self.heat / (1.001 - self.heat) / USUAL_HEAT_ODDS, MOST_TILT)
+        for_it = self.likeness * min(self.heat / (1.001 - self.heat) / USUAL_HEAT_ODDS, MOST_TILT)
         return for_it / (for_it + 1 - self.likeness + 1e-9)
 
     @property

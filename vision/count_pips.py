@@ -28,6 +28,13 @@ def body_colour(face: Image) -> Image:
     return np.sort(ring, axis=0, kind="stable")[len(ring) // 2]
 
 
+def blends_in(pyramid: Pyramid, candidate: Candidate, body: Image) -> bool:
+    surroundings = pyramid.patch(candidate.x, candidate.y, candidate.size * 5, 0, 12).reshape(-1, 3)
+    cloth = np.sort(surroundings, axis=0, kind="stable")[len(surroundings) // 2].astype(float)
+    shade = (float(body.sum()) + 1) / (cloth.sum() + 1)
+    return 0.55 < shade < 1.2 and bool(np.abs(body - cloth * shade).max() < 0.12 * body.max())
+
+
 def hue_saturation_value(colour: Image) -> tuple[float, float, float]:
     hue, saturation, value = cv2.cvtColor(colour[None, None].astype(np.float32) / 255, cv2.COLOR_BGR2HSV)[0, 0].tolist()
     return hue, saturation, value

@@ -13,7 +13,7 @@ CERTAIN_IF_SUSPECT = 0.975
 FACE_IF_AGREED, FACE_ALONE, FACE_IF_DIM, FACE_IF_DISPUTED = 0.7, 0.88, 0.96, 0.995
 COVERED = 0.6
 PIPS_REACH = 0.36  # from a face's centre, in edges
-COCKED_LEAN = 0.75
+COCKED_LEAN, PLAINLY_COCKED = 0.42, 0.75
 DIM = 45  # JPEG smears pips that differ from their die by less, and the classifier is then too sure of itself
 BLANK = 16
 SMALLEST = 17
@@ -46,8 +46,9 @@ def _is_cocked(die: Candidate, dice: Sequence[Candidate]) -> bool:
     if abs(die.lean) < 0.45:
         return False
     others = sorted((other for other in dice if other is not die), key=lambda other: other.distance(die.x, die.y))
-    leans = [other.lean for other in others[:3] if other.distance(die.x, die.y) < 6 * die.size]
+    leans = [other.lean for other in others[:3] if other.distance(die.x, die.y) < 4 * die.size]
     if len(leans) < 2:
         return False
     usual = complex(median(lean.real for lean in leans), median(lean.imag for lean in leans))
-    return abs(die.lean - usual) > COCKED_LEAN
+    scatter = max(abs(lean - usual) for lean in leans)
+    return abs(die.lean - usual) > min(COCKED_LEAN + 2 * scatter, PLAINLY_COCKED)

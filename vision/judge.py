@@ -7,12 +7,11 @@ from dataclasses import replace
 from vision.bet_die import find_bet_die, is_red
 from vision.candidate import Candidate, best_of_each_place
 from vision.conclusion import conclude
-from vision.dice_set import set_of
 from vision.doubt import BLANK, CERTAIN, CERTAIN_IF_SUSPECT, COUNTED, NOTICED, doubt_about
 from vision.reading import Die, Problem, Question, Reading
+from vision.strangers import strangers_among
 
-BEYOND_DOUBT, FAINTEST = 0.9, 0.04
-KIN_WITH_EMBLEM = 3  # the classifier has learnt to distrust emblems, because boards are full of them
+ALONE, BEYOND_DOUBT, FAINTEST = 0.95, 0.9, 0.04
 SIZE_RATIO = 1.9  # between the usual die of a picture and the oddest
 
 
@@ -20,7 +19,8 @@ def dice_among(candidates: Sequence[Candidate]) -> list[Candidate]:
     """The best candidate of each place, at about the size that most dice in the picture have."""
     likely = [each for each in candidates if each.presence >= NOTICED]
     size = usual_size(likely)
-    if size is None:
+    # A weak candidate may be a die among dice. By itself it is a few coins, or a patch of dots.
+    if size is None or max(each.presence for each in likely) < ALONE:
         return []
 
     def oddness(each: Candidate) -> float:
@@ -61,22 +61,20 @@ def judge(found: Sequence[Candidate], question: Question, width: int, height: in
     bet_die, is_certain = None, False
     if question.dice == "star" and question.bet_die:
         bet_die, is_certain = find_bet_die([each for each in found if each.presence >= COUNTED])
-    strangers = []
-    if dice_set := set_of([each for each in found if each.presence >= BEYOND_DOUBT and each is not bet_die]):
-        strangers = list(filter(dice_set.has_as_stranger, found))
-        for each in filter(dice_set.has_as_kin, found):
-            each.prior = KIN_WITH_EMBLEM if each.face == "*" and each.face_chance > 0.97 else 1
+    certain = [each for each in found if each.presence >= BEYOND_DOUBT and each is not bet_die]
+    strangers = strangers_among(found, certain)
     found = [each for each in found if each not in strangers or _is_convincing(each)]
     dice: list[Die] = []
     faint: list[Die] = []
     left_out: list[Die] = []
     for each in sorted(found, key=lambda each: (each.y, each.x)):
         doubt = doubt_about(each, found, width, height, is_suspect=each.found_late or each in strangers)
+        doubt = doubt or (Problem.UNCLEAR if each in strangers and each.blends_in else None)
         die = Die(each.face, each.x, each.y, each.size, each.presence * each.face_chance, doubt, is_red(each))
         if (each is bet_die and is_certain) or any(die.lies_at(lost) for lost in question.out_of_play):
-            left_out.append(replace(die, doubt=None, red=die.red or each is bet_die))
+            left_out.append(replace(die, red=die.red or each is bet_die))
         elif each.presence < BEYOND_DOUBT and any(die.lies_at(thing) for thing in question.scenery):
-            continue
+            left_out.append(replace(die, doubt=Problem.CLUTTER))
         elif each is bet_die:
             dice.append(replace(die, doubt=Problem.MAYBE_OUT_OF_PLAY))
         else:

@@ -8,7 +8,7 @@ from vision import annotate
 from vision.arrays import Image
 from vision.candidate import Candidate
 from vision.conditions import poor_conditions
-from vision.count_pips import body_colour, count_pips, face_picture, hue_saturation_value, ink_mask
+from vision.count_pips import blends_in, body_colour, count_pips, face_picture, hue_saturation_value, ink_mask
 from vision.judge import dice_among, judge, weak_among
 from vision.net import WEIGHTS, Net
 from vision.pyramid import Pyramid
@@ -61,7 +61,7 @@ class Reader:
     def _examine(self, pyramid: Pyramid, die: Candidate) -> Image:
         face = face_picture(pyramid, die)
         body = body_colour(face)
-        die.colour = hue_saturation_value(body)
+        die.colour, die.blends_in = hue_saturation_value(body), blends_in(pyramid, die, body)
         ink, die.contrast = ink_mask(face, body)
         die.pips = count_pips(ink) if self._second_opinion else None
         if die.face == "*" and die.pips == "1":  # a small emblem is one round spot

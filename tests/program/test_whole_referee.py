@@ -36,16 +36,14 @@ def test_the_game_of_real_photos_through_pins_and_camera(rig, shared):
         return tuple(map(str, labels[name.partition("real/")[2]]))
 
     moves = list(play_through((games / "real-photos.txt").read_text("utf-8"), by_label))
-    table = rig().start("Anna Ben Cem=4", dice="pips")
+    table, bare = rig().start("Anna Ben Cem=4", dice="pips"), draw_table(table_of())
     for verdict, photo in zip(
         [game.verdict for game, move in moves if isinstance(move, RevealFaces)], photos, strict=True
     ):
         table.challenge(verdict.bidder, verdict.bid).camera.show(load_photo(photo))
-        until(lambda: table.view.reveal.seen == table.view.reveal.expected)
-        while table.view.phase is Phase.REVEAL:
-            assert not table.view.reveal.by_hand
-            table.press("next")
-        table.press("next")
+        table.counted()
+        table.press("next next").camera.show(bare)
+        table.wait_for_a_look()
     expected = [json.loads(line) for line in (games / "real-photos.jsonl").read_text("utf-8").splitlines()]
     assert list(map(as_json, table.view.record.verdicts)) == expected
 

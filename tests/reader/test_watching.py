@@ -149,6 +149,13 @@ def test_the_last_reveal_is_not_taken_for_lost_dice(reader):
     assert Evening(reader, lost=1, before=first).bid(frame(last)).reveal(frame(A + B)).sure
 
 
+def test_a_round_that_had_to_be_counted_by_hand_does_not_spoil_the_next(reader):
+    first = Evening(reader, in_play=6, lost=1)
+    assert not first.reveal(frame(LOST + table_of("555", "111", seed=5, **SMALL).dice)).sure
+    second = Evening(reader, lost=1, before=first).bid(frame(LOST, DOWN))
+    assert second.open_dice.out_of_play() and second.reveal(frame(LOST + A + B)).sure
+
+
 def test_a_shown_die_counts_where_that_is_certain_and_is_asked_about_otherwise(reader):
     def reveal(on_board):
         evening = Evening(reader, in_play=6, lost=1, may_show=True).bid(frame(on_board, DOWN))

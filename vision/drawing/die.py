@@ -1,5 +1,6 @@
 """Shades one die and lays it, with its shadow, on a picture. Pictures here are float BGR, white being 1."""
 
+import cmath
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -69,6 +70,12 @@ class Look:
     turns: int = 0
     glare: float = 0
     swirl: Floats | None = None  # two channels of smooth noise, for marbling, reflections and glare
+
+
+def foreshortening(lean: complex) -> complex:
+    """The `Pose.squash` of a face that is tipped so far from the camera."""
+    shrink = 1 / math.hypot(1, abs(lean))
+    return -(1 - shrink) / (1 + shrink) * cmath.exp(2j * cmath.phase(lean))
 
 
 def as_points(points: Floats) -> Floats:

@@ -11,7 +11,7 @@ import cv2
 import numpy as np
 
 from vision.arrays import Colour, Floats, Image
-from vision.drawing.die import Light, Look, Material, Pose, draw_die, shadow_masks
+from vision.drawing.die import Light, Look, Material, Pose, draw_die, foreshortening, shadow_masks
 from vision.drawing.furniture import CUP, cloth, draw_board, draw_cup
 
 YELLOW, RED, IVORY = (0.14, 0.78, 0.95), (0.12, 0.1, 0.78), (0.84, 0.9, 0.92)
@@ -86,14 +86,17 @@ def _material(colour: Colour) -> Material:
     return Material(colour, ink, ink, (0.1, 0.1, 0.75) if colour in (YELLOW, IVORY) else ink, gloss=0.15)
 
 
+def _pose(die: TableDie, table: Table) -> Pose:
+    if die.tilt:
+        return Pose(die.place, table.die_size, die.angle, die.tilt, foreshortening(die.tilt))
+    return Pose(die.place, table.die_size, die.angle, (table.middle - die.place) / table.width * 0.6)
+
+
 def draw_table(table: Table) -> Image:
     picture = _bare(table.surface, table.width, table.height, table.die_size, table.board).astype(np.float32)
     picture *= 1 / 255
     outermost_first = sorted(table.dice, key=lambda die: -abs(die.place - table.middle))
-    poses = [
-        Pose(die.place, table.die_size, die.angle, die.tilt or (table.middle - die.place) / table.width * 0.6)
-        for die in outermost_first
-    ]
+    poses = [_pose(die, table) for die in outermost_first]
     _cast_shadows(picture, poses, table.die_size)
     for die, pose in zip(outermost_first, poses, strict=True):
         right, below = [face for face in "2345" if face != die.face][:2]

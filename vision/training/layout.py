@@ -4,7 +4,7 @@ import cmath
 import math
 from dataclasses import replace
 
-from vision.drawing.die import QUARTER, Pose
+from vision.drawing.die import QUARTER, Pose, foreshortening
 from vision.training.chance import Chance
 
 
@@ -49,19 +49,12 @@ def _overlap(first: Pose, second: Pose) -> bool:
 def _seen(chance: Chance, poses: list[Pose], side: int) -> list[Pose]:
     lean = chance.direction() * chance.uniform(*chance.choice([(0, 0.25), (0, 0.5), (0.2, 0.7), (0.4, 0.88)]))
     # A tilted camera foreshortens the table; the edge of a wide lens looking straight down does not.
-    squash = _foreshortening(lean) * chance.sometimes(0.6, 0.2, 1) + chance.direction() * chance.sometimes(
-        0.25, 0, 0.14
-    )
+    squash = foreshortening(lean) * chance.sometimes(0.6, 0.2, 1) + chance.direction() * chance.sometimes(0.25, 0, 0.14)
     seen = []
     for pose in sorted(poses, key=lambda pose: (pose.centre * lean.conjugate()).real):
         centre = pose.centre + squash * pose.centre.conjugate() + side / 2 * (1 + 1j)
         seen.append(replace(pose, centre=centre, lean=lean, squash=squash))
         if chance.odds(0.02):  # cocked
             tipped = chance.direction() * chance.uniform(0.3, 0.92)
-            seen[-1] = replace(seen[-1], lean=tipped, squash=_foreshortening(tipped))
+            seen[-1] = replace(seen[-1], lean=tipped, squash=foreshortening(tipped))
     return seen
-
-
-def _foreshortening(lean: complex) -> complex:
-    shrink = 1 / math.hypot(1, abs(lean))
-    return -(1 - shrink) / (1 + shrink) * cmath.exp(2j * cmath.phase(lean))

@@ -47,6 +47,8 @@ class OpenDice:
         self._lost_before: tuple[Die, ...] = before._left_out if before else ()
         self._revealed_before: tuple[Die, ...] = before._revealed if before else ()
         self._newly_lost: int = max(0, facts.lost - before.facts.lost) if before else facts.lost
+        # Lost dice that last round's reveal had to take for dice in play.
+        self._surplus: int = max(0, len(self._revealed_before) - before.facts.in_play) if before else 0
         self._spare: int = max(0, _number(self._lost_before) - before.facts.lost) if before else 0
         self._cups_down: tuple[Die, ...] | None = None
         self._learnt_late = False
@@ -80,10 +82,9 @@ class OpenDice:
         """A reading from after the challenge, made with `out_of_play`."""
         self._challenged_at = self._challenged_at or now
         as_read, dice = reading, self._without_bet_die(reading)
-        could_be_down = _number(dice) <= _number(self._lost_before) + self._newly_lost and not self._is_last_reveal(
-            dice
-        )
-        if self._cups_down is None and could_be_down:
+        # Among many lost dice, the last reading may have missed one or two.
+        most_lost = len(self._lost_before) + self._surplus + self._newly_lost + len(self._lost_before) // 8
+        if self._cups_down is None and _number(dice) <= most_lost and not self._is_last_reveal(dice):
             self._cups_down, self._learnt_late, self.scenery = dice, True, reading.lookalikes
             reading = _leaving_out(reading, reading.dice)
         reading = self._with_suspects(self._with_doubtful_returns(reading))
@@ -106,11 +107,12 @@ class OpenDice:
         return self._without_bet_die(replace(reading, dice=(), faint=()))
 
     def _is_last_reveal(self, dice: Sequence[Die]) -> bool:
-        return sum(_among(die, self._revealed_before) for die in dice) > self._newly_lost
+        return sum(_among(die, self._revealed_before) for die in dice) > self._newly_lost + self._surplus
 
     def _with_doubtful_returns(self, reading: Reading) -> Reading:
         """Dice that were taken for lost may have been shown, or revealed before the camera saw the cups down."""
         fresh = [die for die in self._lost_in(reading) if not any(map(die.lies_at, self._lost_before))]
+        fresh = [die for die in fresh if die.confidence > SOLID]
         could_be_the_reveal = not reading.dice and (len(fresh) > self._newly_lost or self._learnt_late)
         if len(reading.dice) + len(fresh) != self.facts.in_play or not (self.facts.may_show or could_be_the_reveal):
             return reading
@@ -139,7 +141,7 @@ class OpenDice:
 
 
 def _leaving_out(reading: Reading, extra: Sequence[Die]) -> Reading:
-    left_out = tuple(replace(die, doubt=None) for die in reading.dice if die in extra)
+    left_out = tuple(die for die in reading.dice if die in extra)
     return replace(
         reading, dice=tuple(die for die in reading.dice if die not in extra), left_out=reading.left_out + left_out
     )
