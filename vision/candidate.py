@@ -42,6 +42,9 @@ class Candidate:
         """So that it cannot be another die. A much larger one might have this one for a pip."""
         return self.distance(die.x, die.y) < 0.6 * die.size and self.size < 1.6 * die.size
 
+    def is_a_pip_of(self, die: "Candidate") -> bool:
+        return self.size < 0.5 * die.size and self.distance(die.x, die.y) < 0.9 * die.size
+
     def distance(self, x: float, y: float) -> float:
         return math.hypot(self.x - x, self.y - y)
 

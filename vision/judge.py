@@ -44,7 +44,9 @@ def weak_among(candidates: Sequence[Candidate]) -> tuple[Die, ...]:
 
 
 def usual_size(candidates: Sequence[Candidate]) -> float | None:
-    # A lone spot may be a single pip of a larger die, so a 1 or an emblem has less say.
+    # A lone spot may be a single pip of a larger die, so a 1 or an emblem has less say, and none on such a die.
+    plain = [each for each in candidates if each.is_settled and each.face not in "1*"]
+    candidates = [each for each in candidates if not any(each.is_a_pip_of(die) for die in plain)]
     votes = [(math.log(each.size), each.presence**6 * (0.4 if each.face in "1*" else 1)) for each in candidates]
 
     def support(log_size: float) -> float:

@@ -34,7 +34,7 @@ class Reader:
         search = Search(*self._nets, frame, question, trace)
         if hint := question.size_hint:
             search.look_for_size(hint)
-        if not hint or abs(math.log((search.size() or 1) / hint)) > HINT_TOLERANCE:
+        if not hint or abs(math.log((search.plain_size(1) or 1) / hint)) > HINT_TOLERANCE:
             search = Search(*self._nets, frame, question, trace)
             search.look_at_every_size()
         reading = self._judge(search, question, trace)

@@ -36,6 +36,11 @@ class Search:
     def size(self) -> float | None:
         return usual_size([each for each in self.candidates if each.presence >= CERTAIN])
 
+    def plain_size(self, fewest: int) -> float | None:
+        """By dice that leave no doubt. A 1 or an emblem may be one pip of a larger die."""
+        plain = [each for each in self.candidates if each.is_settled and each.face not in "1*"]
+        return usual_size(plain) if len(plain) >= fewest else None
+
     def is_ignored(self, candidate: Candidate) -> bool:
         return any(cv2.pointPolygonTest(polygon, (candidate.x, candidate.y), False) >= 0 for polygon in self._ignored)
 
@@ -47,9 +52,7 @@ class Search:
         scales = list(self._octaves())
         cheap = [scale for scale in scales if self._pixels(scale) <= CHEAP_PIXELS]
         for scale in cheap + [scale for scale in reversed(scales) if scale not in cheap]:
-            # A 1 or an emblem may be one pip of a larger die.
-            plain = [each for each in self.candidates if each.is_settled and each.face not in "1*"]
-            size = usual_size(plain) if len(plain) >= 2 else None if scale in cheap else self.size()
+            size = self.plain_size(2) or (None if scale in cheap else self.size())
             if size is None or 11 < size * scale < 34:
                 self._look(scale)
 

@@ -82,6 +82,13 @@ def test_a_stale_size_never_changes_a_reading(reader, hint):
     assert sorted(reader.read(draw_table(table_of("1134", "5*")), Question(size_hint=hint)).faces) == sorted("11345*")
 
 
+@pytest.mark.parametrize("hint", [30, 45, 70, 100])
+def test_a_stale_size_does_not_take_pips_for_dice(reader, hint):
+    dice = (TableDie("6", 400 + 400j, 0.3, drawn.IVORY), TableDie("5", 900 + 500j, 1, drawn.IVORY))
+    reading = reader.read(draw_table(Table(dice, die_size=260)), Question("pips", size_hint=hint))
+    assert reading.sure and sorted(reading.faces) == ["5", "6"]
+
+
 @pytest.mark.parametrize(
     "change",
     [
