@@ -38,7 +38,8 @@ class Reader:
             search = Search(*self._nets, frame, question, trace)
             search.look_at_every_size()
         reading = self._judge(search, question, trace)
-        if (question.thorough or not reading.sure) and not search.is_overrun:
+        # Without a number to check against, nothing else would show that a die was missed.
+        if (question.expect is None or not reading.sure) and not search.is_overrun:
             search.look_carefully()
             reading = self._judge(search, question, trace)
         if reading.problem in VAGUE_PROBLEMS:

@@ -55,7 +55,6 @@ class Question:
     ignore: tuple[Polygon, ...] = ()
     out_of_play: tuple[Die, ...] = ()  # dice that lay open while the cups were down
     scenery: tuple[Die, ...] = ()  # `Reading.lookalikes` from then: a weak candidate there is the same thing again
-    thorough: bool = False  # look twice even if the first look is sure: for the picture with the cups down
     size_hint: float | None = None  # only ever speeds a reading up
 
 

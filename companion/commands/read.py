@@ -101,7 +101,7 @@ def _read_before(reader: "Reader", photo: str, question: Question) -> Reading:
     from vision.photo import PhotoError, load_photo
 
     try:
-        return reader.read(load_photo(Path(photo)), replace(question, expect=None, thorough=True))
+        return reader.read(load_photo(Path(photo)), replace(question, expect=None))
     except PhotoError as error:
         raise BadInput(f"{photo}: {error}") from None
 

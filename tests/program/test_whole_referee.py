@@ -43,7 +43,8 @@ def test_the_game_of_real_photos_through_pins_and_camera(rig, shared):
         table.challenge(verdict.bidder, verdict.bid).camera.show(load_photo(photo))
         table.counted()
         table.press("next next").camera.show(bare)
-        table.wait_for_a_look()
+        if not verdict.winner:
+            table.wait_for_a_look()
     expected = [json.loads(line) for line in (games / "real-photos.jsonl").read_text("utf-8").splitlines()]
     assert list(map(as_json, table.view.record.verdicts)) == expected
 

@@ -29,9 +29,7 @@ class Watcher:
     def survey(self, preview: Image, capture: Capture, now: float) -> None:
         if self._open_dice and self._surveying.is_due(preview, now):
             frame = capture()
-            self._open_dice.note(
-                self._reader.read(frame, replace(self._asking(frame), expect=None, thorough=True)), now
-            )
+            self._open_dice.note(self._reader.read(frame, replace(self._asking(frame), expect=None)), now)
 
     def watch(self, preview: Image, capture: Capture, now: float) -> tuple[Reading, Image] | None:
         """Sure only if two frames agree on every die, and no two have disagreed since the last movement."""
