@@ -9,9 +9,8 @@ import time
 from contextlib import closing
 from pathlib import Path
 
-from benchmarks.measuring import cpu_ms, memory_mb, percentile
+from benchmarks.measuring import BLUFF, cpu_ms, memory_mb, percentile
 from companion.messages.actions import NewGame
-from companion.rules.notation.reading import play_through
 from companion.store import database
 from tests.rig import Rig, table_of
 from vision.drawing.table import draw_table
@@ -113,13 +112,16 @@ def start(folder: Path) -> None:
         print(f"first screen with {games} stored games: {percentile(times, 0.5):.2f} s")
 
 
-def notation(_: Path) -> None:
-    def play(rounds: int) -> None:
-        for _ in play_through("players A B\n" + "A 3x4\nB challenge\nreveal count 2\nseats A=5 B=5\n" * rounds, print):
-            pass
+def notation(folder: Path) -> None:
+    def seconds(rounds: int) -> float:
+        played = "A 3x4\nB challenge\nreveal count 2\nseats A=5 B=5\n"
+        (folder / "game.txt").write_text("players A B\n" + played * rounds)
+        started = time.perf_counter()
+        subprocess.run([*BLUFF, "referee", folder / "game.txt"], stdout=subprocess.DEVNULL, check=True)
+        return time.perf_counter() - started
 
-    short, long = cpu_ms(play, 2000), cpu_ms(play, 20_000)
-    print(f"a game file of 2,000 rounds: {short:.0f} ms; ten times as long: {long / short:.1f} x")
+    short, long = (min(seconds(rounds) for _ in range(3)) for rounds in (5000, 50_000))
+    print(f"bluff referee on 5,000 rounds: {short:.2f} s; on ten times as many: {long / short:.1f} x")
 
 
 if __name__ == "__main__":
