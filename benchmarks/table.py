@@ -6,6 +6,7 @@ import sys
 import tempfile
 import threading
 import time
+from concurrent.futures import ProcessPoolExecutor
 from contextlib import closing
 from pathlib import Path
 
@@ -58,12 +59,10 @@ def press_to_frame(folder: Path) -> None:
 
 def rounds(folder: Path) -> None:
     """Each is a new game's first, so that one drawn frame of 30 dice serves for all."""
-    rig, chance = Rig(folder, page=True), random.Random(0)
-    bare = draw_table(table_of(**PI_FRAME))
-    rig.camera.show(bare)
+    with ProcessPoolExecutor(1) as elsewhere:  # drawing takes more memory than reading
+        bare, full = elsewhere.map(draw_table, [table_of(**PI_FRAME), table_of(*HANDS, **PI_FRAME)])
+    rig, chance, waits = Rig(folder, page=True, picture=bare), random.Random(0), []
     rig.start(SIX)
-    full, waits = draw_table(table_of(*HANDS, **PI_FRAME)), []
-    Path("/proc/self/clear_refs").write_text("5")  # forgets the peak that drawing the table caused
     for number in range(1, 1001):
         rig.challenge(rig.view.dial.bidder, f"{chance.randint(8, 12)}x4")
         rig.camera.show(full)
@@ -74,8 +73,10 @@ def rounds(folder: Path) -> None:
         rig.press("next next")
         rig.tap(NewGame())
         rig.press("next")
-        if number in (100, 500, 1000):
-            print(f"after {number} rounds: {memory_mb():.0f} MB resident, at most {memory_mb('VmHWM'):.0f} MB")
+        if number in (20, 100, 500, 1000):
+            print(
+                f"after {number} rounds: {memory_mb():.0f} MB resident, at most {memory_mb('VmHWM'):.0f} MB", flush=True
+            )
     print(f"stillness to count: median {percentile(waits, 0.5):.2f} s, 99th percentile {percentile(waits, 0.99):.2f} s")
     rig.stop()
 

@@ -42,10 +42,10 @@ def table_of(*hands, seed=0, **more):
 
 
 class Rig:
-    def __init__(self, folder, settings=None, page=False, camera=True, port=None, **devices):
+    def __init__(self, folder, settings=None, page=False, camera=True, port=None, picture=None, **devices):
         self.folder, self.frames = folder, []
         self.pins, self.camera = MockFactory(pin_class=MockPWMPin), SimulatedCamera()
-        self.camera.show(draw_table(Table()))
+        self.camera.show(draw_table(Table()) if picture is None else picture)
         self.port = port or free_port("127.0.0.1", [0])
         self.settings = replace(settings or Settings(), page=PageSettings(host="127.0.0.1", port=self.port))
         self.power_offs = []

@@ -13,7 +13,7 @@ from vision.inputs import HEAT, LOG_SIZE, OFFSET, STRIDE, TURN, TYPICAL_SIZE, lo
 from vision.net import Net
 
 MOST_IN_A_BOX = 300
-MOST_PIXELS_AT_ONCE = 300_000  # bounds the net's memory
+MOST_PIXELS_AT_ONCE = 200_000  # bounds the net's memory
 OVERLAP = 24
 
 

@@ -72,13 +72,15 @@ def _decode(file: BinaryIO, longest_side: int | None = None) -> Image:
             with Pillow.open(file, formats=FORMATS) as photo:
                 if photo.width * photo.height > MOST_PIXELS:
                     raise too_large
+                if _lacks_its_end(photo, file):
+                    raise EOFError
                 if longest_side and (scale := longest_side / max(photo.size)) < 1:
                     photo.draft(
                         photo.mode, (int(photo.width * scale * 0.75) or 1, int(photo.height * scale * 0.75) or 1)
                     )
                     if photo.width * photo.height > (2 * longest_side) ** 2:
                         raise PhotoError("it is too large to unpack here; send it as a JPEG")
-                frame = None if longest_side else _whole_jpeg(photo, file)
+                frame = None if longest_side else _by_opencv(photo, file)
                 frame = _pixels(photo) if frame is None else frame
                 orientation = _orientation(photo)
     except Pillow.DecompressionBombError:
@@ -102,13 +104,20 @@ def _orientation(photo: Pillow.Image) -> int:
         return 1
 
 
-def _whole_jpeg(photo: Pillow.Image, file: BinaryIO) -> Image | None:
-    """OpenCV is twice as quick, but would fill in the end of a file that is cut short."""
+def _by_opencv(photo: Pillow.Image, file: BinaryIO) -> Image | None:
+    """It is twice as quick with JPEG and needs half the memory for WebP, but would fill in a JPEG that is cut short."""
     file.seek(-2, io.SEEK_END)
-    if (photo.format, photo.mode, file.read()) != ("JPEG", "RGB", b"\xff\xd9"):
+    is_whole_jpeg = (photo.format, photo.mode, file.read()) == ("JPEG", "RGB", b"\xff\xd9")
+    if not is_whole_jpeg and photo.format != "WEBP":
         return None
     file.seek(0)
     return cv2.imdecode(np.frombuffer(file.read(), np.uint8), cv2.IMREAD_COLOR | cv2.IMREAD_IGNORE_ORIENTATION)
+
+
+def _lacks_its_end(photo: Pillow.Image, file: BinaryIO) -> bool:
+    """Unpacking a large PNG to find that out would take seconds."""
+    file.seek(0)
+    return photo.format == "PNG" and b"IEND\xaeB`\x82" not in file.read()
 
 
 def _pixels(photo: Pillow.Image) -> Image:
