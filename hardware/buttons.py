@@ -9,9 +9,7 @@ from collections.abc import Callable, Mapping
 from typing import Any, Self
 
 from hardware.errors import DeviceError, reported_as
-from hardware.gpio import BUSY_REMEDY, open_pin_factory
-
-__all__ = ["Buttons", "Gestures", "open_pin_factory"]
+from hardware.gpio import BUSY_REMEDY
 
 BOUNCE_SECONDS = 0.02  # lgpio drops any tap shorter than this
 HOLD_SECONDS = 0.8

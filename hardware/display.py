@@ -7,12 +7,9 @@ from typing import Any
 
 from PIL import Image
 
-from hardware.config import DisplayConfig
 from hardware.errors import DeviceError, reported_as
-from hardware.oled import WIRING_REMEDY, open_oled
-from hardware.panel_twin import Brightness, simulated_oled
-
-__all__ = ["Brightness", "Display", "DisplayConfig", "open_oled", "simulated_oled"]
+from hardware.oled import WIRING_REMEDY
+from hardware.panel_twin import Brightness
 
 SIZE = (128, 64)
 CONTRAST = {"full": 0xCF, "dim": 0x08, "off": 0x08}

@@ -18,9 +18,12 @@ from companion.store.folders import simulator_folder
 @click.option("--port", type=click.IntRange(0, 65535), help="By default 8080, or else any free one.")
 @click.option("--host", default="127.0.0.1", metavar="ADDRESS", help="0.0.0.0 lets phones on your network join.")
 @click.option("--no-browser", is_flag=True, help="Only print the page's address.")
+@click.option("--seed", type=int, help="Roll the same dice every time.")
 @state_option
 @settings_option
-def command(port: int | None, host: str, no_browser: bool, state: Path | None, settings_file: Path | None) -> None:
+def command(
+    port: int | None, host: str, no_browser: bool, seed: int | None, state: Path | None, settings_file: Path | None
+) -> None:
     """Try the referee in a browser, with no hardware.
 
     \b
@@ -42,7 +45,7 @@ def command(port: int | None, host: str, no_browser: bool, state: Path | None, s
     settings, problems = load_settings(settings_file) if settings_file else (Settings(), ())
     page = replace(settings.page, host=host, port=port)
     settings = replace(settings, buzzer_pin=None, page=page)
-    bench = Bench(settings)
+    bench = Bench(settings, seed)
     referee = start(settings, problems, bench.devices, state or simulator_folder())
     bench.attach(referee)
     server = referee.serve_page(BenchPage(bench).annex)

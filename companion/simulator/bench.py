@@ -28,11 +28,11 @@ LONGEST_SIDE = 2600
 
 
 class Bench:
-    def __init__(self, settings: Settings) -> None:
+    def __init__(self, settings: Settings, seed: int | None = None) -> None:
         self.on_change: Callable[[], None] = lambda: None
         self.jpeg = b""
         self._pins, self._pin_numbers = MockFactory(), settings.buttons.pins
-        self._camera, self._tabletop = SimulatedCamera(), Tabletop(random.Random())
+        self._camera, self._tabletop = SimulatedCamera(), Tabletop(random.Random(seed))
         self._referee: Referee
         self._lock, self._stale = threading.Lock(), threading.Event()
         self._source, self._pictures, self._rolled_at = "table", 0, 0.0

@@ -9,6 +9,8 @@ from urllib.parse import urlsplit
 
 import aiohttp
 import pytest
+from aiohttp import web
+from aiohttp.test_utils import make_mocked_request
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -16,6 +18,7 @@ from companion.messages import actions
 from companion.messages.view import Phase
 from companion.web import guard
 from companion.web.requests import ACTIONS, Malformed, parse
+from companion.web.secret import Secret
 from tests.rig import table_of, until
 from vision.drawing.table import draw_table
 
@@ -114,6 +117,30 @@ def test_there_is_no_bench_outside_the_simulator_and_no_path_leads_to_other_file
     assert {
         ask(table, path)[0] for path in ("/static/..%2Fguard.py", "/photos/..%2Fsecret", "/games/9", "/words/xx")
     } == {404}
+
+
+@pytest.mark.parametrize(
+    ("door", "section", "remote", "page_is_on", "is_let_in"),
+    [
+        ("bench", "bench", "127.0.0.1", True, True),
+        ("bench", "bench", "192.168.0.9", True, False),
+        ("page", "bench", "127.0.0.1", True, False),
+        ("page", "games", "192.168.0.9", True, True),
+        ("page", "games", "127.0.0.1", False, False),
+    ],
+)
+def test_the_bench_needs_loopback_and_its_own_secret(tmp_path, door, section, remote, page_is_on, is_let_in):
+    secrets = {name: Secret(tmp_path / name) for name in ("page", "bench")}
+    checker = guard.Guard(secrets["page"] if page_is_on else None, secrets["bench"])
+
+    async def knock():
+        request = make_mocked_request("GET", f"/{secrets[door].value}/{section}/", {"Host": "localhost"})
+        try:
+            return await checker.check(request.clone(remote=remote), lambda _: asyncio.sleep(0, True))
+        except web.HTTPForbidden:
+            return False
+
+    assert asyncio.run(knock()) == is_let_in
 
 
 def test_uploads_are_refused_when_too_large_unwanted_or_no_photo(rig):

@@ -25,7 +25,8 @@ expect.set_options(timeout=40_000)
 
 @pytest.fixture
 def bench(browser, tmp_path):
-    command = [sys.executable, "-m", "companion", "simulate", "--port", "0", "--no-browser", "--state", tmp_path]
+    options = ["--port", "0", "--no-browser", "--seed", "1", "--state", tmp_path]
+    command = [sys.executable, "-m", "companion", "simulate", *options]
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as process:
         try:
             page = browser.new_page(viewport={"width": 1360, "height": 800})

@@ -59,6 +59,7 @@ BAD = {
     "heif-convert": b"\0\0\0\x18ftypheic" + bytes(99),
     "cut short": saved(PICTURE, "JPEG")[:-900],
     "damaged": saved(PICTURE, "PNG")[:9000],
+    "short or damaged": saved(PICTURE, "WEBP")[:-200],
     "over 120": png_header(11_000),
     "120 megapixels": png_header(60_000),
 }
