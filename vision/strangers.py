@@ -19,6 +19,7 @@ def strangers_among(found: Sequence[Candidate], certain: Sequence[Candidate]) ->
     if len(certain) < FEWEST_FOR_A_SET:
         return []
     usual = complex(median(_tint(die).real for die in certain), median(_tint(die).imag for die in certain))
-    if sum(abs(_tint(die) - usual) < ALIKE for die in certain) < 0.8 * len(certain):
+    alike = sum(abs(_tint(die) - usual) < ALIKE for die in certain)
+    if alike < max(FEWEST_FOR_A_SET, min(0.8 * len(certain), len(certain) - 1)):  # the odd one may be a bet die
         return []
     return [each for each in found if abs(_tint(each) - usual) > UNLIKE]
