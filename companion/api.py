@@ -5,9 +5,8 @@ import threading
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal
+from typing import Any, Literal
 
 from companion.rules import events, odds, play
 from companion.rules.bid import MAX_DICE, MAX_PLAYERS
@@ -16,9 +15,6 @@ from companion.rules.notation.writing import write_game
 from companion.rules.phrase import Refused
 from companion.rules.telling import as_json
 from vision.reading import Question
-
-if TYPE_CHECKING:
-    from vision.reader import Reader
 
 __all__ = ["Die", "Game", "Reading", "Refused", "Verdict", "bid_odds", "read_dice"]
 
@@ -57,13 +53,6 @@ class Verdict:
     winner: str | None
 
 
-@cache
-def _reader() -> "Reader":
-    from vision.reader import Reader
-
-    return Reader()
-
-
 def read_dice(
     picture: Any, *, dice: Literal["star", "pips"] = "star", expect: int | None = None, bet_die: bool = True
 ) -> Reading:
@@ -71,6 +60,7 @@ def read_dice(
     import numpy as np
 
     from vision.photo import load_photo
+    from vision.reader import shared_reader
 
     if dice not in ("star", "pips"):
         raise ValueError('dice is "star" or "pips"')
@@ -79,7 +69,7 @@ def read_dice(
     if frame.dtype != np.uint8 or frame.ndim != 3 or frame.shape[2] not in (3, 4) or not frame.size:
         raise ValueError("a frame is a uint8 array of rows x columns x BGR")
     with _reader_in_use:
-        read = _reader().read(np.ascontiguousarray(frame[..., :3]), Question(dice, expect, bet_die))
+        read = shared_reader().read(np.ascontiguousarray(frame[..., :3]), Question(dice, expect, bet_die))
     seen = tuple(Die(face=d.face, x=d.x, y=d.y, size=d.size, confidence=d.confidence) for d in read.dice)
     return Reading(faces=read.faces, dice=seen, sure=read.sure, reason=read.reason)
 

@@ -32,8 +32,17 @@ class Candidate:
         return for_it / (for_it + 1 - self.likeness + 1e-9)
 
     @property
+    def confidence(self) -> float:
+        return self.presence * self.face_chance
+
+    @property
     def is_settled(self) -> bool:
         return self.presence > 0.97 and self.face_chance > 0.99
+
+    @property
+    def is_plain(self) -> bool:
+        """Settled, and no 1 or emblem, which may be one pip of a larger die."""
+        return self.is_settled and self.face not in "1*"
 
     def is_same_guess(self, other: "Candidate") -> bool:
         return self.distance(other.x, other.y) < 0.3 * self.size and 0.7 < self.size / other.size < 1.4

@@ -31,7 +31,7 @@ def conclude(reading: Reading, question: Question) -> Reading:
 def _gone(reading: Reading, question: Question) -> Die | None:
     """A die out of play that is no longer where it lay: it may be among those counted. The bet die moves freely."""
     for lost in question.out_of_play:
-        roams = lost.red and question.bet_die and question.dice == "star"
+        roams = lost.red and question.has_bet_die
         if lost.doubt is None and not roams and not any(die.lies_at(lost) for die in reading.left_out):
             return lost
     return None

@@ -23,14 +23,17 @@ def face_picture(pyramid: Pyramid, candidate: Candidate) -> Image:
     return patch[_BORDER:-_BORDER, _BORDER:-_BORDER]
 
 
+def _median(pixels: Image) -> Image:
+    return np.sort(pixels, axis=0, kind="stable")[len(pixels) // 2]
+
+
 def body_colour(face: Image) -> Image:
-    ring = face[_AWAY_FROM_EMBLEM]
-    return np.sort(ring, axis=0, kind="stable")[len(ring) // 2]
+    return _median(face[_AWAY_FROM_EMBLEM])
 
 
 def blends_in(pyramid: Pyramid, candidate: Candidate, body: Image) -> bool:
     surroundings = pyramid.patch(candidate.x, candidate.y, candidate.size * 5, 0, 12).reshape(-1, 3)
-    cloth = np.sort(surroundings, axis=0, kind="stable")[len(surroundings) // 2].astype(float)
+    cloth = _median(surroundings).astype(float)
     shade = (float(body.sum()) + 1) / (cloth.sum() + 1)
     return 0.55 < shade < 1.2 and bool(np.abs(body - cloth * shade).max() < 0.12 * body.max())
 

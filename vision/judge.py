@@ -1,4 +1,4 @@
-"""Stage 5: from candidates to a reading. The expected number can make it unsure, and never changes a die."""
+"""Stage 5: from candidates to a reading. The expected number has no say in what is a die, or in its face."""
 
 import math
 from collections.abc import Sequence
@@ -45,7 +45,7 @@ def weak_among(candidates: Sequence[Candidate]) -> tuple[Die, ...]:
 
 def usual_size(candidates: Sequence[Candidate]) -> float | None:
     # A lone spot may be a single pip of a larger die, so a 1 or an emblem has less say, and none on such a die.
-    plain = [each for each in candidates if each.is_settled and each.face not in "1*"]
+    plain = [each for each in candidates if each.is_plain]
     candidates = [each for each in candidates if not any(each.is_a_pip_of(die) for die in plain)]
     votes = [(math.log(each.size), each.presence**6 * (0.4 if each.face in "1*" else 1)) for each in candidates]
 
@@ -56,12 +56,12 @@ def usual_size(candidates: Sequence[Candidate]) -> float | None:
 
 
 def _is_convincing(stranger: Candidate) -> bool:
-    return stranger.presence * stranger.face_chance >= CERTAIN and stranger.contrast >= 1.5 * BLANK
+    return stranger.confidence >= CERTAIN and stranger.contrast >= 1.5 * BLANK
 
 
 def judge(found: Sequence[Candidate], question: Question, width: int, height: int) -> Reading:
     bet_die, is_certain = None, False
-    if question.dice == "star" and question.bet_die:
+    if question.has_bet_die:
         bet_die, is_certain = find_bet_die([each for each in found if each.presence >= COUNTED])
     certain = [each for each in found if each.presence >= BEYOND_DOUBT and each is not bet_die]
     strangers = strangers_among(found, certain)
@@ -72,7 +72,7 @@ def judge(found: Sequence[Candidate], question: Question, width: int, height: in
     for each in sorted(found, key=lambda each: (each.y, each.x)):
         doubt = doubt_about(each, found, width, height, is_suspect=each.found_late or each in strangers)
         doubt = doubt or (Problem.UNCLEAR if each in strangers and each.blends_in else None)
-        die = Die(each.face, each.x, each.y, each.size, each.presence * each.face_chance, doubt, is_red(each))
+        die = Die(each.face, each.x, each.y, each.size, each.confidence, doubt, is_red(each))
         if (each is bet_die and is_certain) or any(die.lies_at(lost) for lost in question.out_of_play):
             left_out.append(replace(die, red=die.red or each is bet_die))
         elif each.presence < BEYOND_DOUBT and any(die.lies_at(thing) for thing in question.scenery):

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import replace
+from functools import cache
 from pathlib import Path
 
 from vision import annotate
@@ -30,12 +31,12 @@ class Reader:
 
     def read(self, frame: Image, question: Question, trace: Trace | None = None) -> Reading:
         """`frame` is 8-bit BGR."""
-        trace = trace or Trace()
-        search = Search(*self._nets, frame, question, trace)
+        trace, pyramid = trace or Trace(), Pyramid(frame)
+        search = Search(*self._nets, pyramid, question, trace)
         if hint := question.size_hint:
             search.look_for_size(hint)
         if not hint or abs(math.log((search.plain_size(1) or 1) / hint)) > HINT_TOLERANCE:
-            search = Search(*self._nets, frame, question, trace)
+            search = Search(*self._nets, pyramid, question, trace)
             search.look_at_every_size()
         reading = self._judge(search, question, trace)
         # Without a number to check against, nothing else would show that a die was missed.
@@ -43,7 +44,7 @@ class Reader:
             search.look_carefully()
             reading = self._judge(search, question, trace)
         if reading.problem in VAGUE_PROBLEMS:
-            reading = _blaming_conditions(reading, search.pyramid)
+            reading = _blaming_conditions(reading, pyramid)
         trace.picture("2-candidates", lambda: annotate.candidates(frame, search.candidates))
         return replace(reading, reason=reason(reading, question.expect))
 
@@ -68,6 +69,12 @@ class Reader:
         if die.face == "*" and die.pips == "1":  # a small emblem is one round spot
             die.pips = None
         return ink
+
+
+@cache
+def shared_reader() -> Reader:
+    """For callers that read now and then, so that the nets are loaded once."""
+    return Reader()
 
 
 def _blaming_conditions(reading: Reading, pyramid: Pyramid) -> Reading:

@@ -57,6 +57,10 @@ class Question:
     scenery: tuple[Die, ...] = ()  # `Reading.lookalikes` from then: a weak candidate there is the same thing again
     size_hint: float | None = None  # only ever speeds a reading up
 
+    @property
+    def has_bet_die(self) -> bool:
+        return self.bet_die and self.dice == "star"
+
 
 @dataclass(frozen=True)
 class Reading:

@@ -6,7 +6,6 @@ import cv2
 import numpy as np
 
 from vision import annotate
-from vision.arrays import Image
 from vision.candidate import Candidate, best_of_each_place
 from vision.doubt import CERTAIN, NOTICED
 from vision.find_pips import boxes_round, find_pips
@@ -26,8 +25,8 @@ SMALLEST_PICTURE = 12
 
 
 class Search:
-    def __init__(self, locator: Net, classifier: Net, frame: Image, question: Question, trace: Trace) -> None:
-        self.pyramid = Pyramid(frame)
+    def __init__(self, locator: Net, classifier: Net, pyramid: Pyramid, question: Question, trace: Trace) -> None:
+        self.pyramid = pyramid
         self.candidates: list[Candidate] = []
         self.is_overrun = False
         self._locator, self._classifier, self._question, self._trace = locator, classifier, question, trace
@@ -37,8 +36,7 @@ class Search:
         return usual_size([each for each in self.candidates if each.presence >= CERTAIN])
 
     def plain_size(self, fewest: int) -> float | None:
-        """By dice that leave no doubt. A 1 or an emblem may be one pip of a larger die."""
-        plain = [each for each in self.candidates if each.is_settled and each.face not in "1*"]
+        plain = [each for each in self.candidates if each.is_plain]
         return usual_size(plain) if len(plain) >= fewest else None
 
     def is_ignored(self, candidate: Candidate) -> bool:

@@ -1,9 +1,8 @@
 """`bluff referee`: the verdicts of a game that is written down."""
 
 import sys
-from functools import cache, partial
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
@@ -14,9 +13,6 @@ from companion.rules.game import Game
 from companion.rules.notation.reading import NotationError, play_through
 from companion.textfile import NotText, read_stream, read_text
 from vision.reading import Question
-
-if TYPE_CHECKING:
-    from vision.reader import Reader
 
 
 class _UnsurePhoto(ValueError):
@@ -60,22 +56,16 @@ def _text(file: str, name: str) -> str:
         raise BadInput(f"{name}: it cannot be read ({error.strerror}); check the name") from None
 
 
-@cache
-def _reader() -> "Reader":
-    from vision.reader import Reader
-
-    return Reader()
-
-
 def _read_photo(folder: Path, name: str, game: Game) -> tuple[str, ...]:
     from vision.photo import PhotoError, load_photo
+    from vision.reader import shared_reader
 
     try:
         frame = load_photo(folder / name.replace("\\", "/"))
     except PhotoError as error:
         raise ValueError(f"{name}: {error}") from None
     question = Question("star" if game.rules.dice == "star" else "pips", game.dice_in_play, game.rules.has_bet_die)
-    reading = _reader().read(frame, question)
+    reading = shared_reader().read(frame, question)
     if not reading.sure:
         raise _UnsurePhoto(f"{name}: {reading.reason}; or type the faces after reveal")
     return reading.faces

@@ -25,7 +25,8 @@ def _fields(game: Game) -> tuple[Field, ...]:
 def _resting(game: Game) -> Call:
     if game.bid and game.bidder and not game.must_raise:
         return Call(game.bidder, game.bid)
-    return Call(game.must_raise or game.turn, game.bid and smallest_raise(game) or _expected(game), guessed=True)  # noqa: RUF021
+    lowest = smallest_raise(game) if game.bid else None
+    return Call(game.must_raise or game.turn, lowest or _expected(game), guessed=True)
 
 
 def _expected(game: Game) -> Bid:

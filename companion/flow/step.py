@@ -65,9 +65,8 @@ def _for_players(state: State) -> tuple[object, ...]:
 
 def _is_about_the_game(panel: object, before: State, after: State) -> bool:
     """Such a panel is outdated once a phone has changed the game."""
-    if isinstance(panel, Menu):
-        return panel.name != "main" or before.phase is not after.phase
-    return isinstance(panel, Initials) or before.phase is not after.phase
+    is_about_players = isinstance(panel, Initials) or (isinstance(panel, Menu) and panel.name != "main")
+    return is_about_players or before.phase is not after.phase
 
 
 def _react(state: State, event: Input) -> State:

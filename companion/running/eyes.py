@@ -27,8 +27,8 @@ LONGEST_UPLOAD_SIDE, AIMING_SIDE = 2600, 960
 ROUNDS_KEPT = 3  # Back can return to an earlier one
 
 
-def _question(dice: str) -> Question:
-    return Question("star" if dice == "star" else "pips")
+def _question(dice: str, expect: int | None = None, bet_die: bool = True) -> Question:
+    return Question("star" if dice == "star" else "pips", expect, bet_die)
 
 
 class Eyes:
@@ -71,7 +71,7 @@ class Eyes:
 
     def read_upload(self, task: Watch, data: bytes) -> None:
         frame = decode_photo(data, LONGEST_UPLOAD_SIDE)
-        question = replace(_question(task.scene.dice), expect=task.expect, bet_die=task.scene.bet_die)
+        question = _question(task.scene.dice, task.expect, task.scene.bet_die)
         with self._reader_in_use:
             reading = self._reader.read(frame, question)
         self._post(Seen(task.reveal, self._sighting(task, reading, frame)))
@@ -81,9 +81,11 @@ class Eyes:
         if isinstance(task, Survey | Watch):
             scene, expect = task.scene, task.expect if isinstance(task, Watch) else None
             size = self._watcher.size_hint if self._watcher else None
-            question = replace(_question(scene.dice), expect=expect, bet_die=scene.bet_die, size_hint=size)
+            question = replace(_question(scene.dice, expect, scene.bet_die), size_hint=size)
             sees_no_cups = is_photo or (isinstance(task, Watch) and task.by_cup)
-            self._watcher = Watcher(self._reader, question, scene.board, None if sees_no_cups else self._round(scene))
+            self._watcher = Watcher(
+                self._reader, question, scene.board, None if sees_no_cups else self._round(scene, question)
+            )
             if isinstance(task, Survey):
                 self._focus(camera, scene.game)
         elif isinstance(task, Aiming):
@@ -98,10 +100,8 @@ class Eyes:
             camera.settle()
             self._focused_for = occasion
 
-    def _round(self, scene: Scene) -> OpenDice:
-        facts = Round(
-            scene.in_play, scene.lost, scene.may_show, scene.bet_die and scene.dice == "star", bool(scene.board)
-        )
+    def _round(self, scene: Scene, question: Question) -> OpenDice:
+        facts = Round(scene.in_play, scene.lost, scene.may_show, question.has_bet_die, bool(scene.board))
         kept = {(each.game, each.round): each for each in self._rounds}
         same, before = (kept.get((scene.game, scene.round - back)) for back in (0, 1))
         if same and same.board == scene.board:
