@@ -8,12 +8,12 @@ from collections import Counter
 from pathlib import Path
 from typing import Any
 
-from companion.running import lookout
+from companion.runtime import lookout
 from hardware.panel_twin import simulated_oled
 from tests.mashing import has_a_way_out, random_happening, random_press
 from tests.power_cuts import kill_once
 from tests.rig import Rig, table_of
-from vision.drawing.table import draw_table
+from vision.synthetic.table import draw_table
 
 
 class Crashes(logging.Handler):

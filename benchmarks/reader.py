@@ -15,11 +15,11 @@ import cv2
 import numpy as np
 
 from benchmarks.measuring import SHARED, cpu_ms, peak_mb
-from vision.drawing.table import Table, TableDie, draw_table
+from vision.detect.reader import Reader
+from vision.detect.trace import Trace
 from vision.photo import encode_jpeg, load_photo
-from vision.reader import Reader
 from vision.reading import Question
-from vision.trace import Trace
+from vision.synthetic.table import Table, TableDie, draw_table
 
 TABLES = SHARED / "photos" / "tables"
 

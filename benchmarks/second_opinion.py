@@ -4,8 +4,8 @@ import json
 from collections import Counter
 
 from benchmarks.measuring import SHARED
+from vision.detect.reader import Reader
 from vision.photo import load_photo
-from vision.reader import Reader
 from vision.reading import Question
 
 if __name__ == "__main__":

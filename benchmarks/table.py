@@ -14,7 +14,7 @@ from benchmarks.measuring import BLUFF, cpu_ms, memory_mb, percentile
 from companion.messages.actions import NewGame
 from companion.store import database
 from tests.rig import Rig, table_of
-from vision.drawing.table import draw_table
+from vision.synthetic.table import draw_table
 
 HANDS = ("12345", "*2345", "11*45", "33322", "4455*", "12*45")
 PI_FRAME = {"width": 2304, "height": 1296, "surface": "wood"}
@@ -34,7 +34,7 @@ def press_to_frame(folder: Path) -> None:
     frame, is_done = draw_table(table_of(*HANDS, **PI_FRAME)), threading.Event()
 
     def read_on() -> None:
-        from vision.reader import Reader
+        from vision.detect.reader import Reader
         from vision.reading import Question
 
         reader = Reader()

@@ -59,8 +59,8 @@ def read_dice(
     """Reads a frame (an 8-bit NumPy array, BGR as in OpenCV, or grey) or the photo at a path. Raises ValueError."""
     import numpy as np
 
+    from vision.detect.reader import shared_reader
     from vision.photo import load_photo
-    from vision.reader import shared_reader
 
     if dice not in ("star", "pips"):
         raise ValueError('dice is "star" or "pips"')

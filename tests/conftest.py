@@ -56,7 +56,7 @@ def rig(tmp_path):
 
 @pytest.fixture(scope="session")
 def reader():
-    from vision.reader import Reader
+    from vision.detect.reader import Reader
 
     return Reader()
 

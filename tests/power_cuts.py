@@ -17,7 +17,7 @@ from companion.store.game_log import GameLog
 
 
 def play_for_ever(folder, seed):
-    from companion.running import loop
+    from companion.runtime import loop
     from tests.mashing import random_happening, random_press
     from tests.rig import Rig
 

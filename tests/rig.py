@@ -11,14 +11,14 @@ from gpiozero.pins.mock import MockFactory, MockPWMPin
 from companion.messages.actions import ChangeSetup, Proceed
 from companion.messages.inputs import Press, Tap
 from companion.rules.notation.reading import parse_bid
-from companion.running.devices import Devices
-from companion.running.referee import Referee
+from companion.runtime.devices import Devices
+from companion.runtime.referee import Referee
 from companion.settings import PageSettings, Settings
 from companion.web.network import free_port
 from hardware.camera import SimulatedCamera
 from hardware.panel_twin import simulated_oled
 from tests.table import presses_to_dial, setup_of
-from vision.drawing.table import Table, draw_table, throw
+from vision.synthetic.table import Table, draw_table, throw
 
 
 def until(condition, seconds=40):

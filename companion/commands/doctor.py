@@ -9,7 +9,7 @@ import click
 from companion.commands.errors import BadInput, DeviceFault, printable
 from companion.commands.starting import settings_option, state_option
 from companion.doctor.finding import Finding, Result, fault, unchecked
-from companion.running.devices import Devices, real_devices
+from companion.runtime.devices import Devices, real_devices
 from companion.settings import Settings, SettingsProblem, load_settings
 from companion.store.folders import is_claimed, table_folder
 from hardware.errors import DeviceError

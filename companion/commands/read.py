@@ -16,7 +16,7 @@ from vision.reading import Die, Polygon, Question, Reading
 
 if TYPE_CHECKING:
     from vision.arrays import Image
-    from vision.reader import Reader
+    from vision.detect.reader import Reader
 
 PROGRESS_FROM = 4  # photos
 
@@ -64,9 +64,9 @@ def command(
       bluff read --dice pips --expect 12 --json *.jpg
       bluff read table.jpg --before cups-down.jpg --annotate seen --stages
     """
+    from vision.detect.reader import Reader
+    from vision.detect.trace import Trace
     from vision.photo import PhotoError, load_photo
-    from vision.reader import Reader
-    from vision.trace import Trace
 
     if stages and annotate is None:
         raise BadInput("--stages needs a folder: add --annotate DIR")
@@ -89,7 +89,7 @@ def command(
         if not reading.sure:
             statuses.add(Unsure.exit_code)
         if annotate:
-            from vision import annotate as drawn
+            from vision.detect import annotate as drawn
 
             pictures = {"seen": drawn.reading(frame, reading, asked), **trace.pictures}
             _save(pictures, annotate, _unused(Path(photo).stem[:50], names), photos)

@@ -57,8 +57,8 @@ def _text(file: str, name: str) -> str:
 
 
 def _read_photo(folder: Path, name: str, game: Game) -> tuple[str, ...]:
+    from vision.detect.reader import shared_reader
     from vision.photo import PhotoError, load_photo
-    from vision.reader import shared_reader
 
     try:
         frame = load_photo(folder / name.replace("\\", "/"))

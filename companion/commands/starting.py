@@ -10,12 +10,12 @@ import click
 
 from companion.commands.errors import BadInput
 from companion.messages.inputs import Fault
-from companion.running.devices import Devices
+from companion.runtime.devices import Devices
 from companion.settings import Settings, SettingsProblem
 from companion.store.folders import AlreadyRunning
 
 if TYPE_CHECKING:
-    from companion.running.referee import Referee
+    from companion.runtime.referee import Referee
 
 state_option = click.option(
     "--state",
@@ -29,7 +29,7 @@ settings_option = click.option(
 
 
 def start(settings: Settings, problems: Sequence[SettingsProblem], devices: Devices, folder: Path) -> "Referee":
-    from companion.running.referee import Referee
+    from companion.runtime.referee import Referee
 
     logging.basicConfig(format="bluff: %(message)s", stream=sys.stderr)
     try:

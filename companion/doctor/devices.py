@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from statistics import median
 
 from companion.doctor.finding import Finding, fault, fine, unchecked
-from companion.running.devices import Devices
+from companion.runtime.devices import Devices
 from companion.settings import Settings
 from hardware.buttons import Buttons
 from hardware.buzzer import Buzzer
@@ -112,9 +112,9 @@ def check_camera(devices: Devices, person: Person | None) -> Iterator[Finding]:
         frame = camera.capture()
     yield fine(f"pictures of {frame.shape[1]} × {frame.shape[0]} pixels")
 
-    from vision.conditions import poor_conditions
-    from vision.pyramid import Pyramid
-    from vision.reader import Reader
+    from vision.detect.conditions import poor_conditions
+    from vision.detect.pyramid import Pyramid
+    from vision.detect.reader import Reader
 
     dice = Reader().read(frame, Question(bet_die=False)).dice
     problems = poor_conditions(Pyramid(frame), dice)

@@ -13,15 +13,15 @@ from PIL import Image as Pillow
 
 from companion.messages.inputs import Input, PageServed
 from companion.messages.view import View
-from companion.running.devices import Devices
-from companion.running.referee import Referee
+from companion.runtime.devices import Devices
+from companion.runtime.referee import Referee
 from companion.settings import Settings
 from companion.simulator.tabletop import EMPTY, Tabletop
 from hardware.camera import SimulatedCamera
 from hardware.panel_twin import Brightness, simulated_oled
-from vision.drawing.furniture import CUP
-from vision.drawing.table import draw_table
 from vision.photo import decode_photo, encode_jpeg
+from vision.synthetic.furniture import CUP
+from vision.synthetic.table import draw_table
 
 SHAKE_SECONDS = 1.0  # cups stay down at least this long, as real ones do
 LONGEST_SIDE = 2600

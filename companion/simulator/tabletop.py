@@ -8,9 +8,9 @@ from companion.rules.bid import PIP_FACES, STAR, Bid
 from companion.rules.events import Player
 from companion.rules.rule_sets import rule_set
 from companion.rules.rule_sets.base import RuleSet
-from vision.drawing import table as drawn
-from vision.drawing.furniture import CUP, place_for_lost_die, track_field
-from vision.drawing.table import Cup, Table, TableDie, throw
+from vision.synthetic import table as drawn
+from vision.synthetic.furniture import CUP, place_for_lost_die, track_field
+from vision.synthetic.table import Cup, Table, TableDie, throw
 
 COLOURS = (drawn.BLUE, drawn.RED, drawn.ORANGE, drawn.PURPLE, drawn.GREEN, drawn.YELLOW, drawn.IVORY, (0.2, 0.2, 0.2))
 EMPTY = Table()

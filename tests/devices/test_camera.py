@@ -14,7 +14,7 @@ from hardware.config import CameraConfig
 from hardware.errors import DeviceError, RestartNeeded
 from tests.devices import fake_picamera2
 from tests.rig import table_of, until
-from vision.drawing.table import draw_table
+from vision.synthetic.table import draw_table
 
 
 @pytest.mark.parametrize("sensor", fake_picamera2.SENSORS)
@@ -62,7 +62,7 @@ def test_a_missing_busy_or_unloadable_camera_gets_its_remedy(monkeypatch):
 
 
 def test_the_game_goes_on_through_a_stall_and_the_camera_comes_back(monkeypatch, rig):
-    monkeypatch.setattr("companion.running.lookout.RETRY_SECONDS", 0.05)
+    monkeypatch.setattr("companion.runtime.lookout.RETRY_SECONDS", 0.05)
     module = fake_picamera2.install(monkeypatch, "imx219")
     table = rig(open_camera=lambda: open_camera(CameraConfig())).start("Anna=2 Ben=2")
     module.stalled = True

@@ -8,13 +8,13 @@ from gpiozero.pins.mock import MockFactory
 
 from companion.doctor import computer, devices
 from companion.doctor.finding import Result
-from companion.running.devices import Devices
+from companion.runtime.devices import Devices
 from companion.settings import Settings
 from companion.store.game_log import GameLog
 from hardware.camera import SimulatedCamera
 from hardware.panel_twin import simulated_oled
 from tests.rig import table_of
-from vision.drawing.table import draw_table
+from vision.synthetic.table import draw_table
 
 
 def faults(findings):

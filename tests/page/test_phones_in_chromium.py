@@ -11,8 +11,8 @@ from companion.rules.bid import Bid
 from tests.games import random_game
 from tests.page.phone import Phone
 from tests.rig import table_of, until
-from vision.drawing.table import Table, draw_table
 from vision.photo import encode_jpeg
+from vision.synthetic.table import Table, draw_table
 
 pytestmark = pytest.mark.browser
 BLUFF = re.compile("^Bluff!")

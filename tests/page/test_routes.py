@@ -20,7 +20,7 @@ from companion.web import guard
 from companion.web.requests import ACTIONS, Malformed, parse
 from companion.web.secret import Secret
 from tests.rig import table_of, until
-from vision.drawing.table import draw_table
+from vision.synthetic.table import draw_table
 
 JPEG = b"\xff\xd8\xff"
 

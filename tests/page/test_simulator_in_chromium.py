@@ -16,8 +16,8 @@ from playwright.sync_api import expect
 from companion.messages.screens import Name, WinnerScreen
 from companion.screens.drawing import draw
 from tests.rig import table_of, until
-from vision.drawing.table import draw_table
 from vision.photo import encode_jpeg
+from vision.synthetic.table import draw_table
 
 pytestmark = pytest.mark.browser
 expect.set_options(timeout=40_000)

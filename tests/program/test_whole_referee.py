@@ -15,7 +15,7 @@ from companion.messages.view import Phase
 from companion.rules.events import RevealFaces
 from companion.rules.notation.reading import play_through
 from companion.rules.telling import as_json
-from companion.running.loop import Inbox, Loop
+from companion.runtime.loop import Inbox, Loop
 from companion.screens.drawing import draw
 from companion.store.game_log import GameLog
 from companion.store.history import History
@@ -23,8 +23,8 @@ from hardware.errors import DeviceError
 from tests.power_cuts import kill_once
 from tests.rig import table_of, until
 from tests.table import setup_of
-from vision.drawing.table import draw_table
 from vision.photo import load_photo
+from vision.synthetic.table import draw_table
 
 
 def test_the_game_of_real_photos_through_pins_and_camera(rig, shared):
@@ -82,7 +82,7 @@ def test_power_cuts_lose_no_step_that_was_shown(tmp_path):
 
 
 def test_buttons_that_are_missing_at_boot_are_shown_and_tried_again(rig, monkeypatch):
-    monkeypatch.setattr("companion.running.controls.RETRY_SECONDS", 0.02)
+    monkeypatch.setattr("companion.runtime.controls.RETRY_SECONDS", 0.02)
     pins = []
 
     def open_pins():

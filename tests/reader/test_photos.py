@@ -10,8 +10,8 @@ from PIL import Image, ImageOps
 
 from tests.reader.test_reading import LOST
 from tests.rig import table_of
-from vision.drawing.table import Table, draw_table
 from vision.photo import PhotoError, decode_photo, encode_jpeg
+from vision.synthetic.table import Table, draw_table
 
 FRAME = draw_table(table_of("12", "3*", width=500, height=300, die_size=30))
 PICTURE = Image.fromarray(FRAME[..., ::-1])

@@ -8,16 +8,16 @@ import numpy as np
 import pytest
 
 from tests.rig import table_of
-from vision.bet_die import find_bet_die
-from vision.candidate import Candidate
-from vision.count_pips import body_colour, count_pips, face_picture, ink_mask
-from vision.doubt import doubt_about
-from vision.drawing import table as drawn
-from vision.drawing.furniture import SURFACES, place_for_lost_die, track_field
-from vision.drawing.table import Cup, Table, TableDie, draw_table
-from vision.net import WEIGHTS
-from vision.pyramid import Pyramid
+from vision.detect.bet_die import find_bet_die
+from vision.detect.candidate import Candidate
+from vision.detect.count_pips import body_colour, count_pips, face_picture, ink_mask
+from vision.detect.doubt import doubt_about
+from vision.detect.net import WEIGHTS
+from vision.detect.pyramid import Pyramid
 from vision.reading import Problem, Question
+from vision.synthetic import table as drawn
+from vision.synthetic.furniture import SURFACES, place_for_lost_die, track_field
+from vision.synthetic.table import Cup, Table, TableDie, draw_table
 
 MIDDLE = Table().middle
 LOST = tuple(TableDie(face, place_for_lost_die(index, MIDDLE, 38)) for index, face in enumerate("25*"))

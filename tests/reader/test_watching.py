@@ -10,8 +10,8 @@ import pytest
 
 from hardware.frames import small_grey
 from tests.rig import table_of
-from vision.drawing.table import Cup, TableDie, draw_table
 from vision.reading import Problem, Question
+from vision.synthetic.table import Cup, TableDie, draw_table
 from vision.watching.open_dice import OpenDice, Round
 from vision.watching.watcher import Watcher
 

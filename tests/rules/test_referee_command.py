@@ -7,8 +7,8 @@ from click.testing import CliRunner
 
 from companion.commands.referee import command
 from tests.rig import table_of
-from vision.drawing.table import draw_table
 from vision.photo import encode_jpeg
+from vision.synthetic.table import draw_table
 
 GAME = 'players "Anna Lena" Dörte=2\n"Anna Lena" 3x4\nDörte challenge\nreveal 1 4 4 * 3 4 5\n'
 VERDICT = {"round": 1, "bidder": "Anna Lena", "bid": "3x4", "challenger": "Dörte", "count": 4, "lost": {"Dörte": 1}}

@@ -8,8 +8,8 @@ import click
 import cv2
 import torch
 
-from vision.inputs import PATCH
-from vision.net import WEIGHTS
+from vision.detect.inputs import PATCH
+from vision.detect.net import WEIGHTS
 from vision.training import nets
 from vision.training.locating import HALF, false_alarms, train_locator
 from vision.training.naming import Alarms, train_classifier

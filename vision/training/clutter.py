@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 
 from vision.arrays import Floats, Image
-from vision.drawing.markings import star_outline
+from vision.synthetic.markings import star_outline
 from vision.training.chance import Chance, scaled
 
 

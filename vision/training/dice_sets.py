@@ -4,9 +4,9 @@ import cv2
 import numpy as np
 
 from vision.arrays import Colour, Floats, Image
-from vision.drawing.cube import Shape
-from vision.drawing.die import Material
-from vision.drawing.markings import Markings, star_outline
+from vision.synthetic.cube import Shape
+from vision.synthetic.die import Material
+from vision.synthetic.markings import Markings, star_outline
 from vision.training.chance import Chance, brightness, scaled
 
 SHAPES = (

@@ -4,7 +4,7 @@ import cmath
 import math
 from dataclasses import replace
 
-from vision.drawing.die import QUARTER, Pose, foreshortening
+from vision.synthetic.die import QUARTER, Pose, foreshortening
 from vision.training.chance import Chance
 
 

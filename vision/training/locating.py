@@ -9,7 +9,7 @@ from torch import nn
 from torch.nn import functional
 
 from vision.arrays import Floats, Image
-from vision.inputs import HEAT, LOG_SIZE, OFFSET, STRIDE, TURN, TYPICAL_SIZE, locator_input
+from vision.detect.inputs import HEAT, LOG_SIZE, OFFSET, STRIDE, TURN, TYPICAL_SIZE, locator_input
 from vision.training import nets
 from vision.training.chance import Chance
 from vision.training.descent import Losses, descend, run

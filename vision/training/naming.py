@@ -10,8 +10,8 @@ from torch import nn
 from torch.nn import functional
 
 from vision.arrays import Floats, Image
-from vision.drawing.die import QUARTER
-from vision.inputs import CLASSES, COVERED, LEAN, LOG_GROWTH, SHIFT, classifier_input, cut_patch
+from vision.detect.inputs import CLASSES, COVERED, LEAN, LOG_GROWTH, SHIFT, classifier_input, cut_patch
+from vision.synthetic.die import QUARTER
 from vision.training import nets
 from vision.training.chance import Chance
 from vision.training.descent import Losses, descend, run

@@ -6,7 +6,7 @@ from pathlib import Path
 import torch
 from torch import nn
 
-from vision.inputs import HEAT, LEAN, TURN
+from vision.detect.inputs import HEAT, LEAN, TURN
 
 
 def _layer(before: int, after: int, halve: bool = False) -> nn.Module:

@@ -6,8 +6,8 @@ import cv2
 import numpy as np
 
 from vision.arrays import Floats, Image
-from vision.drawing.die import Light, Look, Pose, as_points, draw_die, shadow_masks
-from vision.inputs import FACES
+from vision.detect.inputs import FACES
+from vision.synthetic.die import Light, Look, Pose, as_points, draw_die, shadow_masks
 from vision.training.camera import photograph
 from vision.training.chance import Chance
 from vision.training.cloths import invent_pattern, lay_cloth

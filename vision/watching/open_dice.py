@@ -6,7 +6,7 @@ Only positions are kept, never a picture. The picture with the fewest dice is ta
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
-from vision.conclusion import conclude
+from vision.detect.conclusion import conclude
 from vision.reading import Die, Problem, Question, Reading
 
 EARLY_LIFT_SECONDS = 5  # so long before the challenge, several dice that appear together come from under a cup

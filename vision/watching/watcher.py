@@ -5,7 +5,7 @@ from dataclasses import replace
 from statistics import median
 
 from vision.arrays import Image
-from vision.reader import Reader
+from vision.detect.reader import Reader
 from vision.reading import Die, Polygon, Problem, Question, Reading
 from vision.watching.open_dice import OpenDice
 from vision.watching.stillness import Stillness

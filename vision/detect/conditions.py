@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from vision.arrays import Image
-from vision.pyramid import Pyramid
+from vision.detect.pyramid import Pyramid
 from vision.reading import Die, Problem
 
 DARK = 48  # the level that all but the brightest few pixels stay under

@@ -7,10 +7,10 @@ import cv2
 import numpy as np
 
 from vision.arrays import Image
-from vision.candidate import Candidate
-from vision.find_pips import Box
-from vision.inputs import HEAT, LOG_SIZE, OFFSET, STRIDE, TURN, TYPICAL_SIZE, locator_input
-from vision.net import Net
+from vision.detect.candidate import Candidate
+from vision.detect.find_pips import Box
+from vision.detect.inputs import HEAT, LOG_SIZE, OFFSET, STRIDE, TURN, TYPICAL_SIZE, locator_input
+from vision.detect.net import Net
 
 MOST_IN_A_BOX = 300
 MOST_PIXELS_AT_ONCE = 200_000  # bounds the net's memory

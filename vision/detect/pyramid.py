@@ -5,7 +5,7 @@ import math
 import cv2
 
 from vision.arrays import Image
-from vision.inputs import PATCH, SPAN, cut_patch
+from vision.detect.inputs import PATCH, SPAN, cut_patch
 
 
 class Pyramid:

@@ -7,10 +7,10 @@ from collections.abc import Sequence
 import numpy as np
 
 from vision.arrays import Floats
-from vision.candidate import Candidate
-from vision.inputs import CLASSES, COVERED, FACES, LEAN, LOG_GROWTH, SHIFT, classifier_input
-from vision.net import Net
-from vision.pyramid import Pyramid
+from vision.detect.candidate import Candidate
+from vision.detect.inputs import CLASSES, COVERED, FACES, LEAN, LOG_GROWTH, SHIFT, classifier_input
+from vision.detect.net import Net
+from vision.detect.pyramid import Pyramid
 
 View = tuple[float, float]  # zoom, and turn in quarters
 

@@ -11,8 +11,8 @@ import cv2
 import numpy as np
 
 from vision.arrays import Colour, Floats, Image
-from vision.drawing.die import Light, Look, Material, Pose, draw_die, foreshortening, shadow_masks
-from vision.drawing.furniture import CUP, cloth, draw_board, draw_cup
+from vision.synthetic.die import Light, Look, Material, Pose, draw_die, foreshortening, shadow_masks
+from vision.synthetic.furniture import CUP, cloth, draw_board, draw_cup
 
 YELLOW, RED, IVORY = (0.14, 0.78, 0.95), (0.12, 0.1, 0.78), (0.84, 0.9, 0.92)
 BLUE, GREEN, PURPLE, ORANGE = (0.7, 0.33, 0.12), (0.25, 0.55, 0.12), (0.55, 0.18, 0.45), (0.1, 0.5, 0.95)

@@ -8,13 +8,13 @@ from typing import TYPE_CHECKING
 
 from companion.messages.camera_tasks import CameraTask, Rest, Watch
 from companion.messages.inputs import Fault, Input, Mended
-from companion.running.controls import RETRY_SECONDS, fault_of
+from companion.runtime.controls import RETRY_SECONDS, fault_of
 from companion.store.photos import PhotoStore
 from hardware.errors import DeviceError, RestartNeeded
 from hardware.frames import Camera
 
 if TYPE_CHECKING:
-    from companion.running.eyes import Eyes
+    from companion.runtime.eyes import Eyes
 
 log = logging.getLogger(__name__)
 
@@ -62,7 +62,7 @@ class Lookout:
     def _loaded(self) -> "Eyes":
         with self._loading:
             if self._eyes is None:
-                from companion.running.eyes import Eyes
+                from companion.runtime.eyes import Eyes
 
                 self._eyes = Eyes(self._post, self._photos)
             return self._eyes

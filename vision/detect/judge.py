@@ -4,12 +4,12 @@ import math
 from collections.abc import Sequence
 from dataclasses import replace
 
-from vision.bet_die import find_bet_die, is_red
-from vision.candidate import Candidate, best_of_each_place
-from vision.conclusion import conclude
-from vision.doubt import BLANK, CERTAIN, CERTAIN_IF_SUSPECT, COUNTED, NOTICED, doubt_about
+from vision.detect.bet_die import find_bet_die, is_red
+from vision.detect.candidate import Candidate, best_of_each_place
+from vision.detect.conclusion import conclude
+from vision.detect.doubt import BLANK, CERTAIN, CERTAIN_IF_SUSPECT, COUNTED, NOTICED, doubt_about
+from vision.detect.strangers import strangers_among
 from vision.reading import Die, Problem, Question, Reading
-from vision.strangers import strangers_among
 
 ALONE, BEYOND_DOUBT, FAINTEST = 0.95, 0.9, 0.04
 SIZE_RATIO = 1.9  # between the usual die of a picture and the oddest

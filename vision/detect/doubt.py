@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 from statistics import median
 
-from vision.candidate import Candidate
+from vision.detect.candidate import Candidate
 from vision.reading import Problem
 
 NOTICED, COUNTED, CERTAIN = 0.42, 0.65, 0.72  # of `Candidate.presence`

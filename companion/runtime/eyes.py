@@ -14,10 +14,10 @@ from companion.messages.tally import SeenDie, Sighting
 from companion.store.photos import PhotoStore
 from hardware.frames import Camera
 from vision.arrays import Image
-from vision.conditions import poor_conditions
+from vision.detect.conditions import poor_conditions
+from vision.detect.pyramid import Pyramid
+from vision.detect.reader import Reader
 from vision.photo import decode_photo, encode_jpeg
-from vision.pyramid import Pyramid
-from vision.reader import Reader
 from vision.reading import Die, Problem, Question, Reading
 from vision.watching.open_dice import OpenDice, Round
 from vision.watching.watcher import Watcher

@@ -5,7 +5,7 @@ import math
 from collections.abc import Sequence
 from statistics import median
 
-from vision.candidate import Candidate
+from vision.detect.candidate import Candidate
 
 FEWEST_FOR_A_SET = 3
 ALIKE, UNLIKE = 0.22, 0.3  # distances on the colour wheel, whose radius is full saturation

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from statistics import median
 
-from vision.candidate import Candidate
+from vision.detect.candidate import Candidate
 
 PALE = 0.22  # below this saturation a hue means little
 

@@ -5,17 +5,17 @@ from collections.abc import Iterator
 import cv2
 import numpy as np
 
-from vision import annotate
-from vision.candidate import Candidate, best_of_each_place
-from vision.doubt import CERTAIN, NOTICED
-from vision.find_pips import boxes_round, find_pips
-from vision.judge import usual_size
-from vision.locate import locate
-from vision.name_faces import name_faces
-from vision.net import Net
-from vision.pyramid import Pyramid
+from vision.detect import annotate
+from vision.detect.candidate import Candidate, best_of_each_place
+from vision.detect.doubt import CERTAIN, NOTICED
+from vision.detect.find_pips import boxes_round, find_pips
+from vision.detect.judge import usual_size
+from vision.detect.locate import locate
+from vision.detect.name_faces import name_faces
+from vision.detect.net import Net
+from vision.detect.pyramid import Pyramid
+from vision.detect.trace import Trace
 from vision.reading import Question
-from vision.trace import Trace
 
 QUICK_SIZE, CAREFUL_SIZE = 15, 20  # the pixels to which dice of a known size are scaled for the locator
 QUICK_HEAT, CAREFUL_HEAT, STRONG_HEAT = 0.25, 0.1, 0.7

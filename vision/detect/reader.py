@@ -5,18 +5,18 @@ from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
-from vision import annotate
 from vision.arrays import Image
-from vision.candidate import Candidate
-from vision.conditions import poor_conditions
-from vision.count_pips import blends_in, body_colour, count_pips, face_picture, hue_saturation_value, ink_mask
-from vision.judge import dice_among, judge, weak_among
-from vision.net import WEIGHTS, Net
-from vision.pyramid import Pyramid
+from vision.detect import annotate
+from vision.detect.candidate import Candidate
+from vision.detect.conditions import poor_conditions
+from vision.detect.count_pips import blends_in, body_colour, count_pips, face_picture, hue_saturation_value, ink_mask
+from vision.detect.judge import dice_among, judge, weak_among
+from vision.detect.net import WEIGHTS, Net
+from vision.detect.pyramid import Pyramid
+from vision.detect.reasons import reason
+from vision.detect.search import Search
+from vision.detect.trace import Trace
 from vision.reading import Problem, Question, Reading
-from vision.reasons import reason
-from vision.search import Search
-from vision.trace import Trace
 
 VAGUE_PROBLEMS = (Problem.NO_DICE, Problem.TOO_FEW, Problem.UNCLEAR, Problem.CROWDED)
 HINT_TOLERANCE = 0.2

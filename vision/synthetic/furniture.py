@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 
 from vision.arrays import Colour, Floats
-from vision.drawing.markings import star_outline
+from vision.synthetic.markings import star_outline
 
 SURFACES = ("felt", "wood", "gingham", "dots")
 COLUMNS, ROWS = 10, 7  # the board's fields; the track runs round its edge

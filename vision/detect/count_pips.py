@@ -4,9 +4,9 @@ import cv2
 import numpy as np
 
 from vision.arrays import Floats, Image
-from vision.candidate import Candidate
-from vision.inputs import SPAN
-from vision.pyramid import Pyramid
+from vision.detect.candidate import Candidate
+from vision.detect.inputs import SPAN
+from vision.detect.pyramid import Pyramid
 
 SIDE = 56
 _BORDER = round(SIDE * (1 - 0.92 / SPAN) / 2)

@@ -6,9 +6,9 @@ import cv2
 import numpy as np
 
 from vision.arrays import Image
-from vision.candidate import Candidate
-from vision.find_pips import Box
-from vision.pyramid import Pyramid
+from vision.detect.candidate import Candidate
+from vision.detect.find_pips import Box
+from vision.detect.pyramid import Pyramid
 from vision.reading import Question, Reading
 
 GREEN, ORANGE, GREY, BLUE, WHITE, BLACK = (

@@ -9,8 +9,8 @@ import cv2
 import numpy as np
 
 from vision.arrays import Colour, Floats
-from vision.drawing.cube import MARGIN, Cube, Shape, trace_cube
-from vision.drawing.markings import Markings, draw_face
+from vision.synthetic.cube import MARGIN, Cube, Shape, trace_cube
+from vision.synthetic.markings import Markings, draw_face
 
 QUARTER = math.pi / 2
 LEAN_STEP, BEARING_STEP = 0.08, QUARTER / 7  # views are rounded to these, so that few need tracing

@@ -16,10 +16,10 @@ from companion.messages.inputs import Fault, Input, Mended
 from companion.messages.preferences import Preferences
 from companion.messages.view import View
 from companion.rules.events import Setup
-from companion.running.controls import Controls, fault_of
-from companion.running.devices import Devices
-from companion.running.lookout import Lookout
-from companion.running.loop import Inbox, Loop
+from companion.runtime.controls import Controls, fault_of
+from companion.runtime.devices import Devices
+from companion.runtime.lookout import Lookout
+from companion.runtime.loop import Inbox, Loop
 from companion.screens.drawing import draw
 from companion.settings import Settings
 from companion.store.game_log import GameLog

@@ -1,0 +1,1 @@
+"""One frame to dice. `reader.Reader` runs the stages; nothing here knows an earlier frame."""
