@@ -8,7 +8,7 @@ from collections import Counter
 from pathlib import Path
 from typing import Any
 
-from companion.runtime import lookout
+from companion.runtime import camera_thread
 from hardware.panel_twin import simulated_oled
 from tests.mashing import has_a_way_out, random_happening, random_press
 from tests.power_cuts import kill_once
@@ -28,7 +28,7 @@ class Crashes(logging.Handler):
 def mash(folder: Path) -> None:
     chance, crashes, mishaps, jumps = random.Random(0), Crashes(), Counter[str](), [0.0]
     logging.getLogger().addHandler(crashes)
-    lookout.RETRY_SECONDS = 0.05
+    camera_thread.RETRY_SECONDS = 0.05
 
     def open_faulty_panel() -> Any:
         def on_frame(*_: object) -> None:
@@ -39,7 +39,7 @@ def mash(folder: Path) -> None:
         return simulated_oled(on_frame)
 
     rig, table = Rig(folder, open_display=open_faulty_panel), draw_table(table_of("12", "34", "5*1"))
-    rig.referee._loop._clock = lambda: time.monotonic() + jumps[0]
+    rig.referee._loop.clock = lambda: time.monotonic() + jumps[0]
     for press in range(100_000):
         rig.referee.post(random_press(chance))
         if chance.random() < 0.2:

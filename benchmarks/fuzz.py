@@ -13,24 +13,21 @@ from pathlib import Path
 import atheris
 
 with atheris.instrument_imports(include=["companion"]):
-    from companion.messages.inputs import Tap
+    from companion.game.inputs import Tap
+    from companion.oled.current import draw
     from companion.rules.notation.reading import NotationError, play_through
     from companion.rules.notation.words import Unreadable
     from companion.rules.phrase import Refused
-    from companion.screens.drawing import draw
     from companion.settings import loading
     from companion.textfile import NotText, read_stream
+    from companion.web.messages import ACTIONS, Malformed, parse
     from companion.web.presenting import Presenter
-    from companion.web.requests import ACTIONS, Malformed, parse
+    from tests.page.test_messages import FIELDS
     from tests.table import Table
 
 GAME = (
     'rules {}\ndice pips\nplayers A "B b"=2 C=2\nA 3x4\n{}\nreveal 1 2 3 4 5 6 1 2 3\nseats C=1 A\nC 1x1\nA challenge\n'
 )
-FIELDS = {"id": 1, "revision": 1, "player": "Anna", "count": 2, "face": "3", "old": "Ben", "new": "Bo", "opener": 0}
-FIELDS |= {"players": [{"name": "Anna", "dice": 2}, {"name": "B", "dice": 1}], "rules": "perudo", "options": ["calza"]}
-FIELDS |= {"dice": "pips", "sighting": 0, "die": 1, "mark": "*", "x": 1.5, "y": 2, "on": True, "language": "de"}
-FIELDS |= {"outline": [[0, 0], [1, 0], [1, 1]], "exact_by": None}
 TABLES = [Table(start=False), Table(rules="bluff reroll"), Table("Anna=2 Ben=1").press("bluff").see("123")]
 
 
@@ -57,8 +54,8 @@ def messages(data: bytes) -> None:
         for state in (table.state for table in TABLES):
             table = Table(start=False)
             table.state = state
-            shown = table.post(Tap(action, state.revision, print)).view
-            draw(shown.screen, shown.language)
+            shown = table.post(Tap(action, state.revisions.newest, print)).view
+            draw(table.screen, shown.language)
             json.dumps(Presenter(shown.language).view(shown), allow_nan=False)
 
 

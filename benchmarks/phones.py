@@ -35,7 +35,7 @@ def _phones(address: str, phones: int, pipe: Connection) -> None:
 
 def measure(phones: int, folder: Path) -> None:
     rig, (ours, theirs) = Rig(folder, page=True).start("A B C D E F"), multiprocessing.Pipe()
-    rig.referee.lookout.ready.wait()
+    rig.referee.camera.ready.wait()
     process = multiprocessing.get_context("spawn").Process(target=_phones, args=(rig.address, phones, theirs))
     process.start()
     weight, times = ours.recv(), []

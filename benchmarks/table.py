@@ -7,12 +7,11 @@ import tempfile
 import threading
 import time
 from concurrent.futures import ProcessPoolExecutor
-from contextlib import closing
 from pathlib import Path
 
+from benchmarks.history import long_history
 from benchmarks.measuring import BLUFF, cpu_ms, memory_mb, percentile
-from companion.messages.actions import NewGame
-from companion.store import database
+from companion.game.actions import NewGame
 from tests.rig import Rig, table_of
 from vision.synthetic.table import draw_table
 
@@ -51,7 +50,7 @@ def press_to_frame(folder: Path) -> None:
         shown.acquire()
         times.append((time.perf_counter() - started) * 1000)
         pin.drive_high()
-        time.sleep(0.01)
+        time.sleep(0.01 if press % 10 else 0.4)  # a pause lets the dial rest, so the next press meets the log at work
     is_done.set()
     rig.stop()
     print(f"press to frame: median {percentile(times, 0.5):.1f} ms, 99th percentile {percentile(times, 0.99):.1f} ms")
@@ -64,7 +63,7 @@ def rounds(folder: Path) -> None:
     rig, chance, waits = Rig(folder, page=True, picture=bare), random.Random(0), []
     rig.start(SIX)
     for number in range(1, 1001):
-        rig.challenge(rig.view.dial.bidder, f"{chance.randint(8, 12)}x4")
+        rig.challenge(rig.view.bid.player, f"{chance.randint(8, 12)}x4")
         rig.camera.show(full)
         started = time.perf_counter()
         rig.counted()
@@ -83,28 +82,19 @@ def rounds(folder: Path) -> None:
 
 def idle(folder: Path) -> None:
     rig = Rig(folder, page=True)
-    rig.referee.lookout.ready.wait()
+    rig.referee.camera.ready.wait()
     time.sleep(1)
     print(f"between games: {cpu_ms(time.sleep, 20, runs=1) / 200:.2f}% of a core")
     rig.stop()
 
 
 def start(folder: Path) -> None:
-    rig = Rig(folder).start()
-    for _ in range(3):
-        rig.challenge(rig.view.dial.bidder, "7x4").press("up up next next")
-    rig.stop()
     (folder / "s.toml").write_text('[page]\nhost = "127.0.0.1"')
     for games in (10, 10_000):
-        with closing(database.open_to_write(folder)) as log, log:
-            for number in range(2, games + 1):
-                log.execute(
-                    "INSERT OR IGNORE INTO games SELECT ?, started, setup, 0 FROM games WHERE id = 1", (number,)
-                )
-                log.execute("INSERT OR IGNORE INTO steps SELECT ?, number, step FROM steps WHERE game = 1", (number,))
+        log = long_history(folder, games)
         times = []
         for _ in range(5):
-            command = [sys.executable, "-c", FIRST_SCREEN, "play", "--state", folder, "--settings", folder / "s.toml"]
+            command = [sys.executable, "-c", FIRST_SCREEN, "play", "--state", log, "--settings", folder / "s.toml"]
             started = time.perf_counter()
             with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as referee:
                 next(line for line in referee.stdout if "shown" in line)

@@ -1,5 +1,7 @@
 """The public Python interface: the names in `__all__`, with their documented attributes. See docs/api.md."""
 
+import math
+import numbers
 import os
 import threading
 from collections.abc import Iterable, Mapping
@@ -12,7 +14,7 @@ from companion.rules import events, odds, play
 from companion.rules.bid import MAX_DICE, MAX_PLAYERS
 from companion.rules.notation.reading import parse_bid
 from companion.rules.notation.writing import write_game
-from companion.rules.phrase import Refused
+from companion.rules.phrase import Refused, say
 from companion.rules.telling import as_json
 from vision.reading import Question
 
@@ -56,15 +58,25 @@ class Verdict:
 def read_dice(
     picture: Any, *, dice: Literal["star", "pips"] = "star", expect: int | None = None, bet_die: bool = True
 ) -> Reading:
-    """Reads a frame (an 8-bit NumPy array, BGR as in OpenCV, or grey) or the photo at a path. Raises ValueError."""
+    """Reads the photo at a path, a Pillow image, or an 8-bit NumPy array: grey, or BGR as in OpenCV.
+
+    Raises ValueError for anything else.
+    """
     import numpy as np
+    from PIL import Image
 
     from vision.detect.reader import shared_reader
     from vision.photo import load_photo
 
     if dice not in ("star", "pips"):
         raise ValueError('dice is "star" or "pips"')
-    frame = load_photo(Path(picture)) if isinstance(picture, str | os.PathLike) else np.asarray(picture)
+    expect = None if expect is None else _whole_number(expect, "expect")
+    if isinstance(picture, str | os.PathLike):
+        frame = load_photo(Path(picture))
+    elif isinstance(picture, Image.Image) and picture.mode not in ("I", "I;16", "F"):  # these have over 8 bits
+        frame = np.asarray(picture.convert("RGB"))[..., ::-1]
+    else:
+        frame = np.asarray(picture)
     frame = np.dstack([frame] * 3) if frame.ndim == 2 else frame
     if frame.dtype != np.uint8 or frame.ndim != 3 or frame.shape[2] not in (3, 4) or not frame.size:
         raise ValueError("a frame is a uint8 array of rows x columns x BGR")
@@ -89,36 +101,40 @@ class Game:
         if isinstance(players, str) or isinstance(options, str):
             raise TypeError("players and options are lists of strings")
         seated = players.items() if isinstance(players, Mapping) else ((name, MAX_DICE) for name in players)
-        self._setup = events.Setup(tuple(events.Player(*each) for each in seated), rules, frozenset(options), dice)
+        seats = events.numbered_seats((_text(name, "a name"), _whole_number(n, "dice")) for name, n in seated)
+        chosen = frozenset(_text(option, "an option") for option in options)
+        self._setup = events.Setup(seats, _text(rules, "rules"), chosen, _text(dice, "dice"))
         self._states = [play.start(self._setup)]
         self._events: list[events.Event] = []
 
     @property
     def dice(self) -> dict[str, int]:
-        return {player.name: player.dice for player in self._states[-1].players}
+        return {seat.name: seat.dice for seat in self._states[-1].seats}
 
     @property
     def turn(self) -> str | None:
-        return None if self.winner else self._states[-1].turn
+        game = self._states[-1]
+        return None if game.winner else game.name_of(game.turn)
 
     @property
     def winner(self) -> str | None:
-        return self._states[-1].winner
+        game = self._states[-1]
+        return game.name_of(game.winner) if game.winner else None
 
     def bid(self, player: str, bid: str) -> None:
-        self._apply(events.PlaceBid(player, parse_bid(bid)))
+        self._apply(events.PlaceBid(self._id_of(player), parse_bid(_text(bid, "a bid"))))
 
     def show(self, player: str, faces: Iterable[str | int] = ()) -> None:
-        self._apply(events.ShowDice(player, tuple(map(str, faces))))
+        self._apply(events.ShowDice(self._id_of(player), tuple(map(str, faces))))
 
     def challenge(self, player: str, *, exact: bool = False) -> None:
-        self._apply(events.Challenge(player, exact))
+        self._apply(events.Challenge(self._id_of(player), exact))
 
     def reveal(self, faces: Iterable[str | int]) -> Verdict:
         return self._verdict(events.RevealFaces(tuple(map(str, faces))))
 
     def reveal_count(self, count: int) -> Verdict:
-        return self._verdict(events.RevealCount(count))
+        return self._verdict(events.RevealCount(_whole_number(count, "the count")))
 
     def undo(self) -> None:
         """Takes back the last move, if there is one."""
@@ -127,6 +143,12 @@ class Game:
 
     def notation(self) -> str:
         return write_game(self._setup, self._events)
+
+    def _id_of(self, name: str) -> events.SeatId:
+        ids = {seat.name: seat.id for seat in self._setup.seats}
+        if not isinstance(name, str) or name not in ids:
+            raise Refused(say("{name} is not at the table: the players are {names}", name=name, names=tuple(ids)))
+        return ids[name]
 
     def _apply(self, event: events.Event) -> None:
         self._states.append(play.apply(self._states[-1], event))
@@ -144,9 +166,24 @@ def bid_odds(
 ) -> Fraction:
     """The chance that a bid holds among so many dice, of which the faces in `known` have been seen."""
     game = Game(["A", "B"], rules=rules, options=options)._states[0]
-    wanted = parse_bid(bid)
+    wanted, dice = parse_bid(_text(bid, "a bid")), _whole_number(dice, "dice")
     counted = game.rules.counted_faces(game, game.rules.bid_face(wanted.face))
     seen = game.rules.die_faces(map(str, known))
     if not len(seen) <= dice <= MAX_PLAYERS * MAX_DICE:
         raise ValueError(f"dice must be {len(seen)} to {MAX_PLAYERS * MAX_DICE}")
     return odds.chance(wanted.count - sum(face in counted for face in seen), dice - len(seen), len(counted))
+
+
+def _text(value: object, what: str) -> str:
+    if not isinstance(value, str):
+        raise TypeError(f"{what} must be a string, not {type(value).__name__}")
+    return value
+
+
+def _whole_number(value: object, what: str) -> int:
+    """Takes 3.0 and NumPy's integers too."""
+    if not isinstance(value, numbers.Real):
+        raise TypeError(f"{what} must be a whole number, not {type(value).__name__}")
+    if value % 1 != 0:
+        raise Refused(say("{value} is not a whole number", value=value))
+    return math.floor(value)

@@ -1,6 +1,7 @@
 """Kills a playing referee with SIGKILL, and compares its log with what it had shown.
 
-Run as a module, this is the referee that gets killed. As each view is shown, it prints every step that led to it.
+Run as a module, this is the referee that gets killed. As each view is shown, it prints every step that led to it. A
+dial's steps are printed with the next other step, since they are saved only once it rests.
 """
 
 import json
@@ -8,12 +9,12 @@ import random
 import subprocess
 import sys
 import time
-from contextlib import closing
 from pathlib import Path
 
-from companion.messages.effects import LogSteps
+from companion.game.effects import LogSteps
+from companion.game.steps import is_dialled
 from companion.store import codec, database
-from companion.store.game_log import GameLog
+from tests.logs import games_in, reopened, run_sql
 
 
 def play_for_ever(folder, seed):
@@ -25,14 +26,12 @@ def play_for_ever(folder, seed):
 
     def noting_steps(state, event):
         state, effects = step(state, event)
-        unshown.extend(
-            [e.game, codec.to_text(codec.write_step(s))] for e in effects if isinstance(e, LogSteps) for s in e.steps
-        )
+        unshown.extend(each for effect in effects if isinstance(effect, LogSteps) for each in effect.steps)
         return state, effects
 
     def tell(_):
-        if unshown:
-            print(json.dumps(unshown), flush=True)
+        if not all(map(is_dialled, unshown)):
+            print(json.dumps(list(map(codec.write_step, unshown))), flush=True)
             unshown.clear()
 
     loop.step = noting_steps
@@ -44,12 +43,13 @@ def play_for_ever(folder, seed):
 
 
 def _stored(folder):
-    connection = database.open_to_read(folder)
-    if connection is None:
-        return []
-    with closing(connection):
-        assert connection.execute("PRAGMA integrity_check").fetchone() == ("ok",)
-        return [list(row) for row in connection.execute("SELECT game, step FROM steps ORDER BY rowid")]
+    if not (folder / database.FILE).exists():
+        return {}
+    assert run_sql(folder, "PRAGMA integrity_check") == [("ok",)]
+    rows = [json.loads(text) for (text,) in run_sql(folder, "SELECT step FROM steps")]
+    rows = [row for row in rows if row["kind"] not in ("start", "withdraw")]
+    rows.sort(key=lambda row: (row["at"], row["game"], row["step"]))
+    return {(row.pop("at"), row.pop("game"), row.pop("step"), row.pop("by")): row for row in rows}
 
 
 def kill_once(folder, seed):
@@ -61,9 +61,11 @@ def kill_once(folder, seed):
         time.sleep(chance.uniform(0, 0.02))
         referee.kill()
         lines += [line for line in referee.stdout if line.endswith("\n")]
-    shown, faults = [step for line in lines for step in json.loads(line)], []
-    GameLog(folder, faults.append).close()
-    assert not faults and _stored(folder)[: len(before) + len(shown)] == before + shown
+    shown = [step for line in lines for step in json.loads(line)]
+    assert reopened(folder)[1] == [] and all(games_in(folder).values())
+    after = _stored(folder)
+    assert all(after[key] == row for key, row in before.items())
+    assert [row for key, row in after.items() if key not in before][: len(shown)] == shown
     return len(shown)
 
 

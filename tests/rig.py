@@ -8,16 +8,16 @@ from dataclasses import replace
 
 from gpiozero.pins.mock import MockFactory, MockPWMPin
 
-from companion.messages.actions import ChangeSetup, Proceed
-from companion.messages.inputs import Press, Tap
-from companion.rules.notation.reading import parse_bid
+from companion.game.actions import ChooseOpener, ChooseRules, Join, Leave, Proceed, Rename, SetDice
+from companion.game.inputs import DiceSeen, Tap
+from companion.oled.buttons import Press
 from companion.runtime.devices import Devices
 from companion.runtime.referee import Referee
 from companion.settings import PageSettings, Settings
 from companion.web.network import free_port
 from hardware.camera import SimulatedCamera
 from hardware.panel_twin import simulated_oled
-from tests.table import presses_to_dial, setup_of
+from tests.table import presses_to_dial, setup_of, sighting
 from vision.synthetic.table import Table, draw_table, throw
 
 
@@ -72,6 +72,10 @@ class Rig:
         return self.referee.view
 
     @property
+    def screen(self):
+        return self.referee.screen
+
+    @property
     def address(self):
         return self.referee.page.address
 
@@ -85,8 +89,18 @@ class Rig:
         return replies.get(timeout=20)
 
     def start(self, *arguments, **options):
-        assert self.tap(ChangeSetup(setup_of(*arguments, **options))) is None
-        assert self.tap(Proceed()) is None
+        """Sets a game up as a phone would, and starts it. The seats keep the ids 1, 2, 3…"""
+        setup, old = setup_of(*arguments, **options), self.view.preferences.setup.seats
+        self.do(*(Leave(seat.id) for seat in old[2:]), *(Rename(seat.id, f"#{seat.id}") for seat in old[:2]))
+        self.do(
+            *(Rename(seat.id, seat.name) for seat in setup.seats[:2]), *(Join(seat.name) for seat in setup.seats[2:])
+        )
+        self.do(SetDice(tuple((seat.id, seat.dice) for seat in setup.seats)), ChooseOpener(1))
+        return self.do(ChooseRules(setup.rules, setup.options, setup.dice), Proceed())
+
+    def do(self, *taps):
+        for action in taps:
+            assert self.tap(action) is None, action
         return self
 
     def press(self, buttons):
@@ -100,16 +114,22 @@ class Rig:
             self.settle()
         return self
 
+    def see(self, marks):
+        """As if the camera had read these dice."""
+        self.referee.post(DiceSeen(self.view.wanted_picture.request, sighting(marks)))
+        self.settle()
+        return self
+
     def settle(self):
         self.tap(Proceed(), revision=-1)  # refused, and only once all before it has been handled
 
     def dial(self, bidder, bid):
-        for button in presses_to_dial(lambda: self.view, bidder, parse_bid(bid) if isinstance(bid, str) else bid):
+        for button in presses_to_dial(lambda: self.view, bidder, bid):
             self.press(button)
         return self
 
     def challenge(self, bidder, bid):
-        return self.dial(bidder, bid).press("bluff").press("bluff" * self.view.dial.guessed)
+        return self.dial(bidder, bid).press("bluff").press("bluff" * self.view.bid.guessed)
 
     def wait_for_a_look(self):
         """Until the camera takes its next picture."""

@@ -1,26 +1,31 @@
-"""The flow with no devices: presses and taps go in, and screens come out."""
+"""The referee with no devices: presses and taps go in, and screens come out."""
 
+import json
 from dataclasses import replace
 
-from companion.flow.state import State
-from companion.flow.step import begin, step
-from companion.flow.viewing import view
-from companion.messages.effects import LogStart, LogSteps, Reply
-from companion.messages.inputs import Button, Press, Seen, Tap
-from companion.messages.preferences import Preferences
-from companion.messages.record import replay
-from companion.messages.screens import ListScreen, Name
-from companion.messages.tally import SeenDie, Sighting
-from companion.rules.events import Player, Setup
+from companion.game import actions
+from companion.game.effects import LogStart, LogSteps, LogWithdrawal
+from companion.game.evening import DeviceStatus, Evening
+from companion.game.inputs import DiceSeen, LogOpened, Tap
+from companion.game.preferences import Preferences
+from companion.game.record import replay
+from companion.game.tally import SeenDie, Sighting
+from companion.language import languages
+from companion.oled.buttons import Button, Press
+from companion.oled.screens.lists import ListScreen
+from companion.oled.words import Name
+from companion.rules.events import Setup, numbered_seats
 from companion.rules.notation.reading import parse_bid
+from companion.runtime.step import Reply, State, step
+from companion.store import codec
 
 
 def setup_of(players="Anna Ben Cem Dora", rules="bluff", dice="star"):
-    """`players` as in the notation, or a list of (name, dice)."""
+    """`players` as in the notation, or a list of (name, dice). Their seats get the ids 1, 2, 3…"""
     if isinstance(players, str):
         players = [(name.partition("=")[0], int(name.partition("=")[2] or 5)) for name in players.split()]
     name, *options = rules.split()
-    return Setup(tuple(Player(*player) for player in players), name, frozenset(options), dice)
+    return Setup(numbered_seats(players), name, frozenset(options), dice)
 
 
 def sighting(marks, problem=None, doubtful=(), y=100, **more):
@@ -28,18 +33,25 @@ def sighting(marks, problem=None, doubtful=(), y=100, **more):
     return Sighting(tuple(dice), 2000, 1000, problem=problem, **more)
 
 
+def seat_id(view, player):
+    """Of a player who is given by name or by id."""
+    seats = view.record.game.seats if view.record else view.preferences.setup.seats
+    return next(seat.id for seat in seats if player in (seat.name, seat.id))
+
+
 def presses_to_dial(read_view, bidder, bid):
     """The shortest way, as a player would find it by watching the screen."""
-    game = read_view().record.game
+    game, bidder = read_view().record.game, seat_id(read_view(), bidder)
+    bid = parse_bid(bid) if isinstance(bid, str) else bid
     field = game.rules.rank(game, bid)[0]
     for _ in range(300):
-        dial = read_view().dial
-        at = game.rules.rank(game, dial.bid)[0]
+        shown = read_view().bid
+        at = game.rules.rank(game, shown.bid)[0]
         if at != field:
             yield "up" if at < field else "down"
-        elif dial.bid != bid:
+        elif shown.bid != bid:
             yield "face"
-        elif dial.bidder != bidder:
+        elif shown.player != bidder:
             yield "next"
         else:
             return
@@ -47,40 +59,69 @@ def presses_to_dial(read_view, bidder, bid):
 
 
 class Table:
-    def __init__(self, players="Anna Ben Cem Dora", rules="bluff", dice="star", start=True, **state):
-        self.state = replace(State(Preferences(setup_of(players, rules, dice))), **state)
+    def __init__(self, players="Anna Ben Cem Dora", rules="bluff", dice="star", start=True, **devices):
+        preferences = Preferences(setup_of(players, rules, dice), "en")
+        self.state = State(Evening(preferences, languages(), devices=DeviceStatus(**devices)))
         self.effects = []
         self.presses = 0
+        self.stored = {}  # by number: each game's set-up and steps, as they come back from the log's JSON
+        self.post(LogOpened(0, None, {}))
         if start:
             self.press("next")
 
     @property
     def view(self):
-        return view(self.state)
+        return self.state.view()
 
     @property
     def screen(self):
-        return self.view.screen
+        return self.state.screen()
+
+    @property
+    def record(self):
+        return self.state.evening.record
+
+    @property
+    def game(self):
+        return self.record.game
+
+    @property
+    def setup(self):
+        return self.view.preferences.setup
 
     @property
     def dice(self):
-        return [player.dice for player in self.state.game.players]
+        return [seat.dice for seat in self.game.seats]
+
+    @property
+    def names(self):
+        return " ".join(seat.name for seat in (self.game if self.view.record else self.setup).seats)
 
     @property
     def shown(self):
-        return f"{self.view.dial.bidder} {self.view.dial.bid.notation}"
+        """Such as "Ben 7x4", with a ? after a bid that nobody has entered."""
+        shown = self.view.bid
+        return f"{self.game.name_of(shown.player)} {shown.bid.notation}{'?' * shown.guessed}"
 
-    @property
-    def logged(self):
-        """The newest game's set-up and steps, as the log was given them."""
-        number = self.state.table.number
-        (setup,) = [e.setup for e in self.effects if isinstance(e, LogStart) and e.game == number]
-        return setup, tuple(s for e in self.effects if isinstance(e, LogSteps) and e.game == number for s in e.steps)
+    def id(self, name):
+        return seat_id(self.view, name)
 
     def post(self, event):
         self.state, effects = step(self.state, event)
         self.effects += effects
+        for effect in effects:
+            if isinstance(effect, LogStart | LogSteps | LogWithdrawal):
+                self._store(effect, self.state.evening.games.numbered_from + effect.key)
         return self
+
+    def _store(self, effect, number):
+        if isinstance(effect, LogStart):
+            self.stored[number] = effect.record.setup, []
+        elif isinstance(effect, LogSteps):
+            written = (json.dumps(codec.write_step(each)) for each in effect.steps)
+            self.stored[number][1].extend(codec.read_step(json.loads(text)) for text in written)
+        else:
+            self.stored[number] = None
 
     def press(self, buttons):
         for name in buttons.split():
@@ -90,27 +131,40 @@ class Table:
 
     def tap(self, action, revision=None):
         """Gives the refusal, or None."""
-        self.post(Tap(action, self.state.revision if revision is None else revision, print))
+        self.post(Tap(action, self.view.revision if revision is None else revision, print))
         (reply,) = [effect for effect in self.effects[-1:] if isinstance(effect, Reply)]
         return reply.refusal and str(reply.refusal)
 
+    def do(self, *taps):
+        for action in taps:
+            assert self.tap(action) is None, action
+        return self
+
+    def rename(self, player, name):
+        return self.do(actions.Rename(self.id(player), name))
+
     def dial(self, bidder, bid):
-        for button in presses_to_dial(lambda: self.view, bidder, parse_bid(bid) if isinstance(bid, str) else bid):
+        for button in presses_to_dial(lambda: self.view, bidder, bid):
             self.press(button)
         return self
 
     def see(self, marks, problem=None, **more):
-        return self.post(Seen(self.state.reveal, sighting(marks, problem, **more)))
+        return self.post(DiceSeen(self.state.evening.camera.request, sighting(marks, problem, **more)))
+
+    def challenge(self, bidder, bid):
+        return self.dial(bidder, bid).press("bluff").press("bluff" * self.view.bid.guessed)
 
     def round(self, bidder, bid, marks):
         """Up to the verdict."""
-        return self.dial(bidder, bid).press("bluff").press("bluff" * self.view.dial.guessed).see(marks).press("next")
+        return self.challenge(bidder, bid).see(marks).press("next")
 
-    def resumed(self):
+    def restarted(self):
         """As after a power cut: from what was logged, and nothing else."""
-        newest = self.state.table.number, replay(*self.logged)
-        self.state, _ = begin(State(self.state.preferences, next_game=self.state.next_game), newest)
-        return self
+        kept = [number for number, game in self.stored.items() if game]
+        newest = (kept[-1], replay(*self.stored[kept[-1]])) if kept else None
+        evening = self.state.evening
+        self.state = State(Evening(evening.preferences, languages(), devices=replace(evening.devices, faults=())))
+        return self.post(LogOpened(max(self.stored, default=0), newest, {}))
 
     def go_to(self, label):
         for _ in range(30):

@@ -2,18 +2,19 @@
 
 import sys
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import asdict, astuple
 from pathlib import Path
 from typing import Any
 
 import click
 
-from companion.commands.errors import BadInput, printable
+from companion.commands.errors import BadInput, print_error, printable
 from companion.commands.output import print_json, print_verdict, print_who_is_left
 from companion.rules.odds import odds_of
 from companion.store import exports
 from companion.store.folders import is_claimed, simulator_folder, table_folder
-from companion.store.history import History, HistoryError
+from companion.store.history import DamagedGame, History, HistoryError
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print lines of JSON.")
 game_argument = click.argument("number", type=int)
@@ -41,7 +42,8 @@ def command(context: click.Context, state: Path | None, simulated: bool) -> None
       bluff games export 3 > game.txt
       bluff games export --csv > all.csv
     """
-    context.obj = state or (simulator_folder() if simulated else table_folder())
+    context.obj = History(state or (simulator_folder() if simulated else table_folder()), warn=_warn)
+    context.obj.migrate()
     if context.invoked_subcommand is None:
         context.invoke(list_games)
 
@@ -50,31 +52,36 @@ def command(context: click.Context, state: Path | None, simulated: bool) -> None
 @click.option("--last", type=click.IntRange(1), default=20, show_default=True, help="How many.")
 @json_option
 @click.pass_obj
-def list_games(folder: Path, last: int, as_json: bool) -> None:
+def list_games(history: History, last: int, as_json: bool) -> None:
     """The newest games."""
     rows = []
-    for game in History(folder).games(last):
-        record, names = game.record, [player.name for player in game.record.game.players]
+    for game in history.games(last):
+        if isinstance(game, DamagedGame):
+            _warn(game)
+            continue
+        record, names = game.record, [seat.name for seat in game.record.game.seats]
         facts = {"game": game.number, "started": game.started, "rules": record.setup.rules, "players": names}
-        rows.append(facts | {"rounds": len(record.rounds), "winner": record.game.winner})
+        rows.append(facts | {"rounds": len(record.rounds()), "winner": record.winner_name})
         if as_json:
             print_json(rows[-1])
     if not as_json:
         shown = (row | {"started": str(row["started"])[:10]} for row in rows)
-        _print_table(("Game", "Date", "Rules", "Players", "Rounds", "Winner"), [row.values() for row in shown], folder)
+        _print_table(
+            ("Game", "Date", "Rules", "Players", "Rounds", "Winner"), [row.values() for row in shown], history.folder
+        )
 
 
 @command.command()
 @game_argument
 @json_option
 @click.pass_obj
-def show(folder: Path, number: int, as_json: bool) -> None:
+def show(history: History, number: int, as_json: bool) -> None:
     """One game, round by round, with each bid's odds and everyone's dice."""
-    record = History(folder).game(number).record
-    for verdict in record.verdicts:
+    record = history.game(number).record
+    for verdict in record.verdicts():
         print_verdict(verdict, as_json)
         if not as_json:
-            bars = "  ".join(f"{player.name} {'#' * player.dice:.<5}" for player in verdict.players)
+            bars = "  ".join(f"{seat.name} {'#' * seat.dice:.<5}" for seat in verdict.seats)
             print(printable(f"  odds {float(odds_of(verdict)):4.0%}   {bars}"))
     if not as_json:
         print_who_is_left(record.game)
@@ -83,28 +90,30 @@ def show(folder: Path, number: int, as_json: bool) -> None:
 @command.command()
 @json_option
 @click.pass_obj
-def standings(folder: Path, as_json: bool) -> None:
+def standings(history: History, as_json: bool) -> None:
     """Wins, challenges and caught bluffs, over all games."""
-    table = History(folder).standings()
+    table = history.standings()
     if as_json:
         for row in table:
             print_json(asdict(row))
     else:
         headings = ("Player", "Games", "Wins", "Challenges", "Good challenges", "Caught bluffing")
-        _print_table(headings, [astuple(row) for row in table], folder)
+        _print_table(headings, [astuple(row) for row in table], history.folder)
 
 
 @command.command()
 @click.argument("number", type=int, required=False)
 @click.option("--csv", "as_csv", is_flag=True, help="As CSV. Without a number, of every game.")
 @click.pass_obj
-def export(folder: Path, number: int | None, as_csv: bool) -> None:
+def export(history: History, number: int | None, as_csv: bool) -> None:
     """Print a game in the notation that `bluff referee` reads, or as CSV."""
-    if number is None and not as_csv:
+    if as_csv:
+        pieces = exports.as_csv(history.results() if number is None else [history.result(number)])
+        sys.stdout.buffer.writelines(piece.encode() for piece in pieces)
+    elif number is None:
         raise BadInput("say which game, as in: bluff games export 3")
-    history = History(folder)
-    games = history.every_game() if number is None else iter([history.game(number)])
-    sys.stdout.buffer.write((exports.as_csv(games) if as_csv else exports.as_notation(next(games))).encode())
+    else:
+        sys.stdout.buffer.write(exports.as_notation(history.game(number)).encode())
 
 
 @command.command()
@@ -112,9 +121,8 @@ def export(folder: Path, number: int | None, as_csv: bool) -> None:
 @click.argument("round_number", metavar="ROUND", type=int)
 @click.argument("file", type=click.Path(dir_okay=False, path_type=Path))
 @click.pass_obj
-def label(folder: Path, number: int, round_number: int, file: Path) -> None:
+def label(history: History, number: int, round_number: int, file: Path) -> None:
     """Save a round's photo and its corrected dice as a ZIP file, to send in."""
-    history = History(folder)
     packed = exports.as_labelled_photos(history.game(number), round_number, history.photos)
     try:
         with file.open("xb") as out:
@@ -127,14 +135,18 @@ def label(folder: Path, number: int, round_number: int, file: Path) -> None:
 @game_argument
 @click.option("--yes", is_flag=True, help="Do not ask.")
 @click.pass_obj
-def delete(folder: Path, number: int, yes: bool) -> None:
+def delete(history: History, number: int, yes: bool) -> None:
     """Delete a game and its photos for good."""
-    history = History(folder)
-    game = history.game(number)
-    if not game.record.game.winner and history.games(1)[0].number == number and is_claimed(folder):
-        raise BadInput(f"game {number} is being played; delete it on the phone page, or stop the referee first")
+    with suppress(DamagedGame):
+        is_unfinished = not history.game(number).record.game.winner
+        if is_unfinished and history.games(1)[0].number == number and is_claimed(history.folder):
+            raise BadInput(f"game {number} is being played; delete it on the phone page, or stop the referee first")
     if yes or click.confirm(f"Delete game {number} and its photos?"):
         history.delete(number)
+
+
+def _warn(error: HistoryError) -> None:
+    print_error(str(error))
 
 
 def _print_table(headings: Sequence[str], rows: Sequence[Iterable[object]], folder: Path) -> None:

@@ -20,11 +20,13 @@ def print_verdict(verdict: Verdict, in_json: bool) -> None:
 
 
 def print_who_is_left(game: Game) -> None:
-    left = ", ".join(f"{player.name} {player.dice}" for player in game.active)
+    left = ", ".join(f"{seat.name} {seat.dice}" for seat in game.active)
     if game.winner:
-        ending = f"{game.winner} has won."
+        ending = f"{game.name_of(game.winner)} has won."
     elif game.challenge:
-        ending = f"{game.challenge.player} has challenged {game.bid}."
+        ending = f"{game.name_of(game.challenge.player)} has challenged {game.bid}."
+    elif game.bidder:
+        ending = f"{game.name_of(game.bidder)} has bid {game.bid}."
     else:
-        ending = f"{game.bidder} has bid {game.bid}." if game.bid else f"{game.opener} opens."
+        ending = f"{game.name_of(game.opener)} opens."
     print(printable(f"Dice left: {left}. {ending}"))

@@ -48,15 +48,15 @@ def command(
     bench = Bench(settings, seed)
     referee = start(settings, problems, bench.devices, state or simulator_folder())
     bench.attach(referee)
-    server = referee.serve_page(BenchPage(bench).annex)
+    server = referee.serve_page(BenchPage(bench).routes)
     if not server.wait_until_served():
         referee.close()
         raise BadInput(f"port {port} cannot be used; choose another with --port")
     referee.controls.tried.wait()
     referee.stop_on_signals()
-    print(server.annex_address, flush=True)
+    print(server.bench_address, flush=True)
     if host == "0.0.0.0" and settings.page.enabled:
         print_invitation(server.address, sys.stderr)
     if not no_browser:  # in a thread, since a text browser would not return
-        threading.Thread(target=webbrowser.open, args=(server.annex_address,), daemon=True).start()
+        threading.Thread(target=webbrowser.open, args=(server.bench_address,), daemon=True).start()
     referee.run()

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, TextIO
 import click
 
 from companion.commands.errors import BadInput
-from companion.messages.inputs import Fault
+from companion.game.inputs import Fault
 from companion.runtime.devices import Devices
 from companion.settings import Settings, SettingsProblem
 from companion.store.folders import AlreadyRunning

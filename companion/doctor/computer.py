@@ -79,10 +79,12 @@ def _throttling() -> int | None:
 
 
 def check_log(folder: Path) -> Iterator[Finding]:
+    errors: list[HistoryError] = []
     try:
-        yield fine(f"games stored: {History(folder).check()}")
+        yield fine(f"games stored: {History(folder, warn=errors.append).check()}")
     except HistoryError as error:
-        yield Finding(Result.FAULT, str(error))
+        errors.append(error)
+    yield from (Finding(Result.FAULT, str(error)) for error in errors)
     disk = os.statvfs(next(path for path in (folder.absolute(), *folder.absolute().parents) if path.exists()))
     if disk.f_flag & os.ST_RDONLY:
         yield fault("the disk is read-only", "turn off the overlay in raspi-config, or replace a worn card")

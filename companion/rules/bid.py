@@ -31,4 +31,5 @@ class Bid:
 
 
 def bid_face_first(faces: frozenset[str], bid: Bid) -> tuple[str, ...]:
+    """The faces that count toward a bid, in the order for showing them: its own, then the wild one."""
     return (bid.face, *sorted(faces - {bid.face}))

@@ -1,40 +1,51 @@
-"""A game is a set-up and a list of these events."""
+"""A game is a set-up and a list of these events. They know a player by their seat's id, never by name."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from companion.rules.bid import MAX_DICE, Bid
 
+SeatId = int  # from 1, and never given to somebody else within one game
+
 
 @dataclass(frozen=True)
-class Player:
+class Seat:
+    """A player. The name is only a label, and may change."""
+
+    id: SeatId
     name: str
     dice: int = MAX_DICE
 
 
+def numbered_seats(players: Iterable[tuple[str, int]]) -> tuple[Seat, ...]:
+    """Seats with the ids 1, 2, 3… for these names and numbers of dice."""
+    return tuple(Seat(number, name, dice) for number, (name, dice) in enumerate(players, 1))
+
+
 @dataclass(frozen=True)
 class Setup:
-    players: tuple[Player, ...]
+    seats: tuple[Seat, ...]  # in turn order
     rules: str = "bluff"
     options: frozenset[str] = frozenset()
     dice: str = "star"
-    opener: int = 0  # an index into `players`
+    opener: SeatId = 1
 
 
 @dataclass(frozen=True)
 class PlaceBid:
-    player: str
+    player: SeatId
     bid: Bid
 
 
 @dataclass(frozen=True)
 class ShowDice:
-    player: str
+    player: SeatId
     faces: tuple[str, ...] = ()  # empty: some dice, not written down
 
 
 @dataclass(frozen=True)
 class Challenge:
-    player: str
+    player: SeatId
     exact: bool = False  # the claim that the bid is exactly right
 
 
@@ -52,8 +63,9 @@ class RevealCount:
 class Reseat:
     """A new order, players or dice between rounds. A player with no dice keeps a seat, and is out."""
 
-    players: tuple[Player, ...]
-    opener: int = 0
+    seats: tuple[Seat, ...]
+    opener: SeatId
 
 
-Event = PlaceBid | ShowDice | Challenge | RevealFaces | RevealCount | Reseat
+Move = PlaceBid | ShowDice
+Event = Move | Challenge | RevealFaces | RevealCount | Reseat

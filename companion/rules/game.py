@@ -6,97 +6,126 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from companion.rules.bid import Bid
-from companion.rules.events import Challenge, PlaceBid, Player, ShowDice
+from companion.rules.events import Challenge, Move, PlaceBid, Seat, SeatId, ShowDice
 from companion.rules.phrase import Phrase
 
 if TYPE_CHECKING:
     from companion.rules.rule_sets.base import RuleSet
 
 
+class _Seated:
+    """Look-ups that a game and a verdict share."""
+
+    seats: tuple[Seat, ...]
+    moves: tuple[Move, ...]
+
+    @property
+    def bids(self) -> tuple[PlaceBid, ...]:
+        return tuple(move for move in self.moves if isinstance(move, PlaceBid))
+
+    def place_of(self, player: SeatId) -> int:
+        """The player's index in `seats`."""
+        return [seat.id for seat in self.seats].index(player)
+
+    def name_of(self, player: SeatId) -> str:
+        return self.seats[self.place_of(player)].name
+
+    def dice_of(self, player: SeatId) -> int:
+        """0 for somebody who is not at the table."""
+        return next((seat.dice for seat in self.seats if seat.id == player), 0)
+
+
 @dataclass(frozen=True)
-class Verdict:
+class Verdict(_Seated):
     """One finished round."""
 
     round: int
-    bids: tuple[PlaceBid, ...]
-    challenger: str
+    moves: tuple[Move, ...]  # every bid that was entered, and all shown dice; the last is the challenged bid
+    challenger: SeatId
     exact: bool
     count: int
     counted_faces: frozenset[str]  # the faces that counted toward the bid
     faces: tuple[str, ...] | None  # None if only the count was entered
     upheld: bool  # the challenger was right
     why: Phrase
-    lost: tuple[tuple[str, int], ...]  # only players whose dice changed; a regained die is -1
-    players: tuple[Player, ...]  # after paying
-    opener: str | None
-    winner: str | None
+    lost: tuple[tuple[SeatId, int], ...]  # only players whose dice changed; a regained die is -1
+    seats: tuple[Seat, ...]  # after paying
+    opener: SeatId | None
+    winner: SeatId | None
+    hands: tuple[tuple[SeatId, tuple[str, ...]], ...] = ()  # each player's faces, where it is known whose they were
 
     @property
     def bid(self) -> Bid:
         return self.bids[-1].bid
 
     @property
-    def bidder(self) -> str:
-        return self.bids[-1].player
+    def bidder(self) -> SeatId:
+        return self.moves[-1].player
 
     @property
     def dice_in_play(self) -> int:
-        return sum(player.dice for player in self.players) + sum(dice for _, dice in self.lost)
+        return sum(seat.dice for seat in self.seats) + sum(dice for _, dice in self.lost)
 
     @property
-    def eliminated(self) -> tuple[str, ...]:
-        paid = dict(self.lost)
-        return tuple(player.name for player in self.players if not player.dice and player.name in paid)
+    def eliminated(self) -> tuple[SeatId, ...]:
+        return tuple(player for player, _ in self.lost if not self.dice_of(player))
 
 
 @dataclass(frozen=True)
-class Game:
+class Game(_Seated):
     rules: RuleSet
-    players: tuple[Player, ...]
-    opener: str
+    seats: tuple[Seat, ...]
+    opener: SeatId
     round: int = 1
-    bids: tuple[PlaceBid, ...] = ()
-    shown: tuple[ShowDice, ...] = ()
-    must_raise: str | None = None  # who has shown dice since the last bid
+    moves: tuple[Move, ...] = ()  # of this round
     challenge: Challenge | None = None
     verdict: Verdict | None = None  # of the round before
     memory: object = None  # whatever the rule set carries from round to round; hashable
 
     @property
+    def last_bid(self) -> PlaceBid | None:
+        return next((move for move in reversed(self.moves) if isinstance(move, PlaceBid)), None)
+
+    @property
     def bid(self) -> Bid | None:
-        return self.bids[-1].bid if self.bids else None
+        return last.bid if (last := self.last_bid) else None
 
     @property
-    def bidder(self) -> str | None:
-        return self.bids[-1].player if self.bids else None
+    def bidder(self) -> SeatId | None:
+        return last.player if (last := self.last_bid) else None
 
     @property
-    def active(self) -> tuple[Player, ...]:
-        return tuple(player for player in self.players if player.dice)
+    def shown(self) -> tuple[ShowDice, ...]:
+        return tuple(move for move in self.moves if isinstance(move, ShowDice))
+
+    @property
+    def must_raise(self) -> SeatId | None:
+        """Who has shown dice since the last bid."""
+        return self.moves[-1].player if self.moves and isinstance(self.moves[-1], ShowDice) else None
+
+    @property
+    def active(self) -> tuple[Seat, ...]:
+        """The players who still have dice."""
+        return tuple(seat for seat in self.seats if seat.dice)
 
     @property
     def dice_in_play(self) -> int:
-        return sum(player.dice for player in self.players)
+        return sum(seat.dice for seat in self.seats)
 
     @property
-    def winner(self) -> str | None:
+    def winner(self) -> SeatId | None:
         active = self.active
-        return active[0].name if len(active) == 1 else None
+        return active[0].id if len(active) == 1 else None
 
     @property
-    def turn(self) -> str:
+    def turn(self) -> SeatId:
         return self.after(self.bidder) if self.bidder else self.opener
 
-    def seat(self, name: str) -> int:
-        return [player.name for player in self.players].index(name)
-
-    def dice_of(self, name: str) -> int:
-        return self.players[self.seat(name)].dice
-
-    def after(self, name: str) -> str:
+    def after(self, player: SeatId) -> SeatId:
         """The next player who still has dice."""
-        start = self.seat(name) + 1
-        return next(player.name for player in self.players[start:] + self.players[:start] if player.dice)
+        start = self.place_of(player) + 1
+        return next(seat.id for seat in self.seats[start:] + self.seats[:start] if seat.dice)
 
-    def first_in_from(self, name: str) -> str:
-        return name if self.dice_of(name) else self.after(name)
+    def first_in_from(self, player: SeatId) -> SeatId:
+        """That player or, if they are out, the next who has dice."""
+        return player if self.dice_of(player) else self.after(player)

@@ -1,31 +1,31 @@
 """The moves that all rule sets share: `apply` gives the game after an event, or refuses it."""
 
 from collections import Counter
-from collections.abc import Iterable
 from dataclasses import replace
 
 from companion.rules.bid import MAX_BID, MAX_DICE, Bid, face_sign
-from companion.rules.events import Challenge, Event, PlaceBid, Player, Reseat, RevealCount, RevealFaces, Setup, ShowDice
+from companion.rules.events import Challenge, Event, PlaceBid, Reseat, RevealCount, RevealFaces, SeatId, Setup, ShowDice
 from companion.rules.game import Game, Verdict
 from companion.rules.phrase import Refused, say, say_n
 from companion.rules.rule_sets import rule_set
-from companion.rules.seating import check_seating
+from companion.rules.seating import check_names, check_seats
 from companion.rules.track import beats_standing_bid, smallest_raise
 
 NO_CHALLENGE = say("Nobody has challenged: the cups stay down until somebody does")
+NOT_SEATED = say("That player is not at the table")
 
 
 def start(setup: Setup) -> Game:
     rules = rule_set(setup.rules, setup.options, setup.dice)
-    check_seating(setup.players, setup.opener)
-    return Game(rules, setup.players, setup.players[setup.opener].name)
+    check_seats(setup.seats, setup.opener)
+    check_names([seat.name for seat in setup.seats])
+    return Game(rules, setup.seats, setup.opener)
 
 
 def apply(game: Game, event: Event) -> Game:
-    if game.winner:
-        raise Refused(say("The game is over: {name} has won", name=game.winner))
+    check_not_over(game)
     if game.challenge and not isinstance(event, RevealFaces | RevealCount):
-        raise Refused(say("{name} has challenged: reveal the dice first", name=game.challenge.player))
+        raise Refused(say("{name} has challenged: reveal the dice first", name=game.name_of(game.challenge.player)))
     match event:
         case PlaceBid():
             return _place_bid(game, event)
@@ -39,28 +39,30 @@ def apply(game: Game, event: Event) -> Game:
             return _reseat(game, event)
 
 
-def verdicts(setup: Setup, events: Iterable[Event]) -> tuple[Game, tuple[Verdict, ...]]:
-    """Replay a game: where it stands, and its finished rounds."""
-    game, rounds = start(setup), []
-    for event in events:
-        game = apply(game, event)
-        if game.verdict and isinstance(event, RevealFaces | RevealCount):
-            rounds.append(game.verdict)
-    return game, tuple(rounds)
+def next_round(game: Game, verdict: Verdict) -> Game:
+    """The game after a verdict. The verdict is taken as given, so a stored one outlasts a change of the rules."""
+    opener = verdict.opener or verdict.winner or game.opener
+    memory = game.rules.remember(game, verdict)
+    return Game(game.rules, verdict.seats, opener, verdict.round + 1, verdict=verdict, memory=memory)
 
 
-def _check_is_in(game: Game, name: str) -> None:
-    names = tuple(player.name for player in game.players)
-    if name not in names:
-        raise Refused(say("{name} is not at the table: the players are {names}", name=name, names=names))
-    if not game.dice_of(name):
-        raise Refused(say("{name} is out of the game: it is {turn}'s turn", name=name, turn=game.turn))
+def check_not_over(game: Game) -> None:
+    if game.winner:
+        raise Refused(say("The game is over: {name} has won", name=game.name_of(game.winner)))
 
 
-def _check_may_move(game: Game, name: str) -> None:
-    _check_is_in(game, name)
-    if game.rules.strict and name != game.turn:
-        raise Refused(say("It is {turn}'s turn, not {name}'s", turn=game.turn, name=name))
+def _check_is_in(game: Game, player: SeatId) -> None:
+    if all(seat.id != player for seat in game.seats):
+        raise Refused(NOT_SEATED)
+    if not game.dice_of(player):
+        name, turn = game.name_of(player), game.name_of(game.turn)
+        raise Refused(say("{name} is out of the game: it is {turn}'s turn", name=name, turn=turn))
+
+
+def _check_may_move(game: Game, player: SeatId) -> None:
+    _check_is_in(game, player)
+    if game.rules.strict and player != game.turn:
+        raise Refused(say("It is {turn}'s turn, not {name}'s", turn=game.name_of(game.turn), name=game.name_of(player)))
 
 
 def _place_bid(game: Game, event: PlaceBid) -> Game:
@@ -76,7 +78,7 @@ def _place_bid(game: Game, event: PlaceBid) -> Game:
                 say("{bid} does not beat {standing}: next is {next}", bid=bid, standing=game.bid, next=lowest)
             )
         raise Refused(say("Nothing beats {standing}: challenge it", standing=game.bid))
-    return replace(game, bids=(*game.bids, PlaceBid(event.player, bid)), must_raise=None)
+    return replace(game, moves=(*game.moves, PlaceBid(event.player, bid)))
 
 
 def _show_dice(game: Game, event: ShowDice) -> Game:
@@ -84,29 +86,31 @@ def _show_dice(game: Game, event: ShowDice) -> Game:
         raise Refused(say("Dice are only shown with Bluff's option reroll"))
     _check_may_move(game, event.player)
     if game.rules.strict and game.must_raise:
-        raise Refused(say("{name} has shown dice and must raise", name=game.must_raise))
+        raise Refused(say("{name} has shown dice and must raise", name=game.name_of(game.must_raise)))
     show = ShowDice(event.player, game.rules.die_faces(event.faces))
     shown = (*game.shown, show)
     if sum(len(each.faces) or 1 for each in shown if each.player == show.player) >= game.dice_of(show.player):
-        raise Refused(say("{name} must keep at least one die hidden", name=show.player))
+        raise Refused(say("{name} must keep at least one die hidden", name=game.name_of(show.player)))
     if game.bid and not smallest_raise(game):
         raise Refused(say("Nothing beats {standing}: challenge it", standing=game.bid))
-    return replace(game, shown=shown, must_raise=show.player)
+    return replace(game, moves=(*game.moves, show))
 
 
 def _challenge(game: Game, event: Challenge) -> Game:
     _check_is_in(game, event.player)
     if game.must_raise:
-        raise Refused(say("{name} has shown dice and must raise", name=game.must_raise))
+        raise Refused(say("{name} has shown dice and must raise", name=game.name_of(game.must_raise)))
     if game.bidder is None:
         raise Refused(say("There is no bid to challenge: enter one first"))
     if event.exact:
         if objection := game.rules.objection_to_exact(game):
             raise Refused(objection)
         if event.player == game.bidder:
-            raise Refused(say("{name} made the bid: somebody else must call it exact", name=event.player))
+            bidder = game.name_of(game.bidder)
+            raise Refused(say("{name} made the bid: somebody else must call it exact", name=bidder))
     elif event.player != game.turn:
-        raise Refused(say("Only {turn} may challenge {bidder}'s bid", turn=game.turn, bidder=game.bidder))
+        turn, bidder = game.name_of(game.turn), game.name_of(game.bidder)
+        raise Refused(say("Only {turn} may challenge {bidder}'s bid", turn=turn, bidder=bidder))
     return replace(game, challenge=event)
 
 
@@ -139,15 +143,14 @@ def _reveal(game: Game, event: RevealFaces | RevealCount) -> Game:
 
 def _pay(game: Game, challenge: Challenge, count: int, counted: frozenset[str], faces: tuple[str, ...] | None) -> Game:
     ruling = game.rules.ruling(game, game.bids[-1], challenge, count)
-    players = tuple(
-        Player(player.name, min(MAX_DICE, max(0, player.dice - ruling.pays.get(player.name, 0))))
-        for player in game.players
+    seats = tuple(
+        replace(seat, dice=min(MAX_DICE, max(0, seat.dice - ruling.pays[seat.id]))) if seat.id in ruling.pays else seat
+        for seat in game.seats
     )
-    paid = Game(game.rules, players, ruling.opener, game.round + 1)
-    opener = paid.first_in_from(ruling.opener)
+    paid = Game(game.rules, seats, ruling.opener)
     verdict = Verdict(
         round=game.round,
-        bids=game.bids,
+        moves=game.moves,
         challenger=challenge.player,
         exact=challenge.exact,
         count=count,
@@ -155,19 +158,18 @@ def _pay(game: Game, challenge: Challenge, count: int, counted: frozenset[str], 
         faces=faces,
         upheld=ruling.upheld,
         why=ruling.why,
-        lost=tuple(
-            (old.name, old.dice - new.dice) for old, new in zip(game.players, players, strict=True) if old != new
-        ),
-        players=players,
-        opener=None if paid.winner else opener,
+        lost=tuple((old.id, old.dice - new.dice) for old, new in zip(game.seats, seats, strict=True) if old != new),
+        seats=seats,
+        opener=None if paid.winner else paid.first_in_from(ruling.opener),
         winner=paid.winner,
     )
-    return replace(paid, opener=opener, verdict=verdict, memory=game.rules.remember(game, verdict))
+    return next_round(game, verdict)
 
 
 def _reseat(game: Game, event: Reseat) -> Game:
-    if game.bids or game.shown:
+    if game.moves:
         raise Refused(say("Seats change between rounds: finish this one first"))
-    check_seating(event.players, event.opener, fewest_dice=0)
-    seated = replace(game, players=event.players)
-    return replace(seated, opener=seated.first_in_from(event.players[event.opener].name))
+    check_seats(event.seats, event.opener, fewest_dice=0)
+    check_names([seat.name for seat in event.seats])
+    seated = replace(game, seats=event.seats)
+    return replace(seated, opener=seated.first_in_from(event.opener))

@@ -1,27 +1,38 @@
 """Who may sit at a table, and under what name."""
 
+import re
 import unicodedata
 from collections.abc import Sequence
+from functools import lru_cache
 
 from companion.rules.bid import MAX_DICE, MAX_NAME, MAX_PLAYERS, MIN_PLAYERS
-from companion.rules.events import Player
+from companion.rules.events import Seat, SeatId
 from companion.rules.phrase import Refused, say
 
 # Control characters, lone surrogates and line breaks: none survives a text file.
 _UNWRITABLE = {"Cc", "Cs", "Zl", "Zp"}
+# These set the direction of writing, also for the text that follows the name.
+DIRECTION_MARKS = re.compile("[\u061c\u200e\u200f\u202a-\u202e\u2066-\u2069]")
+# What draws nothing, beside the format characters: fillers, variation selectors and the empty Braille cell.
+_BLANKS = re.compile(
+    "[\u034f\u115f\u1160\u17b4\u17b5\u180b-\u180f\u2800\u3164\ufe00-\ufe0f\uffa0\U000e0000-\U000e0fff]"
+)
 
 
 def tidy_name(name: str) -> str:
-    return unicodedata.normalize("NFC", " ".join(name.split()))
+    """A typed name as it is kept. Joiners stay, because Persian and emoji need them."""
+    return unicodedata.normalize("NFC", " ".join(DIRECTION_MARKS.sub("", name).split()))
 
 
+@lru_cache(maxsize=256)
 def name_key(name: str) -> str:
-    """Equal for two spellings of one name."""
-    return unicodedata.normalize("NFC", tidy_name(name).casefold())
+    """Equal for two names that differ only in case, spacing or invisible characters."""
+    visible = "".join(character for character in _BLANKS.sub("", name) if unicodedata.category(character) != "Cf")
+    return unicodedata.normalize("NFC", tidy_name(visible).casefold())
 
 
 def check_name(name: str) -> None:
-    if not name.strip():
+    if not name_key(name):
         raise Refused(say("Every player needs a name"))
     if any(unicodedata.category(character) in _UNWRITABLE for character in name):
         raise Refused(say("A name cannot hold control characters: use letters"))
@@ -29,22 +40,25 @@ def check_name(name: str) -> None:
         raise Refused(say("{name}… is too long: use up to {most} characters", name=name[:MAX_NAME], most=MAX_NAME))
 
 
-def check_seating(players: Sequence[Player], opener: int, *, fewest_dice: int = 1) -> None:
-    if not MIN_PLAYERS <= len(players) <= MAX_PLAYERS:
-        raise Refused(
-            say(
-                "A game takes {fewest} to {most} players, not {n}", fewest=MIN_PLAYERS, most=MAX_PLAYERS, n=len(players)
-            )
-        )
+def check_names(names: Sequence[str]) -> None:
     taken = set()
-    for player in players:
-        check_name(player.name)
-        if name_key(player.name) in taken:
-            raise Refused(say("Two players are called {name}: rename one", name=player.name))
-        taken.add(name_key(player.name))
-        if not fewest_dice <= player.dice <= MAX_DICE:
-            raise Refused(say("{name} needs 1 to {most} dice, not {n}", name=player.name, most=MAX_DICE, n=player.dice))
-    if not any(player.dice for player in players):
+    for name in names:
+        check_name(name)
+        if (key := name_key(name)) in taken:
+            raise Refused(say("Two players are called {name}: rename one", name=name))
+        taken.add(key)
+
+
+def check_seats(seats: Sequence[Seat], opener: SeatId, *, fewest_dice: int = 1) -> None:
+    """Checks the number of players, their dice and the opener. For the names, see `check_names`."""
+    if not MIN_PLAYERS <= len(seats) <= MAX_PLAYERS:
+        raise Refused(
+            say("A game takes {fewest} to {most} players, not {n}", fewest=MIN_PLAYERS, most=MAX_PLAYERS, n=len(seats))
+        )
+    for seat in seats:
+        if not fewest_dice <= seat.dice <= MAX_DICE:
+            raise Refused(say("{name} needs 1 to {most} dice, not {n}", name=seat.name, most=MAX_DICE, n=seat.dice))
+    if not any(seat.dice for seat in seats):
         raise Refused(say("Somebody needs dice"))
-    if not 0 <= opener < len(players):
+    if all(seat.id != opener for seat in seats):
         raise Refused(say("The opener must be one of the players"))

@@ -1,13 +1,14 @@
 """Who has done how well, over any number of games."""
 
-from collections import Counter
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, fields
 
+from companion.rules.events import SeatId
 from companion.rules.game import Game, Verdict
 from companion.rules.seating import name_key
 
-Score = Counter[tuple[str, str]]  # by name and by field of `Standing`
+Score = Mapping[str, Sequence[int]]  # of one game: for each name, the numbers of a `Standing` in their order
 
 
 @dataclass(frozen=True)
@@ -20,24 +21,30 @@ class Standing:
     bluffs_caught: int = 0  # this player's own bids that a challenge showed to be too high
 
 
-def score(game: Game, verdicts: Sequence[Verdict]) -> Score:
-    points: Score = Counter()
+def score(game: Game, verdicts: Sequence[Verdict], names: Mapping[SeatId, str]) -> Score:
+    """Two seats with one name are one person, who has played this game once."""
+    spellings = {name_key(name): name for name in names.values()}
+    person = {player: spellings[name_key(name)] for player, name in names.items()}
+    points: dict[str, Counter[str]] = defaultdict(Counter)
     for verdict in verdicts:
-        points[verdict.challenger, "challenges"] += 1
-        points[verdict.challenger, "good_challenges"] += verdict.upheld
-        points[verdict.bidder, "bluffs_caught"] += verdict.upheld and not verdict.exact
+        points[person[verdict.challenger]].update(challenges=1, good_challenges=int(verdict.upheld))
+        points[person[verdict.bidder]].update(bluffs_caught=int(verdict.upheld and not verdict.exact))
     if game.winner:
-        seated = {player.name for players in (game.players, *(v.players for v in verdicts)) for player in players}
-        points.update((name, "games") for name in seated)
-        points[game.winner, "wins"] += 1
-    return points
+        for seats in (game.seats, *(verdict.seats for verdict in verdicts)):
+            for seat in seats:
+                points[person[seat.id]]["games"] = 1
+        points[person[game.winner]]["wins"] = 1
+    return {name: [counts[field.name] for field in fields(Standing)[1:]] for name, counts in points.items()}
 
 
 def standings(scores: Iterable[Score]) -> list[Standing]:
     """Two spellings of a name are one player, under the spelling that comes first."""
-    totals: dict[str, tuple[str, Counter[str]]] = {}
+    by_name: dict[str, list[Sequence[int]]] = defaultdict(list)
     for points in scores:
-        for (name, field), number in points.items():
-            totals.setdefault(name_key(name), (name, Counter()))[1][field] += number
-    table = [Standing(name, **fields) for name, fields in totals.values()]
+        for name, numbers in points.items():
+            by_name[name].append(numbers)
+    by_person: dict[str, tuple[str, list[Sequence[int]]]] = {}
+    for name, rows in by_name.items():
+        by_person.setdefault(name_key(name), (name, []))[1].extend(rows)
+    table = [Standing(name, *map(sum, zip(*rows, strict=True))) for name, rows in by_person.values()]
     return sorted(table, key=lambda row: (-row.wins, -row.good_challenges, name_key(row.name)))

@@ -8,35 +8,42 @@ from companion.rules.phrase import Phrase, say, say_n
 
 
 def tell(verdict: Verdict, bid: object = None) -> tuple[Phrase, ...]:
-    """`bid` replaces the bid's signs, for speech."""
-    who = {"bidder": verdict.bidder, "bid": bid or verdict.bid, "challenger": verdict.challenger}
+    """The verdict's sentences. For speech, `bid` gives words to use in place of the bid's signs."""
+    name = verdict.name_of
+    who = {"bidder": name(verdict.bidder), "bid": bid or verdict.bid, "challenger": name(verdict.challenger)}
     if verdict.exact:
         call = say("{bidder} bids {bid}, and {challenger} calls it exact.", **who)
     else:
         call = say("{bidder} bids {bid}, and {challenger} challenges.", **who)
     found = say_n("{n} die counts. {why}.", "{n} dice count. {why}.", verdict.count, why=verdict.why)
     payments = [
-        say_n("{name} loses {n} die.", "{name} loses {n} dice.", dice, name=name)
+        say_n("{name} loses {n} die.", "{name} loses {n} dice.", dice, name=name(player))
         if dice > 0
-        else say("{name} wins back a die.", name=name)
-        for name, dice in verdict.lost
+        else say("{name} wins back a die.", name=name(player))
+        for player, dice in verdict.lost
     ]
-    out = [say("{name} is out.", name=name) for name in verdict.eliminated]
-    ending = say("{name} wins!", name=verdict.winner) if verdict.winner else say("{name} opens.", name=verdict.opener)
-    return (call, found, *payments, *out, ending)
+    out = [say("{name} is out.", name=name(player)) for player in verdict.eliminated]
+    opens = [say("{name} opens.", name=name(verdict.opener))] if verdict.opener else []
+    wins = [tell_winner(name(verdict.winner))] if verdict.winner else []
+    return (call, found, *payments, *out, *opens, *wins)
+
+
+def tell_winner(name: str) -> Phrase:
+    return say("{name} wins!", name=name)
 
 
 def as_json(verdict: Verdict) -> dict[str, Any]:
+    name = verdict.name_of
     return {
         "round": verdict.round,
-        "bidder": verdict.bidder,
+        "bidder": name(verdict.bidder),
         "bid": verdict.bid.notation,
-        "challenger": verdict.challenger,
+        "challenger": name(verdict.challenger),
         "count": verdict.count,
-        "lost": dict(verdict.lost),
-        "dice": {player.name: player.dice for player in verdict.players},
-        "next": verdict.opener,
-        "winner": verdict.winner,
+        "lost": {name(player): dice for player, dice in verdict.lost},
+        "dice": {seat.name: seat.dice for seat in verdict.seats},
+        "next": verdict.opener and name(verdict.opener),
+        "winner": verdict.winner and name(verdict.winner),
     }
 
 

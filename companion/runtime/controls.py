@@ -5,8 +5,10 @@ import threading
 from collections.abc import Callable
 from typing import Any
 
-from companion.messages.effects import Sound
-from companion.messages.inputs import Button, Fault, Input, Mended, Press
+from companion.game.effects import Sound
+from companion.game.inputs import Fault, FaultCleared
+from companion.oled.buttons import Button, Press
+from companion.runtime.step import Input
 from companion.settings import Settings
 from hardware.buttons import Buttons
 from hardware.buzzer import Buzzer
@@ -64,10 +66,10 @@ class Controls:
         self._pins = self._pins or self._open_pins()
         if self._buttons is None:
             self._buttons = Buttons(self._settings.buttons.pins, self._pressed, self._pins)
-            self._post(Mended("buttons"))
+            self._post(FaultCleared("buttons"))
         if self._settings.buzzer_pin is not None:
             self._buzzer = Buzzer(self._settings.buzzer_pin, self._pins)
-            self._post(Mended("buzzer"))
+            self._post(FaultCleared("buzzer"))
 
     def _pressed(self, name: str, kind: str) -> None:
         self._post(Press(Button(name), kind))

@@ -1,29 +1,18 @@
 """The one thread that owns the state. Everything else posts inputs to it and is handed views."""
 
 import logging
+import math
 import queue
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import Protocol
 
-from companion.flow.state import State
-from companion.flow.step import begin, step
-from companion.flow.viewing import view
-from companion.messages.effects import (
-    Effect,
-    LogStart,
-    LogSteps,
-    LogWithdrawal,
-    PowerOff,
-    Remember,
-    RenewSecret,
-    Reply,
-    Sound,
-    StartTimer,
-)
-from companion.messages.inputs import Input, TimerRang
-from companion.messages.steps import Counted
-from companion.messages.view import View
+from companion.game.effects import LogEffect, LogSteps, PowerOff, RenewSecret, Sound
+from companion.game.inputs import DiceSeen, Source, Tap
+from companion.game.steps import Counted, is_dialled
+from companion.oled.buttons import Press
+from companion.oled.idle import DIM_AFTER
+from companion.runtime.step import IdleTimerRang, Input, LoopEffect, Reply, StartIdleTimer, State, step
 from companion.store.game_log import GameLog
 from companion.store.photos import PhotoStore
 from hardware import service
@@ -36,71 +25,82 @@ log = logging.getLogger(__name__)
 class Outputs(Protocol):
     """None of these may block."""
 
-    def show(self, view: View) -> None: ...
+    def show(self, state: State) -> None: ...
 
     def do(self, effect: Sound | RenewSecret | PowerOff) -> None: ...
 
 
 class Loop:
-    def __init__(
-        self,
-        state: State,
-        inbox: Inbox,
-        game_log: GameLog,
-        photos: PhotoStore,
-        outputs: Outputs,
-        clock: Callable[[], float] = time.monotonic,
-    ) -> None:
-        self._inbox, self._log, self._photos, self._outputs, self._clock = inbox, game_log, photos, outputs, clock
-        self._timers: dict[str, float] = {}
-        self.state, effects = begin(state, game_log.newest)
-        self._carry_out(effects, view(self.state))
+    """Shows the first state as it is made."""
+
+    def __init__(self, state: State, inbox: Inbox, game_log: GameLog, photos: PhotoStore, outputs: Outputs) -> None:
+        self.state = state
+        self._inbox, self._log, self._photos, self._outputs = inbox, game_log, photos, outputs
+        self._idle_at = self.clock() + DIM_AFTER
+        outputs.show(state)
+
+    def clock(self) -> float:
+        """Not the time of day, which jumps when a Pi finds a network."""
+        return time.monotonic()
 
     def run(self) -> None:
         service.notify("READY=1")
-        interval, ping_at = service.watchdog_interval(), 0.0
+        interval = service.watchdog_interval()
+        ping_at = 0.0 if interval else math.inf
         while True:
-            if interval and self._clock() >= ping_at:
+            if interval and self.clock() >= ping_at:
                 service.notify("WATCHDOG=1")
-                ping_at = self._clock() + interval
-            self.ring_timers()
-            wake_at = min([*self._timers.values(), *([ping_at] if interval else [])], default=None)
+                ping_at = self.clock() + interval
             try:
-                event = self._inbox.get(timeout=None if wake_at is None else max(0, wake_at - self._clock()))
+                event = self._next_input(min(self._idle_at, ping_at))
             except queue.Empty:
                 continue
             if event is None:
                 return
             try:
-                self.handle(event)
+                self._handle(event)
             except Exception:  # one input is lost, and not the evening
                 log.exception("An input could not be handled: %s", type(event).__name__)
 
-    def ring_timers(self) -> None:
-        for timer in [timer for timer, due in self._timers.items() if due <= self._clock()]:
-            del self._timers[timer]
-            self.handle(TimerRang(timer))
+    def _next_input(self, until: float) -> Input | None:
+        now = self.clock()
+        if self._idle_at <= now:
+            self._idle_at = math.inf
+            return IdleTimerRang()
+        return self._inbox.get(timeout=None if until == math.inf else max(0, until - now))
 
-    def handle(self, event: Input) -> None:
+    def _handle(self, event: Input) -> None:
         state, effects = step(self.state, event)
-        shown = view(state)
+        state.view(), state.screen()  # a state that cannot be shown is not entered
         self.state = state
-        self._carry_out(effects, shown)
+        self._store([effect for effect in effects if isinstance(effect, LogEffect)], _source_of(event))
+        try:
+            self._outputs.show(state)
+        finally:
+            for effect in effects:
+                self._carry_out(effect)
 
-    def _carry_out(self, effects: Sequence[Effect], shown: View) -> None:
-        """Nothing is shown that a power cut could take back."""
+    def _store(self, effects: Sequence[LogEffect], source: Source | None) -> None:
+        """Nothing is shown that a power cut could take back, but for a dial that has not yet rested."""
         for effect in effects:
-            if isinstance(effect, LogStart | LogSteps | LogWithdrawal | Remember):
-                self._log.write(effect)
-        self._outputs.show(shown)
-        for effect in effects:
-            match effect:
-                case StartTimer(timer, seconds):
-                    self._timers[timer] = self._clock() + seconds
-                case Reply(to, refusal):
-                    to(refusal)
-                case LogSteps(_, steps):
-                    tallies = [each.tally for each in steps if isinstance(each, Counted) and each.tally]
-                    self._photos.keep(seen.photo for tally in tallies for seen in tally.sightings if seen.photo)
-                case Sound() | RenewSecret() | PowerOff():
-                    self._outputs.do(effect)
+            self._log.write(effect, source)
+        if not all(isinstance(effect, LogSteps) and all(map(is_dialled, effect.steps)) for effect in effects):
+            self._log.save()
+
+    def _carry_out(self, effect: LoopEffect) -> None:
+        match effect:
+            case StartIdleTimer(seconds):
+                self._idle_at = self.clock() + seconds
+            case Reply(to, refusal):
+                to(refusal)
+            case LogSteps(_, steps):
+                tallies = [each.tally for each in steps if isinstance(each, Counted)]
+                self._photos.keep(seen.photo for tally in tallies for seen in tally.sightings if seen.photo)
+            case Sound() | RenewSecret() | PowerOff():
+                self._outputs.do(effect)
+
+
+def _source_of(event: Input) -> Source | None:
+    if isinstance(event, DiceSeen):
+        return event.source
+    return Source.BUTTONS if isinstance(event, Press) else Source.PHONE if isinstance(event, Tap) else None

@@ -9,30 +9,37 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from companion.flow.setup_list import FIRST_PLAYERS
-from companion.flow.state import State
-from companion.messages.effects import PowerOff, RenewSecret, Sound
-from companion.messages.inputs import Fault, Input, Mended
-from companion.messages.preferences import Preferences
-from companion.messages.view import View
-from companion.rules.events import Setup
+from companion.game.effects import PowerOff, RenewSecret, Sound
+from companion.game.evening import DeviceStatus, Evening
+from companion.game.inputs import Fault, FaultCleared, Notice
+from companion.game.preferences import Preferences
+from companion.game.reports import take_in
+from companion.game.view import View
+from companion.language import languages
+from companion.oled.console import Screen
+from companion.oled.current import draw
+from companion.oled.screens.message import MessageScreen
+from companion.rules.bid import MAX_DICE
+from companion.rules.events import Setup, numbered_seats
+from companion.rules.phrase import say
+from companion.runtime.camera_thread import CameraThread
 from companion.runtime.controls import Controls, fault_of
 from companion.runtime.devices import Devices
-from companion.runtime.lookout import Lookout
 from companion.runtime.loop import Inbox, Loop
-from companion.screens.drawing import draw
+from companion.runtime.step import Input, Revisions, State
 from companion.settings import Settings
 from companion.store.game_log import GameLog
-from companion.store.history import History
 from companion.store.photos import PhotoStore
 from hardware import service
 from hardware.display import Display
 from hardware.errors import DeviceError
 
 if TYPE_CHECKING:
-    from companion.web.server import Annex, PageServer
+    from companion.web.server import BenchRoutes, PageServer
 
 SWITCH_SECONDS = 0.0005  # Python's default lets the reader keep a press waiting for 5 ms at every step
+FIRST_SEATS = numbered_seats((name, MAX_DICE) for name in "ABCD")
+MIGRATING = MessageScreen(say("One moment"), say("Past games are being brought up to date."))
 
 log = logging.getLogger(__name__)
 
@@ -46,34 +53,37 @@ class Referee:
         self.viewers: list[Callable[[View], None]] = []
         self.listeners: list[Callable[[Input], None]] = []
         self.view: View
+        self.screen: Screen | None = None
         self._settings, self._devices, self._folder = settings, devices, folder
         self._inbox = Inbox()
         self._faults: dict[str, str] = {}
         self._log = GameLog(folder, self.post)
         self._photos = PhotoStore(folder, settings.photos.keep, settings.photos.limit_mb)
-        self.lookout = Lookout(devices.open_camera, self.post, self._photos, self._restart)
+        self.camera = CameraThread(devices.open_camera, self.post, self._photos, self._restart)
         self._display = Display(
-            devices.open_display, lambda error: self.post(fault_of(error) if error else Mended("display"))
+            devices.open_display, lambda error: self.post(fault_of(error) if error else FaultCleared("display"))
         )
         self._loop = Loop(self._first_state(), self._inbox, self._log, self._photos, self)
         self.controls = Controls(settings, devices.open_pins, self.post)
 
     def post(self, event: Input) -> None:
-        if isinstance(event, Fault) and self._faults.get(event.part) != event.detail:
+        """From any thread."""
+        if isinstance(event, Notice) or (isinstance(event, Fault) and self._faults.get(event.part) != event.detail):
             self._faults[event.part] = event.detail
             log.warning("%s: %s", event.part, event.detail)
-        elif isinstance(event, Mended) and event.part in self._faults:
+        elif isinstance(event, FaultCleared) and event.part in self._faults:
             del self._faults[event.part]
             log.warning("%s: it works again", event.part)
         self._inbox.put(event)
         for listener in self.listeners:
             listener(event)
 
-    def serve_page(self, annex: "Annex | None" = None) -> "PageServer":
+    def serve_page(self, bench: "BenchRoutes | None" = None) -> "PageServer":
         from companion.web.server import PageServer
 
-        history = History(self._folder, self._photos)
-        self.page = PageServer(self._settings.page, self._folder, self.post, history, self.lookout, self.view, annex)
+        self.page = PageServer(
+            self._settings.page, self._folder, self.post, self._photos, self.camera, self.view, bench
+        )
         self.page.publish(self.view)  # it may have changed meanwhile
         return self.page
 
@@ -83,7 +93,8 @@ class Referee:
 
     def run(self) -> None:
         sys.setswitchinterval(SWITCH_SECONDS)
-        self.lookout.start()
+        self.camera.start()
+        threading.Thread(target=self._log.check_file, name="log check", daemon=True).start()
         try:
             self._loop.run()
         finally:
@@ -94,18 +105,22 @@ class Referee:
         self._inbox.put(None)
 
     def close(self) -> None:
-        for part in (self._log, self.page, self._display, self.controls, self.lookout):
+        for part in (self._log, self._photos, self.page, self._display, self.controls, self.camera):
             if part:
                 part.close()
 
-    def show(self, view: View) -> None:
-        self.view = view
-        self._display.show(draw(view.screen, view.language), view.brightness)
-        self.lookout.follow(view.camera)
-        if self.page:
-            self.page.publish(view)
-        for viewer in self.viewers:
-            viewer(view)
+    def show(self, state: State) -> None:
+        """The OLED comes first, because a player's thumb is waiting for it. If it fails, the others are still told."""
+        view, screen = state.view(), state.screen()
+        try:
+            self._display.show(draw(screen, view.language), state.idle.brightness)
+        finally:
+            self.view, self.screen = view, screen
+            self.camera.follow(view.camera)
+            if self.page:
+                self.page.publish(view)
+            for viewer in self.viewers:
+                viewer(view)
 
     def do(self, effect: Sound | RenewSecret | PowerOff) -> None:
         if isinstance(effect, Sound):
@@ -115,11 +130,17 @@ class Referee:
         elif self.page:
             self.page.renew_secret()
 
+    def _on_migrating(self) -> None:
+        """Thousands of games take minutes on a Pi, and systemd would give up on the start."""
+        service.notify("EXTEND_TIMEOUT_USEC=90000000")
+        if self.screen is None:
+            self._display.show(draw(MIGRATING, self._settings.language))
+
     def _power_off(self) -> None:
         try:
             self._devices.power_off()
         except DeviceError as error:
-            self.post(fault_of(error))
+            self.post(Notice(error.device, fault_of(error).detail))
 
     def _restart(self) -> None:
         self.needs_restart = True
@@ -127,14 +148,13 @@ class Referee:
 
     def _first_state(self) -> State:
         rules, page = self._settings.rules, self._settings.page
-        return State(
-            self._log.preferences or Preferences(Setup(FIRST_PLAYERS, rules.name, rules.options, rules.dice)),
-            default_language=self._settings.language,
-            next_game=self._log.next_game,
-            has_camera=self._devices.open_camera is not None,
-            hotspot=page.hotspot_name and _wifi_code(page.hotspot_name, page.hotspot_password),
-            revision=secrets.randbelow(2**31) << 20,  # so that no tap from before a restart fits
-        )
+        preferences = Preferences(Setup(FIRST_SEATS, rules.name, rules.options, rules.dice), self._settings.language)
+        hotspot = page.hotspot_name and _wifi_code(page.hotspot_name, page.hotspot_password)
+        devices = DeviceStatus(has_camera=self._devices.open_camera is not None, hotspot=hotspot)
+        evening = Evening(preferences, languages(), devices=devices)
+        opened = self._log.open(self._on_migrating)
+        revision = secrets.randbelow(2**31) << 20  # so that no tap from before a restart fits
+        return State(take_in(evening, opened) if opened else evening, revisions=Revisions(revision, revision))
 
 
 def _wifi_code(name: str, password: str | None) -> str:

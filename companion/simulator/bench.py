@@ -11,10 +11,11 @@ from typing import Any
 from gpiozero.pins.mock import MockFactory
 from PIL import Image as Pillow
 
-from companion.messages.inputs import Input, PageServed
-from companion.messages.view import View
+from companion.game.inputs import PageServed
+from companion.game.view import View
 from companion.runtime.devices import Devices
 from companion.runtime.referee import Referee
+from companion.runtime.step import Input
 from companion.settings import Settings
 from companion.simulator.tabletop import EMPTY, Tabletop
 from hardware.camera import SimulatedCamera
@@ -96,7 +97,7 @@ class Bench:
         """Raises ValueError for what is no picture."""
         frame = decode_photo(data, LONGEST_SIDE)
         with self._lock:
-            self._source, self._referee.lookout.shows_a_photo = source, source == "photo"
+            self._source, self._referee.camera.shows_a_photo = source, source == "photo"
             self._camera.show(frame)
             if source == "photo":
                 self.jpeg, self._pictures = encode_jpeg(frame, EMPTY.width), self._pictures + 1
@@ -141,6 +142,6 @@ class Bench:
         with self._lock:
             if self._source == "table":
                 self._camera.show(frame)
-                self._referee.lookout.shows_a_photo = False
+                self._referee.camera.shows_a_photo = False
                 self.jpeg, self._pictures = jpeg, self._pictures + 1
         self.on_change()

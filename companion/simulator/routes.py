@@ -12,7 +12,7 @@ from companion.simulator.bench import Bench
 from companion.web import files
 from companion.web.phones import LONGEST_MESSAGE, dismiss
 from companion.web.pictures import uploaded
-from companion.web.server import Annex
+from companion.web.server import BenchRoutes
 
 STATIC = Path(__file__).parent / "static"
 SHARED_FILES = tuple(files.STATIC / name for name in ("dom.js", "dice.js", "shrink.js", "icon.svg"))
@@ -24,7 +24,7 @@ class BenchPage:
         self._pages: dict[web.WebSocketResponse, tuple[web.Request, asyncio.Event]] = {}
         routes = [web.get("/socket", self._socket), web.get("/table.jpg", self._table)]
         routes += [web.post("/{source:photo|webcam}", self._picture), *files.file_routes(STATIC, SHARED_FILES)]
-        self.annex = Annex(routes, self._shut_down)
+        self.routes = BenchRoutes(routes, self._shut_down)
 
     async def _table(self, _: web.Request) -> web.Response:
         return web.Response(body=self._bench.jpeg, content_type="image/jpeg")

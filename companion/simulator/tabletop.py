@@ -3,9 +3,10 @@
 import random
 from dataclasses import dataclass, replace
 
-from companion.messages.view import Phase, View
+from companion.game.evening import Phase
+from companion.game.view import View
+from companion.rules import events
 from companion.rules.bid import PIP_FACES, STAR, Bid
-from companion.rules.events import Player
 from companion.rules.rule_sets import rule_set
 from companion.rules.rule_sets.base import RuleSet
 from vision.synthetic import table as drawn
@@ -17,7 +18,9 @@ EMPTY = Table()
 
 
 @dataclass
-class Seat:
+class Place:
+    """Where one player sits, with their cup and dice."""
+
     name: str
     place: complex
     colour: tuple[float, float, float]
@@ -28,20 +31,20 @@ class Seat:
 
 class Tabletop:
     def __init__(self, chance: random.Random) -> None:
-        self.seats: list[Seat] = []
+        self.seats: list[Place] = []
         self.may_show = False
         self._chance = chance
         self._rules: RuleSet = rule_set("bluff")
-        self._players: tuple[Player, ...] = ()
+        self._players: tuple[events.Seat, ...] = ()
         self._round: object = None
         self._lost: list[str] = []
         self._bid: Bid | None = None
 
     def follow(self, view: View) -> bool:
         """Rolls when a new round begins, and says whether it did."""
-        self._bid = view.dial.bid if view.dial and not view.dial.guessed else None
+        self._bid = view.bid.bid if view.bid and not view.bid.guessed else None
         setup = view.record.setup if view.record else view.preferences.setup
-        players = view.record.game.players if view.record else setup.players
+        players = view.record.game.seats if view.record else setup.seats
         this_round = (
             view.game,
             view.record and view.record.game.round,
@@ -53,7 +56,7 @@ class Tabletop:
             return False
         self._round, self._players, self._rules = this_round, players, rule_set(setup.rules, setup.options, setup.dice)
         self.may_show = self._rules.may_show
-        lost = max(0, sum(player.dice for player in setup.players) - sum(player.dice for player in players))
+        lost = max(0, sum(player.dice for player in setup.seats) - sum(player.dice for player in players))
         self._lost = (self._lost + self._faces(lost))[:lost]
         self.roll()
         return True
@@ -61,10 +64,10 @@ class Tabletop:
     def roll(self) -> None:
         self.seats = []
         for index, player in enumerate(self._players):
-            self.seats.append(Seat(player.name, EMPTY.seat(index, len(self._players)), COLOURS[index], [], []))
+            self.seats.append(Place(player.name, EMPTY.seat(index, len(self._players)), COLOURS[index], [], []))
             self._shake(self.seats[-1], player.dice)
 
-    def show(self, seat: Seat, index: int) -> None:
+    def show(self, seat: Place, index: int) -> None:
         """Lays one die out, between the cup and the board, and rerolls the rest."""
         if len(seat.hidden) > 1 and not seat.is_up:
             inward = (EMPTY.middle - seat.place) / abs(EMPTY.middle - seat.place)
@@ -84,7 +87,7 @@ class Tabletop:
         cups = [Cup(seat.place, seat.colour) for seat in self.seats if seat.hidden and not seat.is_up]
         return replace(EMPTY, dice=tuple(dice), cups=tuple(cups), board=has_board)
 
-    def _shake(self, seat: Seat, dice: int) -> None:
+    def _shake(self, seat: Place, dice: int) -> None:
         seat.hidden = throw(self._chance, self._faces(dice), seat.place, EMPTY.die_size, self._colour(seat))
 
     def _faces(self, dice: int) -> list[str]:
@@ -92,7 +95,7 @@ class Tabletop:
         sides = [mark for mark in marks if mark == STAR or marks[mark] != marks.get(STAR)]  # the emblem replaces a face
         return self._chance.choices(sides if STAR in marks else PIP_FACES, k=dice)
 
-    def _colour(self, seat: Seat | None) -> tuple[float, float, float]:
+    def _colour(self, seat: Place | None) -> tuple[float, float, float]:
         if self._rules.dice == "pips":
             return drawn.IVORY
         return drawn.YELLOW if self._rules.has_bet_die or seat is None else seat.colour

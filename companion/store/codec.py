@@ -1,113 +1,159 @@
-"""Format 1 of the log's JSON. Spelt out by hand, so that renaming a class or a field cannot change it."""
+"""Steps and set-ups as the JSON of log format 2. Spelt out by hand, so that renaming a field cannot change it."""
 
-import json
-from collections.abc import Callable
-from typing import Any, TypeVar
+from dataclasses import dataclass
+from typing import Any
 
-from companion.messages.preferences import Preferences
-from companion.messages.steps import Call, Called, Continued, Counted, Moved, Renamed, Settled, Step, Undone
-from companion.messages.tally import HandCount, SeenDie, Sighting, Tally
+from companion.game import steps
+from companion.game.tally import HandCount, SeenDie, Sighting, Tally
 from companion.rules.bid import Bid
-from companion.rules.events import PlaceBid, Player, Reseat, Setup, ShowDice
+from companion.rules.events import Move, PlaceBid, Seat, Setup, ShowDice
+from companion.rules.game import Verdict
+from companion.rules.phrase import Phrase
 
-Stored = TypeVar("Stored")
-
-
-class Damaged(Exception):
-    pass
+Json = dict[str, Any]
 
 
-def to_text(value: object) -> str:
-    return json.dumps(value, separators=(",", ":"))
+@dataclass(frozen=True)
+class Started:
+    """The first entry of every game."""
+
+    setup: Setup
 
 
-def from_text(read: Callable[[Any], Stored], text: str) -> Stored:
-    try:
-        return read(json.loads(text))
-    except (ValueError, TypeError, LookupError, AttributeError) as error:
-        raise Damaged(f"an entry cannot be read: {error!r}") from error
+@dataclass(frozen=True)
+class Withdrawn:
+    """The last entry of a game whose start was undone."""
 
 
-def write_setup(setup: Setup) -> dict[str, Any]:
+Logged = Started | steps.Step | Withdrawn
+
+_PLAIN: dict[str, type[steps.BidConfirmed | steps.Continued | Withdrawn]] = {
+    "confirm": steps.BidConfirmed,
+    "continue": steps.Continued,
+    "withdraw": Withdrawn,
+}
+
+
+def write_step(step: Logged) -> Json:
+    match step:
+        case Started(setup):
+            return {"kind": "start", "setup": write_setup(setup)}
+        case steps.BidPlaced(move) | steps.DiceShown(move):
+            return {"kind": "move", "move": _write_move(move)}
+        case steps.BidDialled(move):
+            return {"kind": "dial", "move": _write_move(move)}
+        case steps.Called(exact_by):
+            return {"kind": "call", "exact_by": exact_by}
+        case steps.Counted(tally):
+            return {"kind": "count", "tally": _write_tally(tally)}
+        case steps.CountedByHand(count, dialled):
+            return {"kind": "hand-count", "face": count.face, "count": count.count, "dialled": dialled}
+        case steps.Settled(verdict):
+            return {"kind": "verdict", **_write_verdict(verdict)}
+        case steps.Renamed(player, name):
+            return {"kind": "rename", "seat": player, "name": name}
+        case steps.Reseated(seats, opener, left, void):
+            who = {"opener": opener, "left": sorted(left), "void": sorted(void)}
+            return {"kind": "seats", "seats": write_seats(seats), **who}
+        case steps.Undone(count):
+            return {"kind": "undo", "steps": count}
+    return {"kind": next(kind for kind, plain in _PLAIN.items() if isinstance(step, plain))}
+
+
+def read_step(data: Json) -> Logged:
+    match data["kind"]:
+        case "start":
+            return Started(read_setup(data["setup"]))
+        case "move":
+            move = _read_move(data["move"])
+            return steps.BidPlaced(move) if isinstance(move, PlaceBid) else steps.DiceShown(move)
+        case "dial":
+            player, count, face = data["move"]
+            return steps.BidDialled(PlaceBid(player, Bid(count, face)))
+        case "call":
+            return steps.Called(data["exact_by"])
+        case "count":
+            return steps.Counted(read_tally(data["tally"]))
+        case "hand-count":
+            return steps.CountedByHand(HandCount(data["face"], data["count"]), data["dialled"])
+        case "verdict":
+            return steps.Settled(read_verdict(data))
+        case "rename":
+            return steps.Renamed(data["seat"], data["name"])
+        case "seats":
+            seats = read_seats(data["seats"])
+            return steps.Reseated(seats, data["opener"], frozenset(data["left"]), frozenset(data["void"]))
+        case "undo":
+            return steps.Undone(data["steps"])
+    return _PLAIN[data["kind"]]()
+
+
+def write_setup(setup: Setup) -> Json:
     rules = {"rules": setup.rules, "options": sorted(setup.options), "dice": setup.dice}
-    return {"players": _write_players(setup.players), "opener": setup.opener, **rules}
+    return {"seats": write_seats(setup.seats), "opener": setup.opener, **rules}
 
 
-def read_setup(data: Any) -> Setup:
-    return Setup(
-        _read_players(data["players"]), data["rules"], frozenset(data["options"]), data["dice"], data["opener"]
+def read_setup(data: Json) -> Setup:
+    return Setup(read_seats(data["seats"]), data["rules"], frozenset(data["options"]), data["dice"], data["opener"])
+
+
+def write_seats(seats: tuple[Seat, ...]) -> list[Any]:
+    return [[seat.id, seat.name, seat.dice] for seat in seats]
+
+
+def read_seats(data: list[Any]) -> tuple[Seat, ...]:
+    return tuple(Seat(player, name, dice) for player, name, dice in data)
+
+
+def _write_move(move: Move) -> list[Any]:
+    """A bid is [seat, count, face], and shown dice are [seat, faces]."""
+    return [move.player, move.bid.count, move.bid.face] if isinstance(move, PlaceBid) else [move.player, move.faces]
+
+
+def _read_move(data: list[Any]) -> Move:
+    return PlaceBid(data[0], Bid(data[1], data[2])) if len(data) == 3 else ShowDice(data[0], tuple(data[1]))
+
+
+def _write_verdict(verdict: Verdict) -> Json:
+    return {
+        "round": verdict.round,
+        "moves": [_write_move(move) for move in verdict.moves],
+        "challenger": verdict.challenger,
+        "exact": verdict.exact,
+        "count": verdict.count,
+        "counted": sorted(verdict.counted_faces),
+        "faces": verdict.faces,
+        "hands": verdict.hands,
+        "upheld": verdict.upheld,
+        "why": [verdict.why.template, dict(verdict.why.values), verdict.why.plural],
+        "lost": verdict.lost,
+        "seats": write_seats(verdict.seats),
+        "opener": verdict.opener,
+        "winner": verdict.winner,
+    }
+
+
+def read_verdict(data: Json) -> Verdict:
+    template, values, plural = data["why"]
+    return Verdict(
+        round=data["round"],
+        moves=tuple(map(_read_move, data["moves"])),
+        challenger=data["challenger"],
+        exact=data["exact"],
+        count=data["count"],
+        counted_faces=frozenset(data["counted"]),
+        faces=data["faces"] and tuple(data["faces"]),
+        hands=tuple((player, tuple(faces)) for player, faces in data["hands"]),
+        upheld=data["upheld"],
+        why=Phrase(template, tuple(values.items()), plural),
+        lost=tuple(map(tuple, data["lost"])),
+        seats=read_seats(data["seats"]),
+        opener=data["opener"],
+        winner=data["winner"],
     )
 
 
-def write_preferences(kept: Preferences) -> dict[str, Any]:
-    return {"setup": write_setup(kept.setup), "board": kept.board, "by_cup": kept.by_cup, "language": kept.language}
-
-
-def read_preferences(data: Any) -> Preferences:
-    board = tuple((x, y) for x, y in data["board"])
-    return Preferences(read_setup(data["setup"]), board, data["by_cup"], data["language"])
-
-
-def write_step(step: Step) -> list[Any]:
-    match step:
-        case Moved(event):
-            return _write_move(event)
-        case Called(call):
-            return ["call", call.bidder, call.bid.count, call.bid.face, call.exact_by, call.guessed]
-        case Counted(tally):
-            return ["count", tally and _write_tally(tally)]
-        case Renamed(old, new):
-            return ["rename", old, new]
-        case Settled():
-            return ["settle"]
-        case Continued():
-            return ["continue"]
-        case Undone():
-            return ["undo"]
-
-
-def _write_move(event: PlaceBid | ShowDice | Reseat) -> list[Any]:
-    match event:
-        case PlaceBid(player, bid):
-            return ["bid", player, bid.count, bid.face]
-        case ShowDice(player, faces):
-            return ["show", player, faces]
-        case Reseat(players, opener):
-            return ["seats", _write_players(players), opener]
-
-
-def read_step(data: Any) -> Step:
-    match data:
-        case ["bid", player, count, face]:
-            return Moved(PlaceBid(player, Bid(count, face)))
-        case ["show", player, faces]:
-            return Moved(ShowDice(player, tuple(faces)))
-        case ["seats", players, opener]:
-            return Moved(Reseat(_read_players(players), opener))
-        case ["call", bidder, count, face, exact_by, guessed]:
-            return Called(Call(bidder, Bid(count, face), exact_by, guessed))
-        case ["count", tally]:
-            return Counted(tally and _read_tally(tally))
-        case ["rename", old, new]:
-            return Renamed(old, new)
-        case ["settle"]:
-            return Settled()
-        case ["continue"]:
-            return Continued()
-        case ["undo"]:
-            return Undone()
-    raise ValueError("no such step")
-
-
-def _write_players(players: tuple[Player, ...]) -> list[Any]:
-    return [[player.name, player.dice] for player in players]
-
-
-def _read_players(data: Any) -> tuple[Player, ...]:
-    return tuple(Player(name, dice) for name, dice in data)
-
-
-def _write_tally(tally: Tally) -> dict[str, Any]:
+def _write_tally(tally: Tally) -> Json:
     def dice(seen: tuple[SeenDie, ...]) -> list[Any]:
         return [[die.mark, die.x, die.y, die.size, die.confidence, die.doubt, die.corrected] for die in seen]
 
@@ -120,13 +166,15 @@ def _write_tally(tally: Tally) -> dict[str, Any]:
     return {"sightings": sightings, "by_cup": tally.by_cup, "by_hand": by_hand}
 
 
-def _read_tally(data: Any) -> Tally:
-    def dice(rows: Any) -> tuple[SeenDie, ...]:
+def read_tally(data: Json) -> Tally:
+    """It is the same in format 1."""
+
+    def dice(rows: list[Any]) -> tuple[SeenDie, ...]:
         return tuple(
             SeenDie(mark, x, y, size, sure, doubt, set_by_hand) for mark, x, y, size, sure, doubt, set_by_hand in rows
         )
 
-    def sighting(each: Any) -> Sighting:
+    def sighting(each: Json) -> Sighting:
         (width, height), where = each["size"], each["where"] and tuple(each["where"])
         return Sighting(
             dice(each["dice"]), width, height, dice(each["left_out"]), each["photo"], each["problem"], where

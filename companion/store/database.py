@@ -1,129 +1,169 @@
-"""The log's SQLite file: its tables, its version, and what happens to a damaged one."""
+"""The log's SQLite file: its tables, its version, and how it is opened and replaced."""
 
 import itertools
 import sqlite3
-from contextlib import closing
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager
 from pathlib import Path
 
-from companion.messages.record import Record, replay
-from companion.messages.steps import Step
-from companion.rules.events import Setup
-from companion.store.codec import Damaged, from_text, read_setup, read_step
+from companion.store.folders import sync_folder
+from companion.store.rows import Damaged
 
 FILE = "games.sqlite3"
-FORMAT_VERSION = 1
-_SCHEMA = f"""
-BEGIN;
-CREATE TABLE games (
-    id INTEGER PRIMARY KEY AUTOINCREMENT, started TEXT NOT NULL, setup TEXT NOT NULL, withdrawn INTEGER NOT NULL
-);
-CREATE TABLE steps (game INTEGER NOT NULL, number INTEGER NOT NULL, step TEXT NOT NULL, PRIMARY KEY (game, number));
-CREATE TABLE preferences (id INTEGER PRIMARY KEY CHECK (id = 1), preferences TEXT NOT NULL);
-PRAGMA user_version = {FORMAT_VERSION};
-COMMIT;
-"""
+FORMAT_VERSION = 2
+SCHEMA = (
+    "CREATE TABLE steps (game INTEGER, number INTEGER, step TEXT, checksum TEXT, PRIMARY KEY (game, number))",
+    "CREATE TABLE games (id INTEGER PRIMARY KEY, summary TEXT, checksum TEXT)",
+    "CREATE TABLE preferences (name TEXT PRIMARY KEY, preference TEXT, checksum TEXT)",
+    # Finds a game whose summary is lost.
+    "CREATE INDEX starts ON steps (game) WHERE number = 0",
+    # The referee never changes a step. If somebody else does, the summary no longer speaks for the game.
+    "CREATE TRIGGER edited AFTER UPDATE ON steps BEGIN UPDATE games SET checksum = '' WHERE id = old.game; END",
+)
+# These say that the disk or another process is in the way. Any other error comes from the file's content.
+_NOT_DAMAGE = {
+    sqlite3.SQLITE_BUSY,
+    sqlite3.SQLITE_CANTOPEN,
+    sqlite3.SQLITE_FULL,
+    sqlite3.SQLITE_INTERRUPT,
+    sqlite3.SQLITE_IOERR,
+    sqlite3.SQLITE_LOCKED,
+    sqlite3.SQLITE_NOMEM,
+    sqlite3.SQLITE_PERM,
+    sqlite3.SQLITE_PROTOCOL,
+    sqlite3.SQLITE_READONLY,
+}
 
 
 class TooNew(Exception):
-    pass
+    """A later release wrote the log."""
 
 
-LOG_ERRORS = (sqlite3.Error, OSError, Damaged, TooNew)
+# SQLite quotes damaged text in its messages, which Python then fails to decode. A damaged length can ask for gigabytes.
+LOG_ERRORS = (sqlite3.Error, OSError, UnicodeDecodeError, MemoryError, Damaged, TooNew)
 
 
-@dataclass
-class StoredGame:
-    number: int
-    started: str  # by a clock that may be wrong; games are ordered by number
-    setup: Setup
-    steps: list[Step] = field(default_factory=list)
-    withdrawn: bool = False
-
-    def record(self) -> Record:
-        try:
-            return replay(self.setup, tuple(self.steps))
-        except (ValueError, TypeError, LookupError, AttributeError) as error:
-            raise Damaged(f"game {self.number} cannot be replayed: {error}") from error
+def error_code(error: BaseException) -> int:
+    return int(getattr(error, "sqlite_errorcode", 0)) & 0xFF
 
 
-def open_to_write(folder: Path) -> sqlite3.Connection:
-    folder.mkdir(parents=True, exist_ok=True)
-    connection = sqlite3.connect(folder / FILE, timeout=1, check_same_thread=False)
-    try:
-        version = _version(connection)
-        connection.execute("PRAGMA journal_mode = WAL")
-        connection.execute("PRAGMA synchronous = FULL")  # anything less can lose commits in a power cut
-        if version == 0:
-            connection.executescript(_SCHEMA)
-    except BaseException:
-        connection.close()
-        raise
+def is_damage(error: BaseException) -> bool:
+    if isinstance(error, sqlite3.DatabaseError):
+        return error_code(error) not in _NOT_DAMAGE
+    return isinstance(error, Damaged | UnicodeDecodeError | MemoryError)
+
+
+def connect(uri: str = "", timeout: float = 2) -> sqlite3.Connection:
+    """Without a URI, to a temporary database. Text comes as bytes, since damaged text may not decode."""
+    connection = sqlite3.connect(uri, uri=True, timeout=timeout, isolation_level=None, check_same_thread=False)
+    connection.text_factory = bytes
     return connection
 
 
-def open_to_read(folder: Path) -> sqlite3.Connection | None:
-    """None if nothing has been stored yet."""
-    path = (folder / FILE).absolute()
-    if not path.exists():
-        return None
+@contextmanager
+def closed_on_error(connection: sqlite3.Connection) -> Iterator[sqlite3.Connection]:
     try:
-        return _open_uri(f"{path.as_uri()}?mode=ro")
-    except sqlite3.OperationalError:  # a reader needs files beside the log, which a full or read-only disk refuses
-        if Path(f"{path}-wal").exists() and Path(f"{path}-wal").stat().st_size:
-            return _copy_in_memory(path)
-        return _open_uri(f"{path.as_uri()}?immutable=1")
-
-
-def _copy_in_memory(path: Path) -> sqlite3.Connection:
-    """Opening it as immutable would miss the newest steps, which are still in the write-ahead file."""
-    memory = sqlite3.connect(":memory:")
-    with closing(sqlite3.connect(f"{path.as_uri()}?mode=ro&vfs=unix-none", uri=True)) as source:
-        source.execute("PRAGMA locking_mode = EXCLUSIVE")  # keeps that file's index in memory
-        _version(source)
-        source.backup(memory)
-    return memory
-
-
-def _open_uri(uri: str) -> sqlite3.Connection | None:
-    connection = sqlite3.connect(uri, uri=True, timeout=2)
-    try:
-        if _version(connection):
-            return connection
+        yield connection
     except BaseException:
         connection.close()
         raise
-    connection.close()
-    return None
 
 
-def _version(connection: sqlite3.Connection) -> int:
+@contextmanager
+def transaction(connection: sqlite3.Connection) -> Iterator[None]:
+    with connection:
+        connection.execute("BEGIN IMMEDIATE")
+        yield
+
+
+def create_tables(connection: sqlite3.Connection) -> None:
+    for statement in (*SCHEMA, f"PRAGMA user_version = {FORMAT_VERSION}"):
+        connection.execute(statement)
+
+
+def version_of(connection: sqlite3.Connection) -> int:
+    """Raises `TooNew`, or `Damaged` if the file is no game log."""
     version: int = connection.execute("PRAGMA user_version").fetchone()[0]
     if version > FORMAT_VERSION:
         raise TooNew(f"a newer release wrote it, in format {version}")
-    tables = {name for (name,) in connection.execute("SELECT name FROM sqlite_master WHERE type = 'table'")}
-    if not tables >= {"games", "steps", "preferences"} if version else tables:
+    statements = {sql for (sql,) in connection.execute("SELECT sql FROM sqlite_master")}
+    if version < 1 or (version == FORMAT_VERSION and not statements >= {each.encode() for each in SCHEMA}):
         raise Damaged("it is no game log")
     return version
 
 
-def load_game(connection: sqlite3.Connection, number: int) -> StoredGame | None:
-    row = connection.execute("SELECT started, setup FROM games WHERE id = ? AND NOT withdrawn", (number,)).fetchone()
-    if row is None:
+def check_structure(connection: sqlite3.Connection) -> None:
+    """Reads the whole file, and raises `Damaged` if its tables and indexes do not fit together."""
+    if connection.execute("PRAGMA integrity_check(1)").fetchone()[0] != b"ok":
+        raise Damaged("its structure is broken")
+
+
+def _uri(path: Path, options: str) -> str:
+    if not path.stat().st_size:  # SQLite would take it for a new database, and delete its write-ahead file
+        raise Damaged("it is empty")
+    return f"{path.absolute().as_uri()}?{options}"
+
+
+def open_to_write(path: Path, timeout: float) -> sqlite3.Connection:
+    """Of either format. `timeout` is how long to wait for another process's lock."""
+    with closed_on_error(connect(_uri(path, "mode=rw"), timeout)) as connection:
+        version_of(connection)
+        connection.execute("PRAGMA journal_mode = WAL")
+        connection.execute("PRAGMA synchronous = FULL")  # anything less can lose commits in a power cut
+        connection.execute("PRAGMA secure_delete = ON")  # or a repair would find deleted games again
+        return connection
+
+
+def open_to_read(path: Path) -> sqlite3.Connection:
+    """Checks neither the format nor the tables."""
+    try:
+        with closed_on_error(connect(_uri(path, "mode=ro"))) as connection:
+            connection.execute("PRAGMA user_version")
+            return connection
+    except sqlite3.OperationalError as error:
+        if is_damage(error) or error_code(error) == sqlite3.SQLITE_BUSY:
+            raise
+    # A reader needs files beside the log, which a full or read-only disk refuses.
+    journal = Path(f"{path}-wal")
+    return (
+        copy_with_journal(path) if journal.exists() and journal.stat().st_size else connect(_uri(path, "immutable=1"))
+    )
+
+
+def copy_with_journal(path: Path) -> sqlite3.Connection:
+    """A copy in memory, with the newest steps from the write-ahead file. It writes nothing beside the log."""
+    with closed_on_error(connect(":memory:")) as copy, closing(connect(_uri(path, "mode=ro&vfs=unix-none"))) as source:
+        source.execute("PRAGMA locking_mode = EXCLUSIVE")  # keeps the write-ahead file's index in memory
+        source.execute("PRAGMA user_version")
+        source.backup(copy)
+        return copy
+
+
+def write_replacement(path: Path, fill: Callable[[sqlite3.Connection], object]) -> None:
+    """Writes a new log beside the old one. `finish_replacing` then puts it in place."""
+    unfinished = path.with_suffix(".unfinished")
+    path.parent.mkdir(parents=True, exist_ok=True)
+    for leftover in path.parent.glob(f"{unfinished.name}*"):
+        leftover.unlink()
+    try:
+        with closing(connect(unfinished.absolute().as_uri())) as connection:
+            fill(connection)
+    except BaseException:
+        unfinished.unlink(missing_ok=True)
+        raise
+    unfinished.rename(path.with_suffix(".new"))
+    sync_folder(path.parent)
+
+
+def finish_replacing(path: Path) -> Path | None:
+    """Puts a finished new log in place, also after a power cut halfway. Gives where the old one is kept."""
+    new = path.with_suffix(".new")
+    if not new.exists():
         return None
-    steps = connection.execute("SELECT step FROM steps WHERE game = ? ORDER BY number", (number,))
-    return StoredGame(number, row[0], from_text(read_setup, row[1]), [from_text(read_step, text) for (text,) in steps])
-
-
-def is_damage(error: Exception) -> bool:
-    code = getattr(error, "sqlite_errorcode", 0) & 0xFF
-    garbled_text = isinstance(error, sqlite3.OperationalError) and "decode" in str(error)
-    return isinstance(error, Damaged) or garbled_text or code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
-
-
-def set_aside(folder: Path) -> Path:
-    aside = next(path for n in itertools.count(1) if not (path := folder / f"damaged-{n}.sqlite3").exists())
-    for ending in ("-wal", "-shm", ""):  # the log itself last: a new one must never meet the old one's journal
-        if (part := folder / f"{FILE}{ending}").exists():
-            part.rename(f"{aside}{ending}")
-    return aside
+    aside = next(each for n in itertools.count(1) if not (each := path.with_stem(f"damaged-{n}")).exists())
+    for ending in ("-wal", "-shm", ""):  # the log itself last: the new one must never meet the old one's journal
+        if (part := Path(f"{path}{ending}")).exists():
+            part.rename(f"{aside}{ending}") if path.exists() else part.unlink()
+    new.rename(path)
+    sync_folder(path.parent)
+    return aside if aside.exists() else None

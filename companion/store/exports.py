@@ -1,52 +1,80 @@
-"""A past game as a file to take away."""
+"""Past games as files to take away."""
 
 import csv
 import io
 import json
 import re
 import zipfile
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import asdict
+from functools import lru_cache
 
 from companion import __version__
-from companion.rules.notation.writing import write_game
+from companion.game.transcript import write_record
 from companion.rules.odds import odds_of
-from companion.store.history import NotStored, PastGame
+from companion.store.history import GameResult, NotStored, PastGame
 from companion.store.photos import PhotoStore
 
 LABEL_VERSION = 1
 COLUMNS = "game started rules round bidder bid challenger call count odds player lost dice winner".split()  # noqa: SIM905
+# The words that a spreadsheet accepts within a number, a date or a time, in English and in German.
+_NUMBER_WORDS = re.compile(
+    r"jan(uary?)?|feb(ruary?)?|m(arch|ar|ärz|är|rz)|apr(il)?|ma[iy]|ju(n[ei]?|l[iy]?)|aug(ust)?|sep(t(ember)?)?"
+    r"|o[ck]t(ober)?|nov(ember)?|de[cz](ember)?|eur|usd|(?<=\d) ?(?:[ap]m?\b|[et](?=[-+]?\d))"
+)
+_VALUES = {"true", "false", "wahr", "falsch", "#n/a", "#nv", "#name?", "#null!", "#num!", "#ref!", "#value!", "#div/0!"}
 
 
 def as_notation(game: PastGame) -> str:
-    return f"# Game {game.number}, {game.started}\n" + write_game(game.record.setup, game.record.events)
+    return f"# Game {game.number}, {game.started}\n" + write_record(game.record)
 
 
-def as_csv(games: Iterable[PastGame]) -> str:
-    """A row for each player in each round. The byte order mark tells spreadsheets that it is UTF-8."""
+def as_csv(games: Iterable[GameResult]) -> Iterator[str]:
+    """One piece for each game. The byte order mark tells spreadsheets that it is UTF-8."""
+    pieces = (_lines(_rows(game)) for game in games)
+    yield "\ufeff" + _lines([COLUMNS]) + next(pieces, "")  # so that a log that cannot be opened gives no headings
+    yield from pieces
+
+
+def _lines(rows: Iterable[Iterable[object]]) -> str:
     text = io.StringIO()
-    writer = csv.writer(text)
-    writer.writerow(COLUMNS)
-    for game in games:
-        for verdict in game.record.verdicts:
-            call = [_cell(verdict.bidder), verdict.bid.notation, _cell(verdict.challenger)]
-            call.append("exact" if verdict.exact else "challenge")
-            round_ = [game.number, game.started, game.record.setup.rules, verdict.round, *call, verdict.count]
-            for player in verdict.players:
-                paid = [_cell(player.name), dict(verdict.lost).get(player.name, 0), player.dice]
-                writer.writerow([*round_, f"{float(odds_of(verdict)):.4f}", *paid, _cell(verdict.winner or "")])
-    return "\ufeff" + text.getvalue()
+    csv.writer(text).writerows(rows)
+    return text.getvalue()
 
 
-def _cell(name: str) -> str:
-    """A spreadsheet would run =1+1, also where it splits the line at a semicolon."""
-    guarded = "'" + name if name.startswith(("=", "+", "-", "@")) else name
-    return re.sub(r";(?=\s*[=+\-@])", ";'", guarded)
+def _rows(game: GameResult) -> Iterator[tuple[object, ...]]:
+    """One for each player in each round. The last round has the winner, also where the others left after it."""
+    about, winner = (game.number, game.started, game.rules), _text_cell(game.winner or "")
+    for verdict in game.verdicts:
+        names, lost = {seat.id: _text_cell(seat.name) for seat in verdict.seats}, dict(verdict.lost)
+        call = names[verdict.bidder], verdict.bid.notation, names[verdict.challenger]
+        outcome = "exact" if verdict.exact else "challenge", verdict.count, f"{float(odds_of(verdict)):.4f}"
+        round_ = *about, verdict.round, *call, *outcome
+        won = winner if verdict is game.verdicts[-1] else ""
+        for seat in verdict.seats:
+            yield *round_, names[seat.id], lost.get(seat.id, 0), seat.dice, won
+    if game.winner and not game.verdicts:
+        for seat in game.seats:
+            yield *about, 0, *[""] * 6, _text_cell(seat.name), 0, seat.dice, winner
+
+
+@lru_cache(maxsize=256)
+def _text_cell(name: str) -> str:
+    """Puts ' before a name that a spreadsheet would run or convert, also where it splits the line at a semicolon."""
+    return ";".join(f"'{part}" if _is_not_taken_as_text(part) else part for part in name.split(";"))
+
+
+def _is_not_taken_as_text(cell: str) -> bool:
+    """True for a formula such as =1+1, and for 007, 3/4, 1e5, 12:30, May 1 or TRUE."""
+    typed = cell.strip().lower()
+    if typed.startswith(("=", "+", "-", "@")) or typed in _VALUES:
+        return True
+    return any(map(str.isdecimal, typed)) and not any(map(str.isalpha, _NUMBER_WORDS.sub("", typed)))
 
 
 def as_labelled_photos(game: PastGame, round_number: int, photos: PhotoStore) -> bytes:
     """A ZIP of a round's photos, and a `labels.jsonl` of the dice as the players accepted them. It holds no names."""
-    rounds = game.record.rounds
+    rounds = game.record.rounds()
     tally = rounds[round_number - 1].tally if 0 < round_number <= len(rounds) else None
     pictures = [(each, jpeg) for each in (tally.sightings if tally else ()) if (jpeg := photos.get(each.photo or ""))]
     if tally is None or not pictures:

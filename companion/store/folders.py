@@ -35,7 +35,18 @@ def claim(folder: Path) -> int:
     return descriptor
 
 
+def sync_folder(folder: Path) -> None:
+    """Makes a rename in it outlast a power cut. Windows can neither do that nor needs it."""
+    if os.name == "posix":
+        descriptor = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)
+
+
 def is_claimed(folder: Path) -> bool:
+    """True if a referee is running on that folder."""
     try:
         os.close(claim(folder))
     except AlreadyRunning:

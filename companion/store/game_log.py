@@ -1,139 +1,102 @@
-"""The referee's own end of the log. Nothing here raises because of the disk: play goes on, with a warning."""
+"""The referee's end of the log. A thread of its own does the writing, so that the game never hangs on the disk."""
 
 import contextlib
+import logging
 import os
-import sqlite3
+import queue
+import threading
 from collections.abc import Callable
 from datetime import UTC, datetime
 from pathlib import Path
 
-from companion.messages.effects import LogStart, LogSteps, LogWithdrawal, Remember
-from companion.messages.inputs import Fault, Mended
-from companion.messages.preferences import Preferences
-from companion.messages.record import Record
-from companion.store import codec, database
-from companion.store.database import LOG_ERRORS, StoredGame
+from companion.game.effects import LogEffect
+from companion.game.inputs import LogOpened, Post, Source
+from companion.store import database
 from companion.store.folders import claim
+from companion.store.writer import LogWriter
 
-GAMES_IN_MEMORY = 3  # Back can return to the game before
+REST_SECONDS = 0.4  # a dial has rested once it stands for so long
+CHECK_SECONDS = 1.0  # for a log that was locked, full or removed, and for a game that was deleted
+LONGEST_WAIT_SECONDS = 1.0  # for a card that stalls; after that the game goes on, and the log follows
+
+# Something to add; an event to set once all is saved; damage that was found; or None, to stop.
+_Job = tuple[LogEffect, str, Source | None] | threading.Event | Exception | None
+
+log = logging.getLogger(__name__)
 
 
 class GameLog:
-    """Keeps the current games in memory too, and writes whatever the file lacks of them. So a disk that was full, or
-    a log that was replaced, catches up at the next step. Raises `AlreadyRunning` if another referee has the folder.
-    """
+    """Raises `AlreadyRunning` if another referee has the folder. All other trouble is posted, and play goes on."""
 
-    def __init__(self, folder: Path, report: Callable[[Fault | Mended], None]) -> None:
-        self.preferences: Preferences | None = None
-        self.newest: tuple[int, Record] | None = None  # as found at the start
-        self.next_game = 1
-        self._folder, self._report = folder, report
-        self._games: dict[int, StoredGame] = {}
-        self._unsaved: set[int] = set()
-        self._preferences_unsaved = self._warned = False
-        self._connection: sqlite3.Connection | None = None
+    def __init__(self, folder: Path, post: Post) -> None:
+        self._path, self._post = folder / database.FILE, post
         self._lock: int | None = None
         with contextlib.suppress(OSError):
             folder.mkdir(parents=True, exist_ok=True)
             self._lock = claim(folder)
-        # Without knowing the numbers of the games in a log, writing to it would mix them up.
-        self._may_write = self._attempt(self._load)
-        self._save()
+        self._writer = LogWriter(folder, post)
+        self._jobs = queue.SimpleQueue[_Job]()
+        self._last_wait = threading.Event()
+        self._last_wait.set()
+        self._thread = threading.Thread(target=self._run, name="log", daemon=True)
 
-    def write(self, effect: LogStart | LogSteps | LogWithdrawal | Remember) -> None:
-        match effect:
-            case Remember(preferences):
-                self.preferences, self._preferences_unsaved = preferences, True
-            case LogStart(game, setup):
-                self._games[game] = StoredGame(game, datetime.now(UTC).isoformat(timespec="seconds"), setup)
-            case LogSteps(game, steps):
-                self._games[game].steps += steps
-            case LogWithdrawal(game):
-                self._games[game].withdrawn = True
-        if not isinstance(effect, Remember):
-            self._unsaved.add(effect.game)
-        self._save()
+    def open(self, on_migrating: Callable[[], None] = lambda: None) -> LogOpened | None:
+        """Creates, migrates or repairs the file as needed. If it cannot be read yet, `LogOpened` is posted later."""
+        self._writer.on_migrating = on_migrating
+        opened = self._writer.save()
+        self._thread.start()
+        return opened
+
+    def write(self, effect: LogEffect, source: Source | None) -> None:
+        """Returns at once. It is saved when nothing more has come for a moment, or by `save`."""
+        self._jobs.put((effect, datetime.now(UTC).isoformat(timespec="milliseconds"), source))
+
+    def save(self) -> None:
+        """Waits until all that was written is on disk, unless the disk is already known to fail or to stall."""
+        is_stalled, self._last_wait = self._writer.is_behind or not self._last_wait.is_set(), threading.Event()
+        self._jobs.put(self._last_wait)
+        if not is_stalled:
+            self._last_wait.wait(LONGEST_WAIT_SECONDS)
+
+    def check_file(self) -> None:
+        """Reads the whole file, and has it repaired if its structure is broken. Call it from a spare thread."""
+        try:
+            with contextlib.closing(database.open_to_read(self._path)) as connection:
+                database.check_structure(connection)
+        except database.LOG_ERRORS as error:
+            if database.is_damage(error):
+                self._jobs.put(error)
 
     def close(self) -> None:
-        self._save()
-        self._disconnect()
+        self._jobs.put(None)
+        if self._thread.is_alive():
+            self._thread.join(10)
         if self._lock is not None:
             os.close(self._lock)
             self._lock = None
 
-    def _load(self) -> None:
-        connection = database.open_to_read(self._folder)
-        if connection is None:
-            return
-        with contextlib.closing(connection):
-            self.next_game = 1 + connection.execute("SELECT coalesce(max(seq), 0) FROM sqlite_sequence").fetchone()[0]
-            for (text,) in connection.execute("SELECT preferences FROM preferences").fetchall():
-                preferences = codec.from_text(codec.read_preferences, text)
-                StoredGame(0, "", preferences.setup).record()
-                self.preferences = preferences
-            newest = connection.execute("SELECT id FROM games WHERE NOT withdrawn ORDER BY id DESC LIMIT 1").fetchone()
-            if game := newest and database.load_game(connection, newest[0]):
-                self.newest = game.number, game.record()
-                self._games[game.number] = game
-
-    def _save(self) -> None:
-        if self._may_write and self._attempt(self._write_unsaved):
-            self._unsaved.clear()
-            self._preferences_unsaved = False
-            standing = sorted(number for number, game in self._games.items() if not game.withdrawn)
-            self._games = {number: self._games[number] for number in standing[-GAMES_IN_MEMORY:]}
-            if self._warned:
-                self._warned = False
-                self._report(Mended("log"))
-
-    def _write_unsaved(self) -> None:
-        connection = self._connection = self._connection or database.open_to_write(self._folder)
-        with connection:
-            for game in (self._games[number] for number in sorted(self._unsaved)):
-                row = (game.number, game.started, codec.to_text(codec.write_setup(game.setup)), game.withdrawn)
-                connection.execute(
-                    "INSERT INTO games VALUES (?, ?, ?, ?) ON CONFLICT DO UPDATE SET withdrawn = excluded.withdrawn",
-                    row,
-                )
-                saved = connection.execute("SELECT count(*) FROM steps WHERE game = ?", (game.number,)).fetchone()[0]
-                steps = enumerate(map(codec.write_step, game.steps[saved:]), saved)
-                rows = [(game.number, number, codec.to_text(step)) for number, step in steps]
-                connection.executemany("INSERT INTO steps VALUES (?, ?, ?)", rows)
-            if self.preferences and self._preferences_unsaved:
-                text = codec.to_text(codec.write_preferences(self.preferences))
-                connection.execute("REPLACE INTO preferences VALUES (1, ?)", (text,))
-
-    def _attempt(self, work: Callable[[], None]) -> bool:
-        try:
+    def _run(self) -> None:
+        patience = CHECK_SECONDS
+        while True:
             try:
-                work()
-            except LOG_ERRORS as error:
-                if not database.is_damage(error):
-                    raise
-                self._start_afresh(error)
-                work()
-        except LOG_ERRORS as error:
-            self._disconnect()
-            remedy = (
-                "upgrade bluff"
-                if isinstance(error, database.TooNew)
-                else f"check the room and rights in {self._folder}"
-            )
-            self._warned = True
-            self._report(Fault("log", f"games are not being saved ({error}); {remedy}"))
-            return False
-        return True
+                job = self._jobs.get(timeout=patience)
+            except queue.Empty:
+                job = threading.Event()
+            patience = REST_SECONDS if isinstance(job, tuple) else CHECK_SECONDS
+            try:
+                self._do(job)
+            except Exception:  # the thread must live on, or nothing more would be saved
+                log.exception("The game log could not be written")
+            if job is None:
+                return
 
-    def _start_afresh(self, error: Exception) -> None:
-        self._disconnect()
-        aside = database.set_aside(self._folder)
-        self._unsaved, self._preferences_unsaved = set(self._games), True
-        self._report(
-            Fault("history", f"the game log was damaged ({error}); it is kept as {aside}, and a new one begun")
-        )
-
-    def _disconnect(self) -> None:
-        if self._connection:
-            with contextlib.suppress(sqlite3.Error):
-                self._connection.close()
-        self._connection = None
+    def _do(self, job: _Job) -> None:
+        if job is None:
+            self._writer.close()
+        elif isinstance(job, tuple):
+            self._writer.add(*job)
+        else:
+            if opened := self._writer.save(job if isinstance(job, Exception) else None):
+                self._post(opened)
+            if isinstance(job, threading.Event):
+                job.set()

@@ -1,19 +1,29 @@
 """Past games. Any thread or process may read them while the referee plays."""
 
-import sqlite3
-from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
+from typing import TypeVar
 
-from companion.messages.record import Record
-from companion.rules.standings import Score, Standing, score, standings
-from companion.store import database
+from companion.game.record import Record
+from companion.game.steps import Counted
+from companion.rules.events import Seat
+from companion.rules.game import Verdict
+from companion.rules.standings import Standing, standings
+from companion.store import codec, database, upkeep
+from companion.store.folders import is_claimed
 from companion.store.photos import PhotoStore
+from companion.store.reader import LogReader
+from companion.store.rows import Damaged, write_rows
+from companion.store.stored_game import Status, marker
+
+Result = TypeVar("Result")
 
 
 class HistoryError(Exception):
-    """The cause and the remedy, in one line."""
+    """The message is one line, with the cause and the remedy."""
 
 
 class NotStored(HistoryError):
@@ -25,78 +35,119 @@ class NoSuchGame(NotStored):
         super().__init__(f"there is no game {number}; `bluff games` lists them")
 
 
+class DamagedGame(HistoryError):
+    def __init__(self, number: int, cause: Damaged) -> None:
+        super().__init__(
+            f"game {number} is damaged ({cause}), and is left out; to delete it: bluff games delete {number}"
+        )
+        self.number = number
+
+
 @dataclass(frozen=True)
 class PastGame:
     number: int
-    started: str
+    started: str  # by a clock that may be wrong; games are ordered by number
     record: Record
 
 
+@dataclass(frozen=True)
+class GameResult:
+    """A game's verdicts and its end, without the steps that led to them."""
+
+    number: int
+    started: str
+    rules: str
+    verdicts: list[Verdict]
+    seats: tuple[Seat, ...]
+    winner: str | None
+
+
 class History:
-    def __init__(self, folder: Path, photos: PhotoStore | None = None) -> None:
-        self._folder = folder
+    """Where a method goes through several games, `warn` hears of each damaged one, and of damage to the whole file."""
+
+    def __init__(
+        self, folder: Path, photos: PhotoStore | None = None, warn: Callable[[HistoryError], None] = lambda _: None
+    ) -> None:
+        self.folder, self._warn = folder, warn
         self.photos = photos or PhotoStore(folder)
-        self._scores: dict[tuple[int, int], Score] = {}  # by game and its number of steps
 
-    def games(self, most: int, before: int | None = None) -> list[PastGame]:
+    def migrate(self) -> None:
+        """Unless a referee has the log, or it cannot be written. An old log can be read all the same, only slower."""
+        path = self.folder / database.FILE
+        with suppress(*database.LOG_ERRORS):
+            with closing(database.open_to_read(path)) as connection:
+                is_old = database.version_of(connection) < database.FORMAT_VERSION
+            if is_old and not is_claimed(self.folder):
+                upkeep.open_log(self.folder).close()
+
+    def games(self, most: int, before: int | None = None) -> list[PastGame | DamagedGame]:
         """The newest first."""
-        with self._reading() as connection:
-            if connection is None:
-                return []
-            query = "SELECT id FROM games WHERE NOT withdrawn AND id < ? ORDER BY id DESC LIMIT ?"
-            numbers = connection.execute(query, (min(before or 2**62, 2**62), min(most, 2**62))).fetchall()
-            return [_past_game(connection, number) for (number,) in numbers]
-
-    def every_game(self) -> Iterator[PastGame]:
-        """The oldest first, and one at a time."""
-        with self._reading() as connection:
-            if connection:
-                for (number,) in connection.execute("SELECT id FROM games WHERE NOT withdrawn ORDER BY id").fetchall():
-                    yield _past_game(connection, number)
+        with self._reading() as reader:
+            numbers = [number for number in reversed(reader.numbers()) if not before or number < before]
+            return list(islice(_each(numbers, lambda number: _past_game(reader, number)), min(most, len(numbers))))
 
     def game(self, number: int) -> PastGame:
-        with self._reading() as connection:
-            if connection is None or not 0 < number < 2**62:
-                raise NoSuchGame(number)
-            return _past_game(connection, number)
+        with self._reading() as reader:
+            return _only(reader, number, _past_game)
+
+    def result(self, number: int) -> GameResult:
+        with self._reading() as reader:
+            return _only(reader, number, _result)
+
+    def results(self) -> Iterator[GameResult]:
+        """The oldest first, and one at a time."""
+        with self._reading() as reader:
+            yield from self._undamaged(_each(reader.numbers(), lambda number: _result(reader, number)))
 
     def standings(self) -> list[Standing]:
-        with self._reading() as connection:
-            if connection is None:
-                return []
-            query = (
-                "SELECT id, (SELECT count(*) FROM steps WHERE game = id) FROM games WHERE NOT withdrawn ORDER BY -id"
-            )
-            keys = connection.execute(query).fetchall()
-            self._scores = {key: self._scores.get(key) or _score(connection, key[0]) for key in keys}
-        return standings(self._scores.values())
-
-    def delete(self, number: int) -> None:
-        self.game(number)
-        with self._explained(), closing(database.open_to_write(self._folder)) as connection, connection:
-            connection.execute("PRAGMA secure_delete = ON")
-            connection.execute("DELETE FROM steps WHERE game = ?", (number,))
-            connection.execute("DELETE FROM games WHERE id = ?", (number,))
-            self.photos.delete(number)
+        with self._reading() as reader:
+            scores = {summary["game"]: summary["score"] for summary in reader.intact_summaries()}
+            others = [number for number in reader.numbers() if number not in scores]
+            scores |= {each["game"]: each["score"] for each in self._undamaged(_each(others, reader.summary))}
+        return standings(scores[number] for number in sorted(scores, reverse=True))
 
     def check(self) -> int:
-        """Reads the whole file, and gives the number of games."""
-        with self._reading() as connection:
-            if connection is None:
-                return 0
-            if (finding := connection.execute("PRAGMA quick_check(1)").fetchone()[0]) != "ok":
-                raise sqlite3.DatabaseError(finding)
-            return int(connection.execute("SELECT count(*) FROM games WHERE NOT withdrawn").fetchone()[0])
+        """Reads every step of every game, and gives the number of games that are whole."""
+        with self._reading() as reader:
+            reader.check_file()
+            return sum(1 for _ in self._undamaged(_each(reader.numbers(), reader.game)))
+
+    def delete(self, number: int) -> None:
+        """A damaged game too."""
+        photos: list[str] = []
+        with self._reading() as reader, suppress(DamagedGame):
+            game = _only(reader, number, LogReader.game)
+            tallies = [entry.step.tally for entry in game.entries if isinstance(entry.step, Counted)]
+            photos = [seen.photo for tally in tallies for seen in tally.sightings if seen.photo]
+        with self._explained():
+            if reader.file_damage and not is_claimed(self.folder):
+                upkeep.repair(self.folder)
+            with closing(upkeep.open_log(self.folder)) as connection:
+                with database.transaction(connection):
+                    connection.execute("DELETE FROM steps WHERE game = ?", (number,))
+                    write_rows(connection, [marker(number, Status.DELETED)])
+                connection.execute("PRAGMA busy_timeout = 0")  # waiting here would lock the referee out
+                connection.execute("PRAGMA wal_checkpoint(TRUNCATE)")  # the write-ahead file still holds the game
+            self.photos.delete(number, photos)
+
+    def _undamaged(self, found: Iterable[Result | DamagedGame]) -> Iterator[Result]:
+        for each in found:
+            if isinstance(each, DamagedGame):
+                self._warn(each)
+            else:
+                yield each
 
     @contextmanager
-    def _reading(self) -> Iterator[sqlite3.Connection | None]:
-        with self._explained():
-            connection = database.open_to_read(self._folder)
+    def _reading(self) -> Iterator[LogReader]:
+        with self._explained(), closing(LogReader(self.folder)) as reader:
             try:
-                yield connection
+                yield reader
             finally:
-                if connection:
-                    connection.close()
+                if reader.file_damage:
+                    cause = f"it is damaged ({reader.file_damage}), and is read as far as possible"
+                    self._warn(
+                        HistoryError(f"{self.folder / database.FILE}: {cause}; the referee repairs it at its start")
+                    )
 
     @contextmanager
     def _explained(self) -> Iterator[None]:
@@ -104,16 +155,34 @@ class History:
             yield
         except database.LOG_ERRORS as error:
             remedy = "upgrade bluff" if isinstance(error, database.TooNew) else "check the file and your rights to it"
-            raise HistoryError(f"{self._folder / database.FILE}: {error}; {remedy}") from error
+            raise HistoryError(f"{self.folder / database.FILE}: {error}; {remedy}") from error
 
 
-def _past_game(connection: sqlite3.Connection, number: int) -> PastGame:
-    game = database.load_game(connection, number)
-    if game is None:
-        raise NoSuchGame(number)
-    return PastGame(number, game.started, game.record())
+def _each(numbers: Iterable[int], read: Callable[[int], Result | None]) -> Iterator[Result | DamagedGame]:
+    """What `read` gives for each game that is kept."""
+    for number in numbers:
+        try:
+            if (found := read(number)) is not None:
+                yield found
+        except Damaged as cause:
+            yield DamagedGame(number, cause)
 
 
-def _score(connection: sqlite3.Connection, number: int) -> Score:
-    record = _past_game(connection, number).record
-    return score(record.game, record.verdicts)
+def _only(reader: LogReader, number: int, read: Callable[[LogReader, int], Result | None]) -> Result:
+    """What `read` gives for one game. Raises `NoSuchGame` or `DamagedGame`."""
+    found = next(_each({number} & set(reader.numbers()), lambda number: read(reader, number)), NoSuchGame(number))
+    if isinstance(found, HistoryError):
+        raise found
+    return found
+
+
+def _past_game(reader: LogReader, number: int) -> PastGame | None:
+    game = reader.game(number)
+    return PastGame(number, game.started, game.record) if game else None
+
+
+def _result(reader: LogReader, number: int) -> GameResult | None:
+    if (summary := reader.summary(number)) is None:
+        return None
+    verdicts, seats = reader.verdicts(summary), codec.read_seats(summary["seats"])
+    return GameResult(number, summary["started"], summary["rules"], verdicts, seats, summary["winner"])

@@ -2,12 +2,17 @@
 
 import contextlib
 import logging
+import os
 import re
 import secrets
 import threading
 from collections.abc import Iterable
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+from companion.store.folders import sync_folder
+
+PHOTOS = "photos"
 HELD = 12  # eight cups, and a few doubtful pictures
 _NAME = re.compile(r"[0-9]{6,12}-[0-9a-f]{12}\.jpg")
 
@@ -16,42 +21,56 @@ log = logging.getLogger(__name__)
 
 class PhotoStore:
     def __init__(self, state: Path, keep: bool = True, limit_mb: float = 200) -> None:
-        self._folder, self._keep, self._limit = state / "photos", keep, limit_mb * 10**6
+        self._folder, self._keep, self._limit = state / PHOTOS, keep, limit_mb * 10**6
         self._held: dict[str, bytes] = {}
         self._lock = threading.Lock()
+        self._disk = ThreadPoolExecutor(1, "photos")
 
     def hold(self, game: int, jpeg: bytes) -> str:
+        """Keeps a photo in memory for a while, and gives its name."""
         name = f"{game:06}-{secrets.token_hex(6)}.jpg"
         with self._lock:
             self._held = dict([*self._held.items(), (name, jpeg)][-HELD:])
         return name
 
     def keep(self, names: Iterable[str]) -> None:
+        """Has these held photos written to disk. It does not wait for that."""
         for name in names:
             with self._lock:
                 if jpeg := self._held.pop(name, None):
                     self._held[name] = jpeg  # now the last to be dropped
             if jpeg and self._keep:
-                self._write(name, jpeg)
+                self._disk.submit(self._write, name, jpeg)
+
+    def close(self) -> None:
+        """Waits for the photos that are still being written."""
+        self._disk.shutdown()
 
     def get(self, name: str) -> bytes | None:
         with contextlib.suppress(OSError):
             return self._held.get(name) or ((self._folder / name).read_bytes() if _NAME.fullmatch(name) else None)
         return None
 
-    def delete(self, game: int) -> None:
+    def delete(self, game: int, names: Iterable[str] = ()) -> None:
+        """That game's photos, and those with these names: some may have been taken before its number was known."""
+        names = {*filter(_NAME.fullmatch, names), *(path.name for path in self._folder.glob(f"{game:06}-*.jpg"))}
         with self._lock:
-            self._held = {name: jpeg for name, jpeg in self._held.items() if not name.startswith(f"{game:06}-")}
-        for path in self._folder.glob(f"{game:06}-*.jpg"):
-            path.unlink(missing_ok=True)
+            names.update(name for name in self._held if name.startswith(f"{game:06}-"))
+            self._held = {name: jpeg for name, jpeg in self._held.items() if name not in names}
+        for name in names:
+            (self._folder / name).unlink(missing_ok=True)
 
     def _write(self, name: str, jpeg: bytes) -> None:
         path, unfinished = self._folder / name, self._folder / "unfinished"
         try:
             if not path.exists():
                 self._folder.mkdir(parents=True, exist_ok=True)
-                unfinished.write_bytes(jpeg)
+                with unfinished.open("wb") as file:
+                    file.write(jpeg)
+                    file.flush()
+                    os.fsync(file.fileno())  # or a power cut could leave an empty file under the photo's name
                 unfinished.rename(path)
+                sync_folder(self._folder)
                 self._prune()
         except OSError as error:
             log.warning("A photo was not saved: %s", error)
@@ -59,7 +78,7 @@ class PhotoStore:
                 unfinished.unlink()
 
     def _prune(self) -> None:
-        """The oldest go first: by game, since the clock may jump."""
+        """Deletes the oldest photos until the rest fit the limit. Age goes by game, since the clock may jump."""
         photos = [(path, path.stat()) for path in self._folder.iterdir() if _NAME.fullmatch(path.name)]
         photos.sort(key=lambda photo: (int(photo[0].name.partition("-")[0]), photo[1].st_mtime_ns), reverse=True)
         used = 0

@@ -4,8 +4,7 @@ from pathlib import Path
 
 from aiohttp import web
 
-from companion.language import catalogue
-from companion.messages.advice import LANGUAGES
+from companion.language import catalogue, languages
 
 STATIC = Path(__file__).parent / "static"
 KINDS = {".html": "text/html", ".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
@@ -26,7 +25,7 @@ def file_routes(folder: Path, also: tuple[Path, ...] = ()) -> list[web.RouteDef]
 
 async def words(request: web.Request) -> web.Response:
     language = request.match_info["language"]
-    if language not in LANGUAGES:
+    if language not in languages():
         raise web.HTTPNotFound
     entries = getattr(catalogue(language, "page"), "_catalog", {})  # gettext has no public way to list them
     return web.json_response({english: translated for english, translated in entries.items() if english})

@@ -12,7 +12,7 @@ from companion.web.secret import Secret
 
 Handler = Callable[[web.Request], Awaitable[web.StreamResponse]]
 
-ANNEX = "bench"
+BENCH = "bench"
 MOST_GUESSES, GUESS_SECONDS, MOST_GUESSERS = 10, 60, 1000
 REQUESTS_A_SECOND, REQUESTS_AT_ONCE = 60, 400
 HEADERS = {
@@ -24,8 +24,8 @@ HEADERS = {
 }
 
 
-class Allowance:
-    """A token bucket."""
+class TokenBucket:
+    """A rate limit: `take` succeeds so many times a second, after a first burst of `at_once`."""
 
     def __init__(self, a_second: float, at_once: float) -> None:
         self._rate, self._most = a_second, at_once
@@ -42,14 +42,14 @@ class Allowance:
 
 class _Visitor:
     def __init__(self) -> None:
-        self.requests = Allowance(REQUESTS_A_SECOND, REQUESTS_AT_ONCE)
+        self.requests = TokenBucket(REQUESTS_A_SECOND, REQUESTS_AT_ONCE)
         # By guess, so that a phone that keeps trying an old code does not lock its owner out.
         self.guesses: dict[str, float] = {}
 
 
 class Guard:
-    def __init__(self, secret: Secret | None, annex_secret: Secret | None) -> None:
-        self._secret, self._annex_secret = secret, annex_secret
+    def __init__(self, secret: Secret | None, bench_secret: Secret | None) -> None:
+        self._secret, self._bench_secret = secret, bench_secret
         self._visitors: dict[str | None, _Visitor] = {}
         name = socket.gethostname().lower()
         self._own_names = {"localhost", "127.0.0.1", name, f"{name.partition('.')[0]}.local"}
@@ -65,10 +65,10 @@ class Guard:
             raise web.HTTPTooManyRequests(text="Too many tries. Wait a minute.", headers={"Retry-After": "60"})
         guess, section = [*request.rel_url.parts[1:3], "", ""][:2]
         secret = self._secret
-        if section == ANNEX:
-            secret = self._annex_secret if request.remote and ipaddress.ip_address(request.remote).is_loopback else None
+        if section == BENCH:
+            secret = self._bench_secret if request.remote and ipaddress.ip_address(request.remote).is_loopback else None
         if secret is None or not secret.matches(guess):
-            if not any(known and known.matches(guess) for known in (self._secret, self._annex_secret)):
+            if not any(known and known.matches(guess) for known in (self._secret, self._bench_secret)):
                 visitor.guesses[guess[:40]] = now
             raise web.HTTPForbidden(text="Scan the referee's QR code: hold Back, and choose Join by phone.")
         return await handler(request)
@@ -84,7 +84,7 @@ class Guard:
         return self._visitors.setdefault(address, _Visitor())
 
     def _is_own_host(self, request: web.Request) -> bool:
-        """A page elsewhere can point its own name at this computer, and is then told by that name."""
+        """True if the request names this computer. A foreign site that points its own name here fails that."""
         host = request.headers.get("Host", "")
         try:
             parts = urlsplit(f"//{host}")

@@ -1,30 +1,34 @@
 """The routes for past games. The work is done in other threads, so that live views never wait for the disk."""
 
 import asyncio
-from collections.abc import Callable
+import contextlib
+from collections.abc import Callable, Iterator
 from dataclasses import asdict
+from itertools import islice
 
 from aiohttp import web
 
-from companion.messages.inputs import GameDeleted, Input
-from companion.messages.view import Phase, View
+from companion.game.evening import Phase
+from companion.game.inputs import GameDeleted, Post
+from companion.game.names import labelled
+from companion.game.view import View
 from companion.rules.phrase import say
 from companion.store import exports
-from companion.store.history import History, PastGame
-from companion.web.presenting import Json, Presenter, players_json
+from companion.store.history import DamagedGame, History, PastGame
+from companion.web.presenting import Json, Presenter, isolated, seats_json
 
 GAMES_ON_A_PAGE = 20
 GAME = "/games/{game:[0-9]{1,12}}"
 
 
-def _download(text: str, name: str, kind: str) -> web.Response:
-    return web.Response(text=text, content_type=kind, headers={"Content-Disposition": f'attachment; filename="{name}"'})
+def _attachment(name: str) -> dict[str, str]:
+    return {"Content-Disposition": f'attachment; filename="{name}"'}
 
 
-class Past:
-    def __init__(self, newest_view: Callable[[], View], history: History, post: Callable[[Input], None]) -> None:
+class PastGames:
+    def __init__(self, newest_view: Callable[[], View], history: History, post: Post) -> None:
         self._view, self._history, self._post = newest_view, history, post
-        self._reading_everything = asyncio.Lock()
+        self._one_at_a_time = asyncio.Lock()  # so that many phones together cannot crowd out the buttons
 
     def routes(self) -> list[web.RouteDef]:
         return [
@@ -40,45 +44,56 @@ class Past:
     async def _game(self, request: web.Request) -> PastGame:
         return await asyncio.to_thread(self._history.game, int(request.match_info["game"]))
 
-    def _summary(self, game: PastGame) -> Json:
-        now = game.record.game
-        title = Presenter(self._view().language).words(now.rules.title)
-        about = {"number": game.number, "started": game.started, "title": title, "winner": now.winner}
-        return about | {"players": [player.name for player in now.players], "round_count": len(game.record.rounds)}
+    def _summary(self, game: PastGame | DamagedGame) -> Json:
+        if isinstance(game, DamagedGame):
+            return {"number": game.number, "damaged": True}
+        now, presenter = game.record.game, Presenter(self._view().language)
+        about = {"number": game.number, "started": game.started, "title": presenter.words(now.rules.title)}
+        return about | presenter.winner(game.record) | {"players": [isolated(seat.name) for seat in now.seats]}
 
     async def _list(self, request: web.Request) -> web.Response:
         before = request.query.get("before", "0")
         if not (before.isascii() and before.isdigit() and len(before) < 13):
             raise web.HTTPBadRequest(text="`before` is the number of a game.")
-        games = await asyncio.to_thread(self._history.games, GAMES_ON_A_PAGE + 1, int(before))
+        async with self._one_at_a_time:
+            games = await asyncio.to_thread(self._history.games, GAMES_ON_A_PAGE + 1, int(before))
         page = [self._summary(game) for game in games[:GAMES_ON_A_PAGE]]
         return web.json_response({"games": page, "more": len(games) > GAMES_ON_A_PAGE})
 
     async def _replay(self, request: web.Request) -> web.Response:
         game, view = await self._game(request), self._view()
-        rounds = [
-            Presenter(view.language).round(game.record, each, not view.dice_are_secret) for each in game.record.rounds
-        ]
-        return web.json_response(
-            self._summary(game) | {"start": players_json(game.record.setup.players), "rounds": rounds}
-        )
+        presenter, record = Presenter(view.language), game.record
+        rounds = [presenter.round(record, each, not view.dice_are_secret) for each in record.rounds()]
+        start = seats_json(labelled(record.setup.seats, record.names))
+        return web.json_response(self._summary(game) | {"start": start, "rounds": rounds})
 
     async def _standings(self, _: web.Request) -> web.Response:
-        async with self._reading_everything:
-            return web.json_response([asdict(row) for row in await asyncio.to_thread(self._history.standings)])
+        async with self._one_at_a_time:
+            table = await asyncio.to_thread(self._history.standings)
+        return web.json_response([asdict(row) | {"name": isolated(row.name)} for row in table])
 
     async def _as_notation(self, request: web.Request) -> web.Response:
         game = await self._game(request)
-        return _download(exports.as_notation(game), f"bluff-{game.number}.txt", "text/plain")
+        return web.Response(text=exports.as_notation(game), headers=_attachment(f"bluff-{game.number}.txt"))
 
     async def _as_csv(self, request: web.Request) -> web.Response:
-        game = await self._game(request)
-        return _download(exports.as_csv([game]), f"bluff-{game.number}.csv", "text/csv")
+        game = await asyncio.to_thread(self._history.result, int(request.match_info["game"]))
+        text = "".join(exports.as_csv([game]))
+        return web.Response(text=text, content_type="text/csv", headers=_attachment(f"bluff-{game.number}.csv"))
 
-    async def _all_as_csv(self, _: web.Request) -> web.Response:
-        async with self._reading_everything:
-            text = await asyncio.to_thread(exports.as_csv, self._history.every_game())
-        return _download(text, "bluff.csv", "text/csv")
+    async def _all_as_csv(self, request: web.Request) -> web.StreamResponse:
+        """Sent a few games at a time, so that it needs little memory and can be broken off at any moment."""
+        response = web.StreamResponse(headers=_attachment("bluff.csv") | {"Content-Type": "text/csv; charset=utf-8"})
+        pieces = exports.as_csv(self._history.results())
+        with contextlib.suppress(ConnectionError):
+            while some := await self._next_pieces(pieces):
+                await response.prepare(request)
+                await response.write("".join(some).encode())
+        return response
+
+    async def _next_pieces(self, pieces: Iterator[str]) -> list[str]:
+        async with self._one_at_a_time:
+            return await asyncio.to_thread(list, islice(pieces, GAMES_ON_A_PAGE))
 
     async def _delete(self, request: web.Request) -> web.Response:
         number, view = int(request.match_info["game"]), self._view()

@@ -3,16 +3,15 @@
 import asyncio
 import contextlib
 import json
-from collections.abc import Callable
 
 from aiohttp import WSCloseCode, WSMsgType, web
 
-from companion.messages.inputs import Input, Tap
-from companion.messages.view import View
+from companion.game.inputs import Post, Tap
+from companion.game.view import View
 from companion.rules.phrase import Phrase
-from companion.web.guard import Allowance
+from companion.web.guard import TokenBucket
+from companion.web.messages import Malformed, parse
 from companion.web.presenting import Presenter
-from companion.web.requests import Malformed, parse
 
 MOST_PHONES = 250
 LONGEST_MESSAGE = 8192
@@ -23,7 +22,7 @@ LOCKED_OUT = 4001
 
 
 async def dismiss(request: web.Request, socket: web.WebSocketResponse, code: int, why: str = "") -> None:
-    """A phone that has stopped reading never takes the goodbye."""
+    """Closes a socket, by force if the phone has stopped reading."""
     with contextlib.suppress(TimeoutError, ConnectionError):
         await asyncio.wait_for(socket.close(code=code, message=why.encode()), 1)
     if request.transport:
@@ -38,9 +37,9 @@ class _Phone:
 
 
 class Phones:
-    """Lives in the server's thread."""
+    """All the phones that have joined. For the server's thread only."""
 
-    def __init__(self, view: View, post: Callable[[Input], None]) -> None:
+    def __init__(self, view: View, post: Post) -> None:
         self._view, self._post = view, post
         self._text: str | None = None
         self._phones: set[_Phone] = set()
@@ -86,9 +85,9 @@ class Phones:
                 await phone.wake.wait()
 
     async def _listen(self, phone: _Phone) -> None:
-        allowance = Allowance(TAPS_A_SECOND, TAPS_AT_ONCE)
+        bucket = TokenBucket(TAPS_A_SECOND, TAPS_AT_ONCE)
         async for message in phone.socket:
-            if not allowance.take() or len(phone.replies) > TAPS_AT_ONCE:
+            if not bucket.take() or len(phone.replies) > TAPS_AT_ONCE:
                 await dismiss(phone.request, phone.socket, WSCloseCode.POLICY_VIOLATION, "Too many messages")
                 return
             if message.type is not WSMsgType.ERROR:
@@ -97,7 +96,7 @@ class Phones:
                 phone.wake.set()
 
     async def _answer(self, data: object) -> dict[str, object]:
-        """It waits for the referee, so that no phone has more than one tap in the table's queue."""
+        """The reply to one message. It waits for the referee, so that no phone has two taps in the queue."""
         if data == "ping":  # browsers cannot see a WebSocket's own pings
             return {"pong": True}
         try:

@@ -6,8 +6,8 @@ from typing import Protocol
 
 from aiohttp import web
 
-from companion.messages.camera_tasks import Watch
-from companion.messages.view import View
+from companion.game.camera_tasks import Watch
+from companion.game.view import View
 from companion.rules.phrase import Phrase, say
 from companion.store import exports
 from companion.store.history import History
@@ -18,7 +18,7 @@ UPLOAD_SECONDS = 60
 SECRET_NOW = say("Photos are hidden until the next challenge")
 
 
-class Lookout(Protocol):
+class PictureSource(Protocol):
     def aiming_picture(self) -> bytes | None: ...
 
     def read_upload(self, task: Watch, data: bytes) -> None: ...
@@ -41,8 +41,8 @@ async def uploaded(request: web.Request) -> bytes:
 
 
 class Pictures:
-    def __init__(self, newest_view: Callable[[], View], history: History, lookout: Lookout) -> None:
-        self._view, self._history, self._lookout = newest_view, history, lookout
+    def __init__(self, newest_view: Callable[[], View], history: History, camera: PictureSource) -> None:
+        self._view, self._history, self._camera = newest_view, history, camera
         self._uploading = asyncio.Lock()
 
     def routes(self) -> list[web.RouteDef]:
@@ -76,7 +76,7 @@ class Pictures:
         return web.Response(body=packed, content_type="application/zip", headers=name)
 
     async def _aiming(self, _: web.Request) -> web.Response:
-        jpeg = self._lookout.aiming_picture() if self._view().aiming else None
+        jpeg = self._camera.aiming_picture() if self._view().aiming else None
         if jpeg is None:
             raise web.HTTPConflict(text="There is a live picture only while the game is paused for aiming.")
         return web.Response(body=jpeg, content_type="image/jpeg")
@@ -91,7 +91,7 @@ class Pictures:
             data = await uploaded(request)
             assert task
             try:
-                await asyncio.to_thread(self._lookout.read_upload, task, data)
+                await asyncio.to_thread(self._camera.read_upload, task, data)
             except ValueError as error:
                 words = self._words(say("The photo cannot be read"))
                 raise web.HTTPBadRequest(text=f"{words}: {error}") from None

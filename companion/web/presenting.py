@@ -1,29 +1,39 @@
 """A view as the JSON that the page draws. All that depends on the rule set is worked out here."""
 
+import unicodedata
 from dataclasses import asdict, replace
 from typing import Any
 
+from companion.game.advice import FAULTS, problem_words
+from companion.game.evening import Phase
+from companion.game.record import Record, Round
+from companion.game.standing_bid import ShownBid
+from companion.game.tally import Sighting
+from companion.game.view import View
 from companion.language import catalogue
-from companion.messages.advice import FAULTS, LANGUAGES, problem_words
-from companion.messages.record import Record, Round
-from companion.messages.steps import Call
-from companion.messages.tally import Sighting
-from companion.messages.view import Phase, View
 from companion.rules.bid import MAX_DICE, MAX_NAME, MAX_PLAYERS, MIN_PLAYERS, bid_face_first
-from companion.rules.events import PlaceBid, Player
+from companion.rules.events import Seat
 from companion.rules.odds import odds_of
 from companion.rules.phrase import Phrase
 from companion.rules.rule_sets import RULE_SETS
 from companion.rules.rule_sets.base import DICE_SETS
-from companion.rules.telling import spoken, tell
+from companion.rules.seating import DIRECTION_MARKS
+from companion.rules.telling import spoken, tell, tell_winner
 from companion.rules.track import open_fields
 
 Json = dict[str, Any]
 LIMITS = {"dice": MAX_DICE, "name": MAX_NAME, "fewest": MIN_PLAYERS, "most": MAX_PLAYERS}
 
 
-def players_json(players: tuple[Player, ...]) -> list[Json]:
-    return [{"name": player.name, "dice": player.dice} for player in players]
+def isolated(name: str) -> str:
+    """The name, such that its direction of writing cannot reorder the sentence round it."""
+    plain = DIRECTION_MARKS.sub("", name)
+    runs_leftward = any(unicodedata.bidirectional(character) in ("R", "AL", "AN") for character in plain)
+    return f"\u2068{plain}\u2069" if runs_leftward else plain
+
+
+def seats_json(seats: tuple[Seat, ...]) -> list[Json]:
+    return [{"id": seat.id, "name": isolated(seat.name), "dice": seat.dice} for seat in seats]
 
 
 class Presenter:
@@ -31,16 +41,19 @@ class Presenter:
         self._catalogue = catalogue(language)
 
     def words(self, phrase: Phrase | None) -> str | None:
-        return phrase.text(self._catalogue) if phrase else None
+        if phrase is None:
+            return None
+        values = tuple((key, isolated(value) if isinstance(value, str) else value) for key, value in phrase.values)
+        return replace(phrase, values=values).text(self._catalogue)
 
     def view(self, view: View) -> Json:
         record, aiming = view.record, view.aiming
-        has_verdict = view.phase in (Phase.VERDICT, Phase.WON, Phase.BIDDING)
+        played = record.last_round if record and view.phase in (Phase.VERDICT, Phase.WON, Phase.BIDDING) else None
         return {
             "revision": view.revision,
             "phase": view.phase,
             "language": view.language,
-            "languages": LANGUAGES,
+            "languages": dict(view.languages),
             "limits": LIMITS,
             "can_undo": view.can_undo,
             "has_camera": view.has_camera,
@@ -49,12 +62,14 @@ class Presenter:
             "faults": [{"title": self.words(FAULTS[fault.part]), "detail": fault.detail} for fault in view.faults],
             "aiming": aiming and asdict(aiming) | {"problems": [self.words(problem_words(p)) for p in aiming.problems]},
             "setup": None if record else self._setup(view),
-            "game": record and self._game(record, view.dial) | {"number": view.game},
+            "game": record and self._game(record, view.bid) | {"number": view.game},
             "reveal": record and self._reveal(view, record),
-            "verdict": self.round(record, record.rounds[-1], not view.dice_are_secret)
-            if record and record.rounds and has_verdict
-            else None,
+            "verdict": record and played and self.round(record, played, not view.dice_are_secret),
         }
+
+    def winner(self, record: Record) -> Json:
+        name = record.winner_name
+        return {"winner": name and isolated(name), "winner_words": name and self.words(tell_winner(name))}
 
     def round(self, record: Record, played: Round, with_photos: bool) -> Json:
         verdict = played.verdict
@@ -68,7 +83,7 @@ class Presenter:
             "sentences": [self.words(sentence) for sentence in tell(verdict)],
             "speech": " ".join(str(self.words(sentence)) for sentence in tell(verdict, spoken(verdict.bid))),
             "odds": float(odds_of(verdict)),
-            "players": players_json(verdict.players),
+            "players": seats_json(verdict.seats),
             "lost": verdict.lost,
             "sightings": [self._sighting(record, each, verdict.counted_faces) for each in sightings],
         }
@@ -77,7 +92,7 @@ class Presenter:
         setup = view.preferences.setup
         options = RULE_SETS[setup.rules].options.items()
         return {
-            "players": players_json(setup.players),
+            "players": seats_json(setup.seats),
             "opener": setup.opener,
             "rules": setup.rules,
             "dice": setup.dice,
@@ -93,29 +108,30 @@ class Presenter:
             ],
         }
 
-    def _game(self, record: Record, dial: Call | None) -> Json:
+    def _game(self, record: Record, shown: ShownBid | None) -> Json:
+        """A player is given by their seat's id, and `players` has the names."""
         game, rules = record.game, record.game.rules
-        about = {
+        about = self.winner(record) | {
             "title": self.words(rules.title),
             "round": game.round,
             "round_title": self.words(rules.round_title(game)),
-            "players": players_json(game.players),
-            "opener": game.seat(game.opener),
-            "winner": game.winner,
-            "has_bids": bool(game.bids or game.shown),
+            "players": seats_json(game.seats),
+            "opener": game.opener,
+            "has_bids": bool(game.moves),
             "marks": list(rules.marks),
         }
-        if dial is None:
+        if shown is None:
             return about
-        is_open = dial.guessed or (rules.strict and dial.bid != game.bid)
+        exact_by = record.call and record.call.exact_by
         if record.call:
-            fields = open_fields(game, with_standing_bid=not game.must_raise)
-        else:  # a bid that is only dialled is on every screen, and is the one to beat
-            fields = open_fields(game if is_open else replace(game, bids=(PlaceBid(dial.bidder, dial.bid),)))
+            below = record.game_below_dial
+            fields = open_fields(below, with_standing_bid=not below.must_raise)
+        else:
+            fields = open_fields(record.game_to_bid_on)
         return about | {
-            "dial": {"player": dial.bidder, "guessed": dial.guessed, "exact_by": dial.exact_by} | asdict(dial.bid),
-            "challenger": dial.exact_by or game.after(dial.bidder),
-            "next_bidder": dial.bidder if is_open else game.after(dial.bidder),
+            "bid": {"player": shown.player, "guessed": shown.guessed, "exact_by": exact_by} | asdict(shown.bid),
+            "challenger": exact_by or game.after(shown.player),
+            "next_bidder": shown.player if shown.guessed else record.game_to_bid_on.turn,
             "track": [[field.count, "".join(field.faces)] for field in fields],
             "faces": rules.faces,
             "wild": rules.wild_face(game),
@@ -127,14 +143,15 @@ class Presenter:
 
     def _reveal(self, view: View, record: Record) -> Json | None:
         reveal = view.reveal
-        if reveal is None or view.dial is None:
+        if reveal is None or view.bid is None:
             return None
         return {
             "count": reveal.count,
-            "counted": bid_face_first(reveal.counted_faces, view.dial.bid),
+            "counted": bid_face_first(reveal.counted_faces, view.bid.bid),
             "by_hand": reveal.by_hand,
             "watching": reveal.watching,
-            "cup": reveal.cup and reveal.cup.name,
+            "can_accept": reveal.can_accept_doubtful,
+            "cup": reveal.cup and reveal.cup.id,
             "seen": reveal.seen,
             "expected": reveal.expected,
             "advice": self.words(reveal.advice),

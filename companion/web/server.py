@@ -11,24 +11,25 @@ from pathlib import Path
 
 from aiohttp import WSCloseCode, web
 
-from companion.messages.inputs import Fault, Input, Mended, PageServed
-from companion.messages.view import View
+from companion.game.inputs import Fault, FaultCleared, PageServed, Post
+from companion.game.view import View
 from companion.settings import PageSettings
 from companion.store.history import History, HistoryError, NotStored
+from companion.store.photos import PhotoStore
 from companion.web import files
-from companion.web.guard import ANNEX, Guard, Handler
+from companion.web.guard import BENCH, Guard, Handler
 from companion.web.network import own_address
-from companion.web.past import Past
+from companion.web.past import PastGames
 from companion.web.phones import LOCKED_OUT, Phones
-from companion.web.pictures import Lookout, Pictures
+from companion.web.pictures import Pictures, PictureSource
 from companion.web.secret import Secret
 
 CHECK_SECONDS = 5  # for a busy port, and for a network that comes up late or changes
 
 
 @dataclass(frozen=True)
-class Annex:
-    """Further routes, with a secret of their own, for this computer only."""
+class BenchRoutes:
+    """The simulator's routes. They have a secret of their own, and are for this computer only."""
 
     routes: Sequence[web.RouteDef]
     shut_down: Callable[[], Awaitable[None]]
@@ -49,27 +50,27 @@ class PageServer:
         self,
         settings: PageSettings,
         folder: Path,
-        post: Callable[[Input], None],
-        history: History,
-        lookout: Lookout,
+        post: Post,
+        photos: PhotoStore,
+        camera: PictureSource,
         view: View,
-        annex: Annex | None = None,
+        bench: BenchRoutes | None = None,
     ) -> None:
         self.address = ""
-        self._settings, self._post, self._view, self._annex = settings, post, view, annex
+        self._settings, self._post, self._view, self._bench = settings, post, view, bench
         self._secret = Secret(folder / "secret")
-        self._annex_secret = Secret(folder / "bench-secret") if annex else None
+        self._bench_secret = Secret(folder / "bench-secret") if bench else None
         self._phones = Phones(view, post)
-        self.app = self._application(history, lookout)
+        self.app = self._application(History(folder, photos), camera)
         self._loop = asyncio.new_event_loop()
         self._closing, self._tried = asyncio.Event(), threading.Event()
         self._thread = threading.Thread(target=self._run, name="page", daemon=True)
         self._thread.start()
 
     @property
-    def annex_address(self) -> str:
-        assert self._annex_secret
-        return f"http://127.0.0.1:{self._settings.port}/{self._annex_secret.value}/{ANNEX}/"
+    def bench_address(self) -> str:
+        assert self._bench_secret
+        return f"http://127.0.0.1:{self._settings.port}/{self._bench_secret.value}/{BENCH}/"
 
     def wait_until_served(self) -> bool:
         self._tried.wait()
@@ -90,8 +91,8 @@ class PageServer:
         with contextlib.suppress(RuntimeError):  # the server has stopped
             self._loop.call_soon_threadsafe(work)
 
-    def _application(self, history: History, lookout: Lookout) -> web.Application:
-        guard = Guard(self._secret if self._settings.enabled else None, self._annex_secret)
+    def _application(self, history: History, camera: PictureSource) -> web.Application:
+        guard = Guard(self._secret if self._settings.enabled else None, self._bench_secret)
         app = web.Application(middlewares=[guard.check, _explain_history_errors])
         app.on_response_prepare.append(guard.add_headers)
         routes = [
@@ -99,12 +100,12 @@ class PageServer:
             *files.file_routes(files.STATIC),
             web.get("/words/{language}", files.words),
             web.get("/socket", self._phones.serve),
-            *Pictures(lambda: self._view, history, lookout).routes(),
-            *Past(lambda: self._view, history, self._post).routes(),
+            *Pictures(lambda: self._view, history, camera).routes(),
+            *PastGames(lambda: self._view, history, self._post).routes(),
         ]
         for prefix, group in (
             ("/{secret}", routes),
-            (f"/{{secret}}/{ANNEX}", self._annex.routes if self._annex else ()),
+            (f"/{{secret}}/{BENCH}", self._bench.routes if self._bench else ()),
         ):
             for route in group:
                 app.router.add_route(route.method, prefix + route.path, route.handler)
@@ -127,8 +128,11 @@ class PageServer:
             with contextlib.suppress(TimeoutError):
                 await asyncio.wait_for(self._closing.wait(), CHECK_SECONDS)
         await self._phones.dismiss_all(WSCloseCode.GOING_AWAY)
-        if self._annex:
-            await self._annex.shut_down()
+        if self._bench:
+            await self._bench.shut_down()
+        for connection in runner.server.connections if runner.server else ():
+            if connection.transport:
+                connection.transport.abort()  # or a long download would hold up the shutdown
         with contextlib.suppress(TimeoutError):
             await asyncio.wait_for(runner.cleanup(), 2)
 
@@ -140,7 +144,7 @@ class PageServer:
             self._post(Fault("page", f"port {port} cannot be used ({error.strerror}); change `port` under [page]"))
             return False
         await web.SockSite(runner, listener).start()
-        self._post(Mended("page"))
+        self._post(FaultCleared("page"))
         return True
 
     def _announce(self) -> None:

@@ -62,12 +62,12 @@ def test_a_missing_busy_or_unloadable_camera_gets_its_remedy(monkeypatch):
 
 
 def test_the_game_goes_on_through_a_stall_and_the_camera_comes_back(monkeypatch, rig):
-    monkeypatch.setattr("companion.runtime.lookout.RETRY_SECONDS", 0.05)
+    monkeypatch.setattr("companion.runtime.camera_thread.RETRY_SECONDS", 0.05)
     module = fake_picamera2.install(monkeypatch, "imx219")
     table = rig(open_camera=lambda: open_camera(CameraConfig())).start("Anna=2 Ben=2")
     module.stalled = True
     table.challenge("Anna", "2x3")
-    assert "cable" in until(lambda: table.view.faults)[0].detail and table.view.screen.seen is None
+    assert "cable" in until(lambda: table.view.faults)[0].detail and table.screen.seen is None
     module.scene, module.stalled = draw_table(table_of("33", "3*", width=1640, height=1232)), False
     assert table.counted().count == 4 and not table.view.faults and not module.hung
 

@@ -104,5 +104,5 @@ def test_the_report_names_faults_but_no_people_and_no_secrets(bluff, tmp_path):
     only = ["--only", "settings", "--only", "log"]
     done = bluff("doctor", *only, "--state", home, "--settings", home / "s.toml", "--report", tmp_path / "report")
     report = (tmp_path / "report").read_text("utf-8")
-    assert done.returncode == 1 and "language is wrong" in report and "not a database" in report
+    assert done.returncode == 1 and "language is wrong" in report and "it is damaged" in report
     assert not any(private in report for private in ("Dörte", "Meier", "hunter22", f"of-{getpass.getuser()}"))

@@ -7,6 +7,7 @@ from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from tests.rig import until
+from tests.table import seat_id
 
 expect.set_options(timeout=30_000)
 SIGNS = {"*": "star"}
@@ -57,7 +58,7 @@ class Phone:
             == 1
         )
         if not game.rules.strict:
-            self.tap(bidder, "Bidder")
+            self.tap(game.name_of(seat_id(self.rig.view, bidder)), "Bidder")
         field = f"{bid.count} × {SIGNS.get(bid.face, bid.face)}" if has_own_field else f"Field {bid.count}"
         while not self.caught_up().button(field, "Bid track").count():
             self.tap("Higher fields")

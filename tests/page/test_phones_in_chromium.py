@@ -4,9 +4,9 @@ from dataclasses import replace
 import pytest
 from playwright.sync_api import expect
 
-from companion.messages import actions
-from companion.messages.inputs import Seen
-from companion.messages.view import Phase
+from companion.game import actions
+from companion.game.evening import Phase
+from companion.game.inputs import DiceSeen
 from companion.rules.bid import Bid
 from tests.games import random_game
 from tests.page.phone import Phone
@@ -35,11 +35,11 @@ def test_two_phones_and_the_buttons_play_one_game(browser, rig):
 
     # A wrong face, a false die and a missed die.
     anna.tap("5, does not count").do("It shows star")
-    assert table.view.screen.count == 3
+    assert table.screen.count == 3
     ben.tap("1, does not count").do("No die").sees("Add the missing dice")
     assert table.view.reveal.count is None
     anna.do("Add a star")
-    assert table.view.screen.count == 4
+    assert table.screen.count == 4
     table.press("next")
     ben.sees("<b>Cem</b> loses 1 die").sees("The bid had odds of 32%")
     assert sorted(table.view.record.game.verdict.faces) == sorted("34***2")
@@ -61,7 +61,7 @@ def test_two_phones_and_the_buttons_play_one_game(browser, rig):
     table.press("next").challenge("Anna", "9x2")
     anna.count(0).do("Give the verdict").do("On to the winner")
     expect(ben.page.locator(".name")).to_have_text("Ben")
-    assert table.view.screen.winner.text == "Ben"
+    assert table.screen.winner.text == "Ben"
 
 
 @pytest.mark.parametrize("rules", ["perudo calza", "liars-dice no-wilds strict"])
@@ -71,9 +71,9 @@ def test_other_games_are_played_to_their_winner(browser, rig, rules):
     for verdict in random_game(table.view.record.setup, seed=4)[1]:
         for bid in verdict.bids:
             phone.bid(bid.player, bid.bid)
-        phone.do(verdict.challenger, "Calls it exact") if verdict.exact else phone.do(BLUFF)
+        phone.do(verdict.name_of(verdict.challenger), "Calls it exact") if verdict.exact else phone.do(BLUFF)
         phone.count(verdict.count).do("Give the verdict")
-        assert table.view.record.game.players == verdict.players
+        assert table.view.record.game.seats == verdict.seats
         phone.do("On to the winner" if verdict.winner else "Next round")
     assert table.view.phase is Phase.WON
 
@@ -139,7 +139,7 @@ def test_a_renewed_code_locks_phones_out(browser, rig):
     phone, old = Phone(browser, table), table.address
     table.press("hold down next down next")
     phone.sees("The code has changed")
-    assert until(lambda: table.view.screen.content == table.address != old)
+    assert until(lambda: table.screen.content == table.address != old)
 
 
 @pytest.mark.parametrize("language", ["en", "de"])
@@ -167,14 +167,14 @@ def test_every_page_is_accessible_and_fits(browser, rig, language):
     table.press("back bluff")
     until(lambda: table.view.faults)
     doubted = replace(seen, dice=(replace(seen.dice[0], doubt="unclear"), *seen.dice[1:]), problem="unclear")
-    table.referee.post(Seen(table.view.wanted_picture.reveal, doubted))
+    table.referee.post(DiceSeen(table.view.wanted_picture.request, doubted))
     until(lambda: table.view.reveal.sightings)
     phone.inspect("doubt")
     table.press("next next")
     phone.inspect("verdict")
     assert Phone(browser, table, "?tv", (1280, 720)).inspect("tv").page.locator("button, input").count() == 0
     while table.press("next").view.phase is not Phase.WON:
-        table.challenge(table.view.dial.bidder, "9x1").tap(actions.SetCount(0))
+        table.challenge(table.view.bid.player, "9x1").tap(actions.SetCount(0))
         table.press("next")
     phone.inspect("winner")
     tabs.nth(2).click()

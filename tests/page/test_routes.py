@@ -11,13 +11,10 @@ import aiohttp
 import pytest
 from aiohttp import web
 from aiohttp.test_utils import make_mocked_request
-from hypothesis import given
-from hypothesis import strategies as st
 
-from companion.messages import actions
-from companion.messages.view import Phase
+from companion.game import actions
+from companion.game.evening import Phase
 from companion.web import guard
-from companion.web.requests import ACTIONS, Malformed, parse
 from companion.web.secret import Secret
 from tests.rig import table_of, until
 from vision.synthetic.table import draw_table
@@ -199,7 +196,7 @@ def test_a_phone_that_stops_reading_holds_nobody_up(rig):
         )
         assert deaf.recv(12) == b"HTTP/1.1 101"
         table.press("face " * 1501)
-        assert talk(table, lambda _, view: asyncio.sleep(0, view))["game"]["dial"]["face"] == "2"
+        assert talk(table, lambda _, view: asyncio.sleep(0, view))["game"]["bid"]["face"] == "2"
         table.stop()
     assert not table.thread.is_alive()
 
@@ -220,19 +217,3 @@ def test_past_games_are_listed_exported_and_deleted(rig, bluff):
     assert b",'=1+1," in ask(table, "/games.csv")[1]
     assert ask(table, "/games/1", "DELETE")[0] == 204 and ask(table, "/games/1")[0] == 404
     until(lambda: table.view.phase is Phase.SETUP)
-
-
-JSON = st.recursive(
-    st.none() | st.booleans() | st.integers() | st.floats() | st.text(max_size=3),
-    lambda inner: st.lists(inner, max_size=3) | st.dictionaries(st.sampled_from(["name", "dice"]), inner),
-    max_leaves=6,
-)
-FIELDS = ["players", "opener", "options", "rules", "dice", "player", "count", "face", "outline", "on", "mark", "x", "y"]
-
-
-@given(st.sampled_from(list(ACTIONS)), st.fixed_dictionaries(dict.fromkeys(FIELDS, JSON)))
-def test_any_message_is_an_action_or_malformed(action, fields):
-    try:
-        assert isinstance(parse(json.dumps({"id": 1, "revision": 1, "action": action} | fields))[2], actions.Action)
-    except Malformed as error:
-        assert str(error)

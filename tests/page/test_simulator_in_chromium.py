@@ -13,8 +13,9 @@ from axe_playwright_python.sync_playwright import Axe
 from PIL import Image
 from playwright.sync_api import expect
 
-from companion.messages.screens import Name, WinnerScreen
-from companion.screens.drawing import draw
+from companion.oled.current import draw
+from companion.oled.screens.winner import WinnerScreen
+from companion.oled.words import Name
 from tests.rig import table_of, until
 from vision.photo import encode_jpeg
 from vision.synthetic.table import draw_table

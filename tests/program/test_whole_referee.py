@@ -4,25 +4,25 @@ import signal
 import socket
 import subprocess
 import sys
+import time
 from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
 
-from companion.flow.state import State
-from companion.messages.preferences import Preferences
-from companion.messages.view import Phase
+from companion.game.actions import Proceed
+from companion.game.evening import Phase
+from companion.game.inputs import FaultCleared
+from companion.game.steps import is_dialled
+from companion.oled.current import draw
 from companion.rules.events import RevealFaces
 from companion.rules.notation.reading import play_through
 from companion.rules.telling import as_json
-from companion.runtime.loop import Inbox, Loop
-from companion.screens.drawing import draw
-from companion.store.game_log import GameLog
+from companion.runtime.step import IdleTimerRang
 from companion.store.history import History
 from hardware.errors import DeviceError
 from tests.power_cuts import kill_once
 from tests.rig import table_of, until
-from tests.table import setup_of
 from vision.photo import load_photo
 from vision.synthetic.table import draw_table
 
@@ -46,7 +46,7 @@ def test_the_game_of_real_photos_through_pins_and_camera(rig, shared):
         if not verdict.winner:
             table.wait_for_a_look()
     expected = [json.loads(line) for line in (games / "real-photos.jsonl").read_text("utf-8").splitlines()]
-    assert list(map(as_json, table.view.record.verdicts)) == expected
+    assert list(map(as_json, table.view.record.verdicts())) == expected
 
 
 def test_a_round_reaches_the_panel_the_buzzer_and_the_photo_store(rig):
@@ -54,14 +54,20 @@ def test_a_round_reaches_the_panel_the_buzzer_and_the_photo_store(rig):
     table.camera.show(draw_table(table_of("33", "1*")))
     photo = table.counted().sightings[0].photo
     table.press("next")
-    until(lambda: table.frames[0][0].tobytes() == draw(table.view.screen, "en").tobytes())
-    assert table.view.screen.verdict.lost == (("Ben", 1),) and (table.folder / "photos" / photo).exists()
+    until(lambda: table.frames[0][0].tobytes() == draw(table.screen, "en").tobytes())
+    assert table.screen.verdict.lost == ((2, 1),)
+    until((table.folder / "photos" / photo).exists)
     until(lambda: any(state.state for state in table.pins.pin(13).states))
 
 
 def test_a_step_is_in_the_log_before_it_is_shown(rig):
     table, late = rig().start(), []
-    table.referee.viewers.append(lambda view: late.append(History(table.folder).game(1).record != view.record))
+
+    def compare(view):
+        if not is_dialled(view.record.step):
+            late.append(History(table.folder).game(1).record != view.record)
+
+    table.referee.viewers.append(compare)
     table.challenge("Ben", "7x4").press("up next next")
     assert len(late) > 5 and not any(late)
 
@@ -73,7 +79,7 @@ def test_after_a_restart_the_game_is_offered_where_it_stood(rig):
     first.stop()
     second = rig()
     assert second.view.phase is Phase.RESUME and second.view.preferences == first.view.preferences
-    assert second.press("next").view.screen == first.view.screen
+    assert second.press("next").screen == first.screen
 
 
 def test_power_cuts_lose_no_step_that_was_shown(tmp_path):
@@ -91,23 +97,52 @@ def test_buttons_that_are_missing_at_boot_are_shown_and_tried_again(rig, monkeyp
         return pins[0]
 
     table = rig(open_pins=open_pins)
-    until(lambda: "No buttons" in str(table.view.screen.title))
+    until(lambda: "No buttons" in str(table.screen.title))
     pins.append(table.pins)
     until(lambda: not table.view.faults)
     assert table.press("next").view.phase is Phase.BIDDING
 
 
-def test_only_the_monotonic_clock_rings_timers(tmp_path, monkeypatch):
-    now, views = [0], []
-    log, outputs = GameLog(tmp_path, pytest.fail), SimpleNamespace(show=views.append)
-    loop = Loop(State(Preferences(setup_of())), Inbox(), log, None, outputs, lambda: now[0])
-    monkeypatch.setattr("time.time", lambda: 4e9)
+def test_the_screen_dims_by_the_time_that_has_passed_and_not_by_the_time_of_day(rig, monkeypatch):
+    table, passed = rig(camera=False), [0]
+    started = time.monotonic()
+    clocks = SimpleNamespace(monotonic=lambda: started + passed[0], time=lambda: 4e9)
+    monkeypatch.setattr("companion.runtime.loop.time", clocks)
+    table.press("down")
     seen = []
-    for now[0] in (179, 180, 899, 900):
-        loop.ring_timers()
-        seen.append(views[-1].brightness)
+    for passed[0] in (179, 180, 899, 900):
+        table.settle(), table.settle()  # the first wakes the loop, and the second comes after the timer
+        seen.append(table.referee._loop.state.idle.brightness)
     assert seen == ["full", "dim", "dim", "off"]
-    log.close()
+
+
+@pytest.mark.parametrize("event", [IdleTimerRang, Proceed])
+def test_an_error_while_drawing_ends_neither_the_loop_nor_the_phones_view(rig, monkeypatch, caplog, event):
+    table = rig(camera=False)
+    table.settle()
+    with monkeypatch.context() as patch:
+        patch.setattr("companion.runtime.referee.draw", lambda *_: 1 / 0)
+        if event is Proceed:
+            assert table.tap(Proceed()) is None and table.view.phase is Phase.BIDDING
+        else:
+            table.referee._loop._idle_at = 0
+            table.settle()
+        until(lambda: event is Proceed or "IdleTimerRang" in caplog.text)
+    assert table.press("bluff").view.record
+
+
+@pytest.mark.parametrize("broken", ["vision.detect.net.Net.__init__", "vision.detect.reader.Reader.read"])
+def test_a_broken_reader_is_one_fault_until_it_really_works(rig, monkeypatch, broken):
+    monkeypatch.setattr("companion.runtime.camera_thread.RETRY_SECONDS", 0.02)
+    tries, cleared = [], []
+    with monkeypatch.context() as patch:
+        patch.setattr(broken, lambda *_: tries.append(1) or 1 / 0)
+        table = rig()
+        table.referee.listeners.append(lambda event: event == FaultCleared("camera") and cleared.append(event))
+        table.start()
+        until(lambda: len(tries) > 5)
+        assert not cleared and "the reader failed" in table.view.faults[0].detail
+    until(lambda: not table.view.faults)
 
 
 @pytest.mark.skipif(Path("/dev/i2c-1").exists(), reason="this computer may have real devices")

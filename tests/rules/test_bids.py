@@ -45,11 +45,11 @@ def perudo_raise(old, new):
 def test_every_pair_of_bids(rules, faces, is_raise):
     bids = [Bid(count, face) for count in range(1, 13) for face in faces]
     for old in bids:
-        game = apply(start(setup_of("A B", rules)), PlaceBid("A", old))
+        game = apply(start(setup_of("A B", rules)), PlaceBid(1, old))
         offered = {Bid(field.count, face) for field in open_fields(game) for face in field.faces}
         for new in bids:
             try:
-                accepted = apply(game, PlaceBid("B", new)).bid == new
+                accepted = apply(game, PlaceBid(2, new)).bid == new
             except Refused:
                 accepted = False
             assert accepted == (new in offered) == is_raise(old, new), (old, new)
@@ -61,11 +61,11 @@ def test_the_track_runs_as_on_the_board():
 
 
 def test_a_refusal_names_the_next_bid():
-    game = apply(start(setup_of()), PlaceBid("Anna", Bid(2, "*")))
+    game = apply(start(setup_of()), PlaceBid(1, Bid(2, "*")))
     with pytest.raises(Refused, match="3×4 does not beat 2×★: next is 4×1"):
-        apply(game, PlaceBid("Ben", Bid(3, "4")))
+        apply(game, PlaceBid(2, Bid(3, "4")))
     with pytest.raises(Refused, match="Nothing beats 99×★"):
-        apply(replace(game, bids=(PlaceBid("Anna", Bid(99, "*")),)), PlaceBid("Ben", Bid(99, "5")))
+        apply(replace(game, moves=(PlaceBid(1, Bid(99, "*")),)), PlaceBid(2, Bid(99, "5")))
 
 
 @pytest.mark.parametrize(("count", "matching"), list(product(range(6), (1, 2))))

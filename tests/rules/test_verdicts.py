@@ -22,24 +22,24 @@ def played(text):
 
 def dice_after(text):
     game = played(text)
-    return "".join(str(player.dice) for player in game.players), game.winner or game.opener
+    return "".join(str(player.dice) for player in game.seats), game.name_of(game.winner or game.opener)
 
 
 def test_every_roll_and_bid_of_a_small_game_of_bluff():
     game, held = start(setup_of("A=1 B=2 C=1")), {"A": 1, "B": 2, "C": 1}
     for count, face in product(range(1, 6), "13*"):
-        challenged = apply(apply(game, PlaceBid("A", Bid(count, face))), Challenge("B"))
+        challenged = apply(apply(game, PlaceBid(1, Bid(count, face))), Challenge(2))
         for roll in product("12345*", repeat=4):
             found = roll.count("*") + (roll.count(face) if face != "*" else 0)
             owed = (
                 {"B": found - count} if found > count else {"A": count - found} if found < count else {"B": 1, "C": 1}
             )
             verdict = apply(challenged, RevealFaces(roll)).verdict
-            assert (verdict.count, dict(verdict.lost)) == (
+            assert (verdict.count, as_json(verdict)["lost"]) == (
                 found,
                 {name: min(n, held[name]) for name, n in owed.items()},
             )
-            assert verdict.opener == (None if verdict.winner else "B" if found < count else "A")
+            assert verdict.opener == (None if verdict.winner else 2 if found < count else 1)
 
 
 @pytest.mark.parametrize(
@@ -106,7 +106,7 @@ def test_the_last_line_is_refused(text, cause):
 def test_a_player_has_one_palifico_round_only():
     regained = PALIFICO + "A 1x1/B challenge/reveal count 1/B 2x2/A exact/reveal count 2/"
     game = played(regained + "A 9x4/B challenge/reveal count 0")
-    assert (game.dice_of("A"), game.rules.round_title(game)) == (1, None)
+    assert (game.dice_of(1), game.rules.round_title(game)) == (1, None)
 
 
 NAMES = st.text(st.characters(exclude_categories=["Cc", "Cs", "Zl", "Zp"]), min_size=1, max_size=8)
@@ -115,22 +115,24 @@ AWKWARD = st.sampled_from(["reveal", "Dice", "=1+1", 'a"b', "#", "“x”", "3x4
 
 @st.composite
 def setups(draw):
-    names = draw(st.lists((NAMES | AWKWARD).map(tidy_name).filter(bool), min_size=2, max_size=8, unique_by=name_key))
+    names = draw(
+        st.lists((NAMES | AWKWARD).map(tidy_name).filter(name_key), min_size=2, max_size=8, unique_by=name_key)
+    )
     rules = draw(st.sampled_from(list(RULE_SETS)))
     options = draw(st.frozensets(st.sampled_from(list(RULE_SETS[rules].options))))
-    players = setup_of([(name, draw(st.integers(1, 5))) for name in names]).players
-    return Setup(players, rules, options, draw(st.sampled_from(["star", "pips"])), draw(st.integers(0, len(names) - 1)))
+    players = setup_of([(name, draw(st.integers(1, 5))) for name in names]).seats
+    return Setup(players, rules, options, draw(st.sampled_from(["star", "pips"])), draw(st.integers(1, len(names))))
 
 
 @settings(max_examples=30)
 @given(setups(), st.integers())
 def test_whole_games_keep_their_dice_straight_and_survive_the_notation(setup, seed):
     events, verdicts = random_game(setup, seed)
-    dice = {player.name: player.dice for player in setup.players}
+    dice = {seat.id: seat.dice for seat in setup.seats}
     for verdict in verdicts:
         assert dice[verdict.bidder] and dice[verdict.challenger] and len(verdict.faces) == sum(dice.values())
         dice = {name: n - dict(verdict.lost).get(name, 0) for name, n in dice.items()}
-        assert dice == as_json(verdict)["dice"] and all(0 <= n <= 5 for n in dice.values())
+        assert dice == {seat.id: seat.dice for seat in verdict.seats} and all(0 <= n <= 5 for n in dice.values())
         assert dice[verdict.opener or verdict.winner]
     assert [name for name, n in dice.items() if n] == [verdicts[-1].winner]
     again = [

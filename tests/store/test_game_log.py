@@ -1,89 +1,74 @@
+"""The log while a referee plays: what is written, and what happens when the disk is in the way."""
+
+import json
 import shutil
 import sqlite3
+import threading
 from contextlib import closing
-from pathlib import Path
 
 import pytest
 
-from companion.messages import actions
-from companion.messages.effects import LogStart, LogSteps, LogWithdrawal, Remember
-from companion.messages.inputs import Fault, Mended
-from companion.messages.steps import Undone
-from companion.rules.events import Reseat
-from companion.rules.notation.writing import write_game
-from companion.store import database
+from companion.game import actions
+from companion.game.effects import LogSteps
+from companion.game.inputs import Fault, FaultCleared, GameDeleted, LogOpened, Notice
+from companion.game.steps import Step
+from companion.rules.bid import Bid
+from companion.rules.events import PlaceBid
+from companion.store import database, game_log, writer
 from companion.store.folders import AlreadyRunning
 from companion.store.game_log import GameLog
-from companion.store.history import History
-from companion.store.photos import PhotoStore
-from tests.table import Table, setup_of
-
-FORMAT_1 = Path(__file__).parent / "format-1.sql"
+from companion.store.history import History, NoSuchGame
+from tests.logs import games_in, opened, played, reopened, run_sql, store, write
+from tests.rig import until
+from tests.table import Table
 
 
 def evening():
     """Every kind of step."""
-    table = Table("Anna=2 Ben=2 Gül=2", "bluff reroll").dial("Anna", "2x3").press("hold").choose("Show dice", "Ben")
-    table.dial("Ben", "3x3").press("bluff").see("3312*", "too-few", photo="000001-0123456789ab.jpg", where=(1, 2))
-    for action in (
-        actions.AddDie(0, "5", 7, 8),
-        actions.LookAgain(),
-        actions.Undo(),
-        actions.SetCount(2),
-        actions.Proceed(),
-    ):
-        assert table.tap(action) is None
-    for action in (actions.Proceed(), actions.Rename("Ben", "Bo"), Reseat(setup_of("Gül=2 Anna=2 Bo=1").players, 1)):
-        assert table.tap(action) is None
-    table.tap(actions.MarkBoard(((0.1, 0.2), (0.3, 0.2), (0.3, 0.4))))
+    table = Table("Anna=2 Ben=2 Gül=2", "bluff reroll").do(PlaceBid(1, Bid(2, "3")))
+    table.press("hold").choose("Show dice", "Ben").press("bluff bluff")
+    table.see("3312*", "too-few", photo="000001-0123456789ab.jpg", where=(1, 2))
+    table.do(actions.AddDie(0, "5", 7, 8), actions.LookAgain(), actions.Undo(), actions.SetCount(2)).press("next next")
+    table.rename("Ben", "Bo").do(actions.MoveUp(3), actions.MarkBoard(((0.1, 0.2), (0.3, 0.2), (0.3, 0.4))))
     return table
 
 
-def store(log, effects):
-    for effect in effects:
-        if isinstance(effect, LogStart | LogSteps | LogWithdrawal | Remember):
-            log.write(effect)
-    return log
-
-
-def reopened(folder):
-    reports = []
-    with closing(GameLog(folder, reports.append)) as log:
-        return log, reports
+def play_on(log, table, *taps):
+    logged = len(table.effects)
+    return write(log, table.do(*taps).effects[logged:])
 
 
 def test_a_game_and_the_preferences_come_back_whole(tmp_path):
-    table = evening()
-    store(GameLog(tmp_path, pytest.fail), table.effects).close()
-    log, reports = reopened(tmp_path)
-    assert (log.newest, log.preferences, log.next_game, reports) == (
-        (1, table.state.record),
-        table.state.preferences,
-        2,
-        [],
-    )
+    table = store(tmp_path, evening())
+    kinds = {type(step) for effect in table.effects if isinstance(effect, LogSteps) for step in effect.steps}
+    assert kinds == set(Step.__args__)
+    preferences = {"setup": table.setup, "board": table.view.preferences.board}
+    assert reopened(tmp_path) == (LogOpened(1, (1, table.record), preferences), [])
 
 
-def test_format_1_still_opens(tmp_path):
-    """The dump is of a log as it was first written. It is never made anew."""
-    with closing(sqlite3.connect(tmp_path / database.FILE)) as connection:
-        connection.executescript(FORMAT_1.read_text())
-    log, reports = reopened(tmp_path)
-    record = log.newest[1]
-    assert reports == [] and log.preferences.board == ((0.1, 0.2), (0.3, 0.2), (0.3, 0.4))
-    assert write_game(record.setup, record.events).split("\n")[2:] == [
-        *("players Anna=2 Bo=2 Gül=2", "", "Anna 2x3", "Bo shows", "Bo 3x3", "Gül challenge", "reveal count 2", ""),
-        *("seats Anna=2 Bo=1 Gül=2", ""),
+def test_each_step_has_its_time_and_its_source(rig):
+    table = rig(camera=False).start("Anna=1 Ben=1").press("up bluff")
+    table.see("12").press("next")
+    rows = [json.loads(text) for (text,) in run_sql(table.folder, "SELECT step FROM steps ORDER BY number")]
+    assert [f"{row['kind']} by {row['by']}" for row in rows] == [
+        *("start by phone", "dial by buttons", "call by buttons", "count by camera", "verdict by buttons")
     ]
-    (seen,) = record.rounds[0].tally.sightings
-    assert (seen.photo, seen.dice[-1].corrected, len(seen.dice)) == ("000001-0123456789ab.jpg", True, 6)
+    assert all(row["at"].endswith("+00:00") for row in rows) and rows[0]["at"] < rows[-1]["at"]
+
+
+def test_a_dial_is_shown_before_it_is_saved_and_is_saved_once_it_rests(rig, monkeypatch):
+    table = rig(camera=False).start()
+    monkeypatch.setattr(game_log, "REST_SECONDS", 600)
+    assert not table.press("up up face").view.bid.guessed and History(table.folder).game(1).record.step is None
+    monkeypatch.setattr(game_log, "REST_SECONDS", 0.01)
+    table.press("next")
+    until(lambda: History(table.folder).game(1).record == table.view.record)
 
 
 def test_a_withdrawn_rematch_gives_back_the_game_before(tmp_path):
-    table = Table("A=1 B=1").round("A", "2x3", "12").press("next next back back")
-    store(GameLog(tmp_path, pytest.fail), table.effects).close()
-    log, _ = reopened(tmp_path)
-    assert (log.newest, log.next_game) == ((1, table.state.record), 3)
+    table = store(tmp_path, Table("A=1 B=1").round("A", "2x3", "12").press("next next back back"))
+    found, _ = reopened(tmp_path)
+    assert (found.newest, found.highest_number, list(games_in(tmp_path))) == ((1, table.record), 2, [1])
 
 
 def test_a_second_referee_is_refused(tmp_path):
@@ -91,87 +76,134 @@ def test_a_second_referee_is_refused(tmp_path):
         GameLog(tmp_path, pytest.fail)
 
 
-@pytest.mark.parametrize(
-    "damage",
-    [
-        lambda data: b"not a database" * 99,
-        lambda data: data[:5000],
-        lambda data: data[:4096] + bytes(len(data) - 4096),
-        lambda data: data.replace(b'"settle"', b'"sextle"'),
-        lambda data: data.replace(b'"settle"', b'"se\xfftle"'),
-        lambda data: data.replace(b'["call","Ben"', b'["call","Bxn"'),
-    ],
-)
-def test_a_damaged_log_is_set_aside_and_never_overwritten(tmp_path, damage):
-    store(GameLog(tmp_path, pytest.fail), evening().effects).close()
-    damaged = damage((tmp_path / database.FILE).read_bytes())
-    for number in (1, 2):
-        (tmp_path / database.FILE).write_bytes(damaged)
-        log, reports = reopened(tmp_path)
-        assert [report.part for report in reports] == ["history"] and log.newest is None
-        assert (tmp_path / f"damaged-{number}.sqlite3").read_bytes() == damaged
-
-
 def test_a_log_of_a_newer_release_is_left_alone(tmp_path):
-    with closing(sqlite3.connect(tmp_path / database.FILE)) as connection:
-        connection.execute("PRAGMA user_version = 2")
-    before, reports = (tmp_path / database.FILE).read_bytes(), []
-    store(GameLog(tmp_path, reports.append), evening().effects).close()
-    assert "upgrade bluff" in reports[0].detail and (tmp_path / database.FILE).read_bytes() == before
+    run_sql(tmp_path, f"PRAGMA user_version = {database.FORMAT_VERSION + 1}")
+    before, posted = (tmp_path / database.FILE).read_bytes(), []
+    write(opened(tmp_path, posted.append), evening().effects).close()
+    assert "upgrade bluff" in posted[0].detail and (tmp_path / database.FILE).read_bytes() == before
 
 
 def test_on_a_full_disk_play_goes_on_and_the_log_catches_up(tmp_path, monkeypatch):
-    open_to_write, table, reports = database.open_to_write, evening(), []
+    open_to_write, table, posted = database.open_to_write, evening(), []
 
-    def cramped(folder):
-        connection = open_to_write(folder)
+    def cramped(*arguments):
+        connection = open_to_write(*arguments)
         connection.execute("PRAGMA max_page_count = 1")  # SQLite raises this to the present size
         return connection
 
     monkeypatch.setattr(database, "open_to_write", cramped)
-    log = GameLog(tmp_path, reports.append)
-    while not reports:
-        store(log, table.effects)
-        table.effects.clear()
-        table.tap(actions.Rename(table.state.game.players[0].name, f"N{table.view.revision}"))
-    assert isinstance(reports[0], Fault) and "full" in reports[0].detail
+    log = write(opened(tmp_path, posted.append), table.effects)
+    while not posted:
+        play_on(log, table, actions.Rename(1, f"N{table.view.revision}"))
+    assert isinstance(posted[0], Fault) and "full" in posted[0].detail
     monkeypatch.undo()
-    store(log, table.effects).close()
-    assert reports[-1] == Mended("log") and reopened(tmp_path)[0].newest[1] == table.state.record
+    until(lambda: posted[-1] == FaultCleared("log"))
+    assert History(tmp_path).game(1).record == table.record
+    log.close()
 
 
 def test_a_folder_that_cannot_be_made_is_a_warning(tmp_path):
     (tmp_path / "file").touch()
-    reports = []
-    store(GameLog(tmp_path / "file" / "state", reports.append), evening().effects).close()
-    assert {report.part for report in reports} == {"log"}
+    posted = []
+    write(opened(tmp_path / "file" / "state", posted.append), evening().effects).close()
+    assert {(type(each), each.part) for each in posted} == {(Fault, "log")}
 
 
-def test_a_read_only_disk_still_offers_steps_that_were_only_in_the_journal(tmp_path):
-    table = evening()
-    with closing(store(GameLog(tmp_path / "live", pytest.fail), table.effects)):
+def test_a_read_only_disk_still_offers_steps_that_were_only_in_the_journal(tmp_path, monkeypatch):
+    table, connect = evening(), database.connect
+    with closing(write(opened(tmp_path / "live", pytest.fail), table.effects)):
         shutil.copytree(tmp_path / "live", tmp_path / "cut", ignore=shutil.ignore_patterns("*-shm"))
-    with closing(database._copy_in_memory(tmp_path / "cut" / database.FILE)) as connection:
-        assert database.load_game(connection, 1).record() == table.state.record
+
+    def without_writing(uri="", *arguments):
+        return connect("file:/no/such/folder/log?mode=ro" if uri.endswith(("mode=rw", "mode=ro")) else uri, *arguments)
+
+    monkeypatch.setattr(database, "connect", without_writing)
+    found, posted = reopened(tmp_path / "cut")
+    assert found.newest == (1, table.record) and "not being saved" in posted[0].detail
     assert not (tmp_path / "cut" / f"{database.FILE}-shm").exists()
 
 
-def test_a_game_that_is_deleted_under_the_referee_is_written_again_if_play_goes_on(tmp_path):
-    log = store(GameLog(tmp_path, pytest.fail), evening().effects)
+@pytest.mark.parametrize("has_begun", [False, True])
+def test_a_log_that_cannot_be_read_at_the_start_is_tried_again(rig, tmp_path, monkeypatch, has_begun):
+    old = store(tmp_path / "state", played(2).press("next up"))
+
+    def failing(*_):
+        raise OSError(5, "Input/output error")
+
+    with monkeypatch.context() as patch:
+        patch.setattr(database, "connect", failing)
+        table = rig(camera=False)
+        until(lambda: table.view.faults)
+        if has_begun:
+            table.start("X Y").challenge("X", "3x3")
+    until(lambda: not table.view.faults and table.view.language == "de")
+    if not has_begun:
+        table.press("next up")
+    table.stop()
+    stored = games_in(table.folder)
+    assert (table.view.game, len(stored)) == (3 + has_begun, 3 + has_begun) and stored[table.view.game][
+        0
+    ] == table.view.record
+    assert stored[3][0] == old.record or not has_begun
+
+
+def test_a_locked_log_holds_up_no_tap_and_catches_up(rig, monkeypatch):
+    """With these limits, a tap that waited for the lock would outlast the test."""
+    monkeypatch.setattr(game_log, "LONGEST_WAIT_SECONDS", 600)
+    monkeypatch.setattr(writer, "LOCK_PATIENCE_SECONDS", 0.2)
+    table = rig(camera=False).start()
+    with closing(sqlite3.connect(table.folder / database.FILE)) as other:
+        other.execute("BEGIN IMMEDIATE")
+        table.challenge("Ben", "7x4").press("up next")
+        assert "locked" in until(lambda: table.view.faults)[0].detail
+    until(lambda: not table.view.faults)
+    assert History(table.folder).game(1).record == table.view.record
+
+
+def test_a_stalled_disk_holds_up_only_the_first_tap(rig, monkeypatch):
+    table, disk = rig(camera=False).start(), threading.Event()
+    monkeypatch.setattr(database, "transaction", lambda *a, real=database.transaction: disk.wait() and real(*a))
+    monkeypatch.setattr(game_log, "LONGEST_WAIT_SECONDS", 0.01)
+    table.press("bluff")
+    monkeypatch.setattr(game_log, "LONGEST_WAIT_SECONDS", 600)
+    table.press("bluff up next next")
+    disk.set()
+    until(lambda: History(table.folder).game(1).record == table.view.record)
+    assert table.view.record.rounds()
+
+
+@pytest.mark.parametrize("removed", ["games.sqlite3", "games.sqlite3-wal", "games.sqlite3*", "."])
+def test_a_log_that_is_removed_during_play_is_written_again(tmp_path, removed):
+    folder, posted, table = tmp_path / "state", [], played(5).press("next")
+    log = write(opened(folder, posted.append), table.effects)
+    shutil.rmtree(folder) if removed == "." else [path.unlink() for path in folder.glob(removed)]
+    assert "removed" in until(lambda: posted)[0].detail
+    play_on(log, table, actions.CallBluff()).close()
+    assert [type(each) for each in posted] == [Notice]
+    assert all(games_in(folder)[number] for number in range(1, 7)) and reopened(folder)[0].newest == (6, table.record)
+
+
+def test_a_log_that_is_emptied_during_play_keeps_the_game_in_play(tmp_path):
+    posted, table = [], evening()
+    log = write(opened(tmp_path, posted.append), table.effects)
+    (tmp_path / database.FILE).write_bytes(b"")
+    play_on(log, table, actions.CallBluff()).close()
+    assert isinstance(posted[0], Notice) and reopened(tmp_path)[0].newest == (1, table.record)
+
+
+def test_a_deleted_game_does_not_come_back_with_an_undo(tmp_path):
+    posted, table = [], played(1)
+    log = write(opened(tmp_path, posted.append), table.effects)
     History(tmp_path).delete(1)
-    store(log, [LogSteps(1, (Undone(),))]).close()
-    assert len(History(tmp_path).game(1).record.rounds) == 1
+    play_on(log, table, actions.Undo(), actions.Undo()).close()
+    assert posted == [GameDeleted(1)] and reopened(tmp_path)[0].highest_number == 1
+    with pytest.raises(NoSuchGame):
+        History(tmp_path).game(1)
+    assert not any(b"verdict" in path.read_bytes() for path in tmp_path.iterdir())
 
 
-def test_photos_are_kept_within_their_limit_oldest_game_first(tmp_path):
-    photos = PhotoStore(tmp_path, limit_mb=0.25)
-    names = [photos.hold(game, bytes(100_000)) for game in (1, 2, 3, 4)]
-    photos.keep(names[:3])
-    assert sorted(path.name for path in (tmp_path / "photos").iterdir()) == names[1:3]
-    assert PhotoStore(tmp_path).get("../" + database.FILE) is None
-
-
-def test_photos_can_be_switched_off_and_are_still_evidence(tmp_path):
-    photos = PhotoStore(tmp_path, keep=False)
-    photos.keep([name := photos.hold(1, b"jpeg")])
-    assert photos.get(name) == b"jpeg" and not list(tmp_path.iterdir())
+def test_the_winners_screen_closes_when_its_game_is_deleted_by_the_command(rig, bluff):
+    table = rig(camera=False).start("A=1 B=1").challenge("A", "9x2").press("up down down next next")
+    assert bluff("games", "--state", table.folder, "delete", 1, "--yes").returncode == 0
+    until(lambda: table.view.record is None)
+    assert not table.press("back").view.can_undo

@@ -6,10 +6,12 @@ from contextlib import closing
 
 import pytest
 
-from companion.messages import actions
+from companion.game import actions
+from companion.store import exports
 from companion.store.game_log import GameLog
+from companion.store.history import History
 from companion.store.photos import PhotoStore
-from tests.store.test_game_log import store
+from tests.logs import store
 from tests.table import Table
 
 NAMES = ["=1+1", '[b]"#', "x;@y"]
@@ -18,11 +20,13 @@ NAMES = ["=1+1", '[b]"#', "x;@y"]
 @pytest.fixture
 def games(bluff, tmp_path):
     photos = PhotoStore(tmp_path)
-    photos.keep([photo := photos.hold(1, b"jpeg")])
+    photo = photos.hold(1, b"jpeg")
     table = Table([(name, 1) for name in NAMES]).dial(NAMES[0], "2x3").press("bluff").see("123", photo=photo)
     table.tap(actions.ChangeDie(0, 2, "4"))
     table.press("next next").round(NAMES[1], "1x2", "22").press("next next")
-    store(GameLog(tmp_path, pytest.fail), table.effects).close()
+    store(tmp_path, table)
+    photos.keep([photo])
+    photos.close()
     return lambda *arguments, **options: bluff("games", "--state", tmp_path, *arguments, **options)
 
 
@@ -74,3 +78,36 @@ def test_deleting_asks_first_and_takes_the_photos_too(games, tmp_path):
     assert "there is no game 1" in games("show", 1).stderr and not list((tmp_path / "photos").iterdir())
     with closing(GameLog(tmp_path, pytest.fail)):
         assert "is being played" in games("delete", 2, "--yes").stderr
+
+
+def csv_of(folder):
+    return list(csv.DictReader(io.StringIO("".join(exports.as_csv(History(folder).results())).lstrip("\ufeff"))))
+
+
+@pytest.mark.parametrize(
+    "name", ["007", "3/4", "1e5", "12:30", "1,5", "50%", "$5", "(5)", "May 1", "1. Okt", "5 pm", "true"]
+)
+def test_a_name_that_a_spreadsheet_would_convert_stays_text(tmp_path, name):
+    store(tmp_path, Table([(name, 1), ("B", 1)]).round(1, "1x2", "22"))
+    assert {row[column] for row in csv_of(tmp_path)[:1] for column in ("bidder", "player", "winner")} == {f"'{name}"}
+
+
+@pytest.mark.parametrize("name", ["May", "DB9", "R2-D2", "Anna 2", "E", "A1", "Mario 64", "李 3"])
+def test_any_other_name_is_left_as_it_is(tmp_path, name):
+    store(tmp_path, Table([(name, 1), ("B", 1)]).round(1, "1x2", "22"))
+    assert csv_of(tmp_path)[0]["player"] == name
+
+
+@pytest.mark.parametrize(("rounds", "winners"), [(0, "0 0"), (2, "2 2")])
+def test_a_game_that_is_won_because_the_others_left_has_its_winner(tmp_path, bluff, rounds, winners):
+    table = Table("Anna Ben")
+    for _ in range(rounds):
+        table.challenge("Anna", "3x2").do(actions.SetCount(2)).press("next next")
+    store(tmp_path, table.do(actions.Leave(2, keeps_seat=True)))
+    assert [row["round"] for row in csv_of(tmp_path) if row["winner"] == "Anna"] == winners.split()
+    assert bluff("games", "--state", tmp_path, "show", 1).stdout.endswith("Anna has won.\n")
+
+
+def test_only_the_verdict_that_stands_is_exported(tmp_path):
+    store(tmp_path, Table("A B").challenge("A", "3x2").press("up next back up up next"))
+    assert [(row["count"], row["lost"]) for row in csv_of(tmp_path)] == [("5", "0"), ("5", "2")]

@@ -6,7 +6,19 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
 from companion.rules.bid import MAX_DICE, STAR, Bid
-from companion.rules.events import Challenge, Event, PlaceBid, Player, Reseat, RevealCount, RevealFaces, Setup, ShowDice
+from companion.rules.events import (
+    Challenge,
+    Event,
+    PlaceBid,
+    Reseat,
+    RevealCount,
+    RevealFaces,
+    Seat,
+    SeatId,
+    Setup,
+    ShowDice,
+    numbered_seats,
+)
 from companion.rules.game import Game
 from companion.rules.notation.words import KEYWORDS, Unreadable, Word, split
 from companion.rules.phrase import Refused
@@ -34,6 +46,7 @@ def play_through(text: str, read_photo: PhotoReader) -> Iterator[tuple[Game, Eve
     header, stated = Setup(()), set[str]()
     game: Game | None = None
     has_begun = False
+    ids: dict[str, SeatId] = {}  # by name key, so that whoever leaves and comes back is the same player
     for number, match in enumerate(_LINE.finditer(text), 1):
         try:
             words = split(match[1])
@@ -46,7 +59,8 @@ def play_through(text: str, read_photo: PhotoReader) -> Iterator[tuple[Game, Eve
             elif game is None:
                 raise Unreadable("The players are not named yet: begin with a line such as: players Anna Ben")
             else:
-                event = _event(game, words, match[1], read_photo)
+                is_reseat = words[0].key == "seats"
+                event = _reseat(game, words[1:], ids) if is_reseat else _event(game, words, match[1], read_photo)
                 game, has_begun = apply(game, event), True
         except ValueError as cause:
             raise NotationError(number, cause) from None
@@ -57,11 +71,12 @@ def play_through(text: str, read_photo: PhotoReader) -> Iterator[tuple[Game, Eve
 def parse_bid(text: str) -> Bid:
     match = _BID.fullmatch(" ".join(text.lower().translate(_STARS).split()))
     if match is None:
-        raise Unreadable(f"{_shown(text)} is no bid: write one such as 3x4 or 2x*")
+        raise Unreadable(f"{_excerpt(text)} is no bid: write one such as 3x4 or 2x*")
     return Bid(int(match[1]), match[2])
 
 
-def _shown(text: str) -> str:
+def _excerpt(text: str) -> str:
+    """The start of a user's text, in quotes, for an error message."""
     return f"'{text[:30]}{'…' if len(text) > 30 else ''}'"
 
 
@@ -74,7 +89,7 @@ def _with_header_line(header: Setup, words: list[Word], stated: set[str], has_be
         raise Unreadable(f"The {keyword} are already settled: {remedy}")
     stated.add(keyword)
     if keyword == "players":
-        return replace(header, players=_players(words[1:], None))
+        return replace(header, seats=numbered_seats(_players(words[1:], ())))
     if not values or (keyword == "dice" and len(values) > 1):
         raise Unreadable(f"Say which {keyword}, as in: {'rules bluff reroll' if keyword == 'rules' else 'dice pips'}")
     if keyword == "dice":
@@ -85,67 +100,75 @@ def _with_header_line(header: Setup, words: list[Word], stated: set[str], has_be
     return header
 
 
-def _players(words: Sequence[Word], game: Game | None) -> tuple[Player, ...]:
-    """Somebody who is already seated keeps their spelling and, unless stated, their dice."""
-    seated = {name_key(player.name): player for player in game.players} if game else {}
-    players: list[Player] = []
+def _players(words: Sequence[Word], seats: Sequence[Seat]) -> list[tuple[str, int]]:
+    """Names and dice. Somebody who is already in `seats` keeps their spelling and, unless stated, their dice."""
+    seated = {name_key(seat.name): (seat.name, seat.dice) for seat in seats}
+    players: list[tuple[str, int]] = []
     rest = iter(words)
     for word in rest:
         if word.key == "=":
             dice = next(rest, None)
             if not players or dice is None:
                 raise Unreadable("= needs a name before it and a number after it, as in: Cem=3")
-            players[-1] = replace(players[-1], dice=_number(dice))
+            players[-1] = players[-1][0], _number(dice)
         elif word.key in KEYWORDS:
             raise Unreadable(f'{word.text} is a keyword: as a name, write it in quotes: "{word.text}"')
         else:
-            players.append(seated.get(name_key(word.text), Player(tidy_name(word.text), MAX_DICE)))
-    return tuple(players)
+            players.append(seated.get(name_key(word.text), (tidy_name(word.text), MAX_DICE)))
+    return players
+
+
+def _reseat(game: Game, words: Sequence[Word], ids: dict[str, SeatId]) -> Reseat:
+    """Adds each newcomer to `ids`."""
+    ids.update((name_key(seat.name), seat.id) for seat in game.seats)
+    seats = tuple(
+        Seat(ids.setdefault(name_key(name), len(ids) + 1), name, dice) for name, dice in _players(words, game.seats)
+    )
+    return Reseat(seats, seats[0].id if seats else game.opener)
 
 
 def _number(word: Word) -> int:
     if not re.fullmatch(r"[0-9]{1,9}", word.text):
-        raise Unreadable(f"{_shown(word.text)} is no number of dice: write digits, such as 3")
+        raise Unreadable(f"{_excerpt(word.text)} is no number of dice: write digits, such as 3")
     return int(word.text)
 
 
 def _faces(words: Sequence[Word]) -> tuple[str, ...]:
     faces = tuple(word.text.translate(_STARS) for word in words)
     if odd := [face for face in faces if len(face) != 1]:
-        raise Unreadable(f"{_shown(odd[0])} is no face: write each as 1 to 6 or *, with spaces between")
+        raise Unreadable(f"{_excerpt(odd[0])} is no face: write each as 1 to 6 or *, with spaces between")
     return faces
 
 
 def _event(game: Game, words: list[Word], line: str, read_photo: PhotoReader) -> Event:
-    if words[0].key == "seats":
-        return Reseat(_players(words[1:], game))
     if words[0].key == "reveal":
         return _reveal(game, words, line, read_photo)
-    name, move = _seated(game, words[0]), words[1:]
+    seat, move = _seat_named(game, words[0]), words[1:]
     verb = move[0].key if move else None
     if verb == "shows":
-        return ShowDice(name, _faces(move[1:]))
+        return ShowDice(seat.id, _faces(move[1:]))
     if verb in ("challenge", "exact") and len(move) == 1:
-        return Challenge(name, exact=verb == "exact")
+        return Challenge(seat.id, exact=verb == "exact")
     if not verb or not verb[0].isdigit():
         raise Unreadable(
-            f"{name} makes no move here: follow the name with a bid such as 3x4, challenge, exact or shows"
+            f"{seat.name} makes no move here: follow the name with a bid such as 3x4, challenge, exact or shows"
         )
-    return PlaceBid(name, parse_bid(" ".join(word.text for word in move)))
+    return PlaceBid(seat.id, parse_bid(" ".join(word.text for word in move)))
 
 
-def _seated(game: Game, word: Word) -> str:
-    names = {name_key(player.name): player.name for player in game.players}
+def _seat_named(game: Game, word: Word) -> Seat:
+    seats = {name_key(seat.name): seat for seat in game.seats}
     key = name_key(word.text)
-    if key not in names and key.endswith(":"):
+    if key not in seats and key.endswith(":"):
         key = key[:-1]
-    if key in names:
-        return names[key]
+    if key in seats:
+        return seats[key]
+    names = {known: seat.name for known, seat in seats.items()}
     close = difflib.get_close_matches(key[:30], [*names, *KEYWORDS[:5]], 1)
     remedy = (
         f"did you mean {names.get(close[0], close[0])}?" if close else f"the players are {', '.join(names.values())}"
     )
-    raise Unreadable(f"{_shown(word.text)} is neither a player nor a statement: {remedy}")
+    raise Unreadable(f"{_excerpt(word.text)} is neither a player nor a statement: {remedy}")
 
 
 def _reveal(game: Game, words: list[Word], line: str, read_photo: PhotoReader) -> Event:

@@ -20,7 +20,7 @@ LONGEST_LINE = 2000
 
 
 class Unreadable(ValueError):
-    """The cause and the remedy."""
+    """Text that is not notation. The message gives the cause and the remedy."""
 
 
 @dataclass(frozen=True)
@@ -31,6 +31,7 @@ class Word:
 
     @property
     def key(self) -> str | None:
+        """The word as a keyword would be spelt. None if it is in quotes, and so can only be a name."""
         return None if self.quoted else self.text.lower()
 
 

@@ -1,40 +1,59 @@
 """Writes a game down so that `bluff referee` reaches the same verdicts."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 from companion.rules.bid import MAX_DICE
-from companion.rules.events import Challenge, Event, PlaceBid, Player, Reseat, RevealCount, RevealFaces, Setup, ShowDice
+from companion.rules.events import (
+    Challenge,
+    Event,
+    PlaceBid,
+    Reseat,
+    RevealCount,
+    RevealFaces,
+    Seat,
+    SeatId,
+    Setup,
+    ShowDice,
+)
 from companion.rules.notation.words import quoted
 
 
 def write_game(setup: Setup, events: Iterable[Event]) -> str:
     players = (
-        quoted(p.name) + (f"={p.dice}" if p.dice != MAX_DICE else "") for p in _from(setup.players, setup.opener)
+        quoted(seat.name) + (f"={seat.dice}" if seat.dice != MAX_DICE else "")
+        for seat in _opener_first(setup.seats, setup.opener)
     )
-    header = [
+    lines = [
         " ".join(["rules", setup.rules, *sorted(setup.options)]),
         f"dice {setup.dice}",
         " ".join(["players", *players]),
+        "",
     ]
-    return "\n".join([*header, "", *map(_statement, events)]).rstrip("\n") + "\n"
+    names = {seat.id: quoted(seat.name) for seat in setup.seats}
+    for event in events:
+        if isinstance(event, Reseat):
+            names = {seat.id: quoted(seat.name) for seat in event.seats}
+        lines.append(_statement(event, names))
+    return "\n".join(lines).rstrip("\n") + "\n"
 
 
-def _from(players: tuple[Player, ...], opener: int) -> tuple[Player, ...]:
-    """In the notation the first player opens."""
-    return players[opener:] + players[:opener]
+def _opener_first(seats: tuple[Seat, ...], opener: SeatId) -> tuple[Seat, ...]:
+    """The same turn order, begun at the opener: in the notation the first player opens."""
+    first = [seat.id for seat in seats].index(opener)
+    return seats[first:] + seats[:first]
 
 
-def _statement(event: Event) -> str:
+def _statement(event: Event, names: Mapping[SeatId, str]) -> str:
     match event:
         case PlaceBid(player, bid):
-            return f"{quoted(player)} {bid.notation}"
+            return f"{names[player]} {bid.notation}"
         case ShowDice(player, faces):
-            return " ".join([quoted(player), "shows", *faces])
+            return " ".join([names[player], "shows", *faces])
         case Challenge(player, exact):
-            return f"{quoted(player)} {'exact' if exact else 'challenge'}"
+            return f"{names[player]} {'exact' if exact else 'challenge'}"
         case RevealFaces(faces):
             return " ".join(["reveal", *faces]) + "\n"
         case RevealCount(count):
             return f"reveal count {count}\n"
-        case Reseat(players, opener):
-            return " ".join(["seats", *(f"{quoted(player.name)}={player.dice}" for player in _from(players, opener))])
+        case Reseat(seats, opener):
+            return " ".join(["seats", *(f"{names[seat.id]}={seat.dice}" for seat in _opener_first(seats, opener))])

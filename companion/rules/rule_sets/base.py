@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import ClassVar
 
 from companion.rules.bid import PIP_FACES, STAR, Bid, face_sign
-from companion.rules.events import Challenge, PlaceBid
+from companion.rules.events import Challenge, PlaceBid, SeatId
 from companion.rules.game import Game, Verdict
 from companion.rules.phrase import Phrase, Refused, say
 
@@ -20,8 +20,10 @@ class Option:
 
 @dataclass(frozen=True)
 class Ruling:
-    pays: Mapping[str, int]  # before the limits of 0 and 5 dice; -1 regains a die
-    opener: str  # if they are out, the next player opens
+    """What a rule set decides about a challenge."""
+
+    pays: Mapping[SeatId, int]  # before the limits of 0 and 5 dice; -1 regains a die
+    opener: SeatId  # if they are out, the next player opens
     upheld: bool  # the challenger was right
     why: Phrase
 
@@ -57,6 +59,7 @@ class RuleSet:
         return {face: face for face in PIP_FACES} | ({STAR: "1"} if self.dice == "star" else {})
 
     def die_faces(self, marks: Iterable[str]) -> tuple[str, ...]:
+        """The faces that these marks stand for. Refuses a mark that the dice in use do not have."""
         faces = self.marks
         try:
             return tuple(faces[mark] for mark in marks)
@@ -83,6 +86,7 @@ class RuleSet:
         return None
 
     def objection_to_exact(self, game: Game) -> Phrase | None:
+        """Why the bid cannot be called exact just now, or None if it can."""
         return say("A bid is only called exact with Perudo's option calza")
 
     def ruling(self, game: Game, last: PlaceBid, challenge: Challenge, count: int) -> Ruling:

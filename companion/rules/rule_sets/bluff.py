@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import ClassVar
 
 from companion.rules.bid import PIP_FACES, STAR, Bid
-from companion.rules.events import Challenge, PlaceBid
+from companion.rules.events import Challenge, PlaceBid, SeatId
 from companion.rules.game import Game
 from companion.rules.phrase import say
 from companion.rules.rule_sets.base import Option, RuleSet, Ruling
@@ -60,10 +60,8 @@ class Bluff(RuleSet):
             dict.fromkeys(self._exact_payers(game, bidder, challenger), 1), bidder, False, say("Exactly as bid")
         )
 
-    def _exact_payers(self, game: Game, bidder: str, challenger: str) -> set[str]:
+    def _exact_payers(self, game: Game, bidder: SeatId, challenger: SeatId) -> set[SeatId]:
         if "exact-challenger" in self.chosen:
             return {challenger}
         safe_dice = 1 if "spare-last-die" in self.chosen else 0
-        return {challenger} | {
-            player.name for player in game.players if player.name != bidder and player.dice > safe_dice
-        }
+        return {challenger} | {seat.id for seat in game.seats if seat.id != bidder and seat.dice > safe_dice}

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import ClassVar
 
 from companion.rules.bid import Bid
-from companion.rules.events import Challenge, PlaceBid, Player
+from companion.rules.events import Challenge, PlaceBid, SeatId
 from companion.rules.game import Game, Verdict
 from companion.rules.phrase import Phrase, say
 from companion.rules.rule_sets.base import Option, RuleSet, Ruling
@@ -13,8 +13,10 @@ from companion.rules.rule_sets.base import Option, RuleSet, Ruling
 
 @dataclass(frozen=True)
 class _Palificos:
-    so_far: frozenset[str] = frozenset()
-    now: str | None = None
+    """Who has had their one palifico round, and whose it is now."""
+
+    so_far: frozenset[SeatId] = frozenset()
+    now: SeatId | None = None
 
 
 def _palificos(game: Game) -> _Palificos:
@@ -22,8 +24,8 @@ def _palificos(game: Game) -> _Palificos:
 
 
 def _is_palifico(game: Game) -> bool:
-    name = _palificos(game).now
-    return name is not None and Player(name, 1) in game.players and len(game.active) > 2
+    player = _palificos(game).now
+    return player is not None and game.dice_of(player) == 1 and len(game.active) > 2
 
 
 class Perudo(RuleSet):
@@ -47,7 +49,7 @@ class Perudo(RuleSet):
         if _is_palifico(game):
             if game.bid and bid.face != game.bid.face:
                 return say("A palifico round keeps its face: bid on {face}", face=game.bid.face)
-        elif self.strict and not game.bids and bid.face == "1":
+        elif self.strict and not game.bid and bid.face == "1":
             return say("Nobody opens on ones: bid on 2 to 6")
         return None
 
@@ -69,9 +71,9 @@ class Perudo(RuleSet):
 
     def remember(self, game: Game, verdict: Verdict) -> object:
         so_far = _palificos(game).so_far
-        for name, lost in verdict.lost:
-            if lost > 0 and Player(name, 1) in verdict.players and name not in so_far:
-                return _Palificos(so_far | {name}, name)
+        for player, lost in verdict.lost:
+            if lost > 0 and verdict.dice_of(player) == 1 and player not in so_far:
+                return _Palificos(so_far | {player}, player)
         return _Palificos(so_far)
 
     def round_title(self, game: Game) -> Phrase | None:

@@ -7,6 +7,7 @@ import { diceWords, faceName, t } from "./words.js";
 export const isTv = new URLSearchParams(location.search).has("tv");
 export const range = (length) => Array.from({ length }, (_, index) => index);
 export const total = (players) => players.reduce((sum, { dice }) => sum + dice, 0);
+export const nameOf = ({ players }, player) => players.find(({ id }) => id === player).name;
 export const face = (mark) => die(mark, faceName(mark));
 export const button = (label, onclick, attributes = {}) => h("button", { type: "button", onclick, ...attributes }, label);
 export const card = (key, title, ...content) => h("section", { class: "card", "data-key": key }, title && h("h2", {}, title), content);
@@ -31,9 +32,9 @@ export function toggle(label, checked, change, description) {
 
 export function seats(players, marked = null, lost = []) {
   const changes = new Map(lost);
-  return h("ul", { class: "seats", "aria-label": t("Dice of each player"), "data-key": "seats" }, players.map(({ name, dice }) => {
-    const change = changes.get(name);
-    return h("li", { class: `${dice ? "" : "out"} ${name === marked || change ? "marked" : ""}` },
+  return h("ul", { class: "seats", "aria-label": t("Dice of each player"), "data-key": "seats" }, players.map(({ id, name, dice }) => {
+    const change = changes.get(id);
+    return h("li", { class: `${dice ? "" : "out"} ${id === marked || change ? "marked" : ""}` },
       h("b", {}, name),
       h("span", {}, dice ? diceWords(dice) : t("out"), change && h("strong", {}, change > 0 ? ` −${change}` : " +1")),
       h("span", { class: "held", "aria-hidden": true }, range(dice).map(() => h("i"))));

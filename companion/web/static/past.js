@@ -29,9 +29,9 @@ async function loadOlder() {
 
 function plot(game) {
   const moments = [game.start, ...game.rounds.map(({ players }) => players)];
-  const names = [...new Set(moments.flat().map(({ name }) => name))];
-  return h("div", { class: "plot" }, names.map((name) => {
-    const dice = moments.map((players) => players.find((player) => player.name === name)?.dice ?? 0);
+  const names = new Map(moments.flat().map(({ id, name }) => [id, name]));
+  return h("div", { class: "plot" }, [...names].map(([id, name]) => {
+    const dice = moments.map((players) => players.find((player) => player.id === id)?.dice ?? 0);
     return [
       h("span", {}, name),
       h("svg", { viewBox: `0 0 ${dice.length} 5.4`, preserveAspectRatio: "none", role: "img", "aria-label": `${t("Dice of {name}", { name })}: ${dice.join(", ")}` },
@@ -41,19 +41,32 @@ function plot(game) {
   }));
 }
 
+function deleteButtons(game) {
+  const remove = async () => (await request(`games/${game.number}`, { method: "DELETE" })) && loadPast();
+  return past.isDeleting
+    ? row(button(t("Keep it"), () => show({ isDeleting: false })), button(t("Delete for good"), remove, { class: "danger" }))
+    : row(button(t("Delete this game"), () => show({ isDeleting: true })));
+}
+
 function replay(game) {
   const path = `games/${game.number}`;
   const turn = (label, step) => button(label, () => show({ round: past.round + step }), { disabled: !game.rounds[past.round + step] });
-  const remove = async () => (await request(path, { method: "DELETE" })) && loadPast();
   return [
     button(t("All games"), loadPast, { class: "quiet" }),
-    card("replay", `${game.title} · ${date(game)}`, plot(game), row(turn(t("Round before"), -1), turn(t("Round after"), 1))),
+    card("replay", `${game.title} · ${date(game)}`,
+      game.winner && h("p", { class: "ruling" }, t("{name} won", { name: game.winner })),
+      plot(game), row(turn(t("Round before"), -1), turn(t("Round after"), 1))),
     game.rounds[past.round] && verdictCard(game.rounds[past.round], game.number),
     card("keep", t("Export or delete"),
       row(download(`${path}.txt`, t("Game notation")), download(`${path}.csv`, "CSV")),
-      past.isDeleting
-        ? row(button(t("Keep it"), () => show({ isDeleting: false })), button(t("Delete for good"), remove, { class: "danger" }))
-        : row(button(t("Delete this game"), () => show({ isDeleting: true })))),
+      deleteButtons(game)),
+  ];
+}
+
+function damaged(game) {
+  return [
+    button(t("All games"), loadPast, { class: "quiet" }),
+    card("damaged", t("Game {n} is damaged", { n: game.number }), note(t("It cannot be shown. The other games are not affected.")), deleteButtons(game)),
   ];
 }
 
@@ -67,13 +80,13 @@ function standings() {
 }
 
 export function pastScreen() {
-  if (past.open) return replay(past.open);
+  if (past.open) return past.open.damaged ? damaged(past.open) : replay(past.open);
   if (!past.games?.length) return card("games", t("Past games"), past.games && note(t("No games yet.")));
-  const open = async (game) => show({ open: await load(`games/${game.number}`), round: 0, isDeleting: false });
+  const open = async (game) => show({ open: game.damaged ? game : await load(`games/${game.number}`), round: 0, isDeleting: false });
   return [
     card("standings", t("Standings"), standings()),
     card("games", t("Past games"),
-      h("ul", { class: "games" }, past.games.map((game) => h("li", {}, button([
+      h("ul", { class: "games" }, past.games.map((game) => h("li", {}, button(game.damaged ? h("b", {}, `⚠ ${t("Game {n} is damaged", { n: game.number })}`) : [
         h("b", {}, game.winner ? t("{name} won", { name: game.winner }) : t("Unfinished")),
         h("small", {}, `${game.title} · ${date(game)} · ${game.players.join(", ")}`),
       ], () => open(game))))),

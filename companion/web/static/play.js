@@ -4,7 +4,7 @@ import { sign } from "./dice.js";
 import { h } from "./dom.js";
 import { evidence } from "./evidence.js";
 import { page, request, send, set } from "./link.js";
-import { big, button, card, choices, isTv, note, range, row, seats, total } from "./parts.js";
+import { big, button, card, choices, isTv, nameOf, note, range, row, seats, total } from "./parts.js";
 import { setupScreen } from "./seating.js";
 import { readyToSend } from "./shrink.js";
 import { trackPicker } from "./track.js";
@@ -13,7 +13,7 @@ import { diceWords, t } from "./words.js";
 const controls = (...content) => !isTv && content;
 const primary = (label, action, fields) => button(label, () => send(action, fields), { class: "primary", "data-key": label });
 const bidSigns = ({ count, face }) => `${count}×${sign(face)}`;
-const stillIn = (game, but) => game.players.filter(({ name, dice }) => dice && name !== but).map(({ name }) => [name, name]);
+const stillIn = (game, but) => game.players.filter(({ id, dice }) => dice && id !== but).map(({ id, name }) => [id, name]);
 
 export function verdictCard(verdict, game) {
   const [call, ...rest] = verdict.sentences;
@@ -29,18 +29,19 @@ export function verdictCard(verdict, game) {
 }
 
 function bidding({ game }) {
-  const { dial } = game;
+  const { bid } = game;
+  const bidder = { name: nameOf(game, bid.player) };
   return [
-    seats(game.players, dial.player),
-    card("bid", dial.guessed ? t("{name} is to bid", { name: dial.player }) : t("{name} bids", { name: dial.player }),
-      !dial.guessed && big(dial.count, [dial.face]),
-      game.must_raise && note(t("{name} has shown dice and must raise.", { name: game.must_raise })),
-      controls(button(dial.guessed ? t("Bluff! Set the bid afterwards") : t("Bluff! {name} challenges", { name: game.challenger }),
+    seats(game.players, bid.player),
+    card("bid", bid.guessed ? t("{name} is to bid", bidder) : t("{name} bids", bidder),
+      !bid.guessed && big(bid.count, [bid.face]),
+      game.must_raise && note(t("{name} has shown dice and must raise.", { name: nameOf(game, game.must_raise) })),
+      controls(button(bid.guessed ? t("Bluff! Set the bid afterwards") : t("Bluff! {name} challenges", { name: nameOf(game, game.challenger) }),
         () => send("challenge"), { class: "primary danger", "data-key": "bluff" }))),
     controls(
-      card("raise", dial.guessed ? t("Place the bet die") : t("Raise"), trackPicker(game, "bid", game.next_bidder)),
+      card("raise", bid.guessed ? t("Place the bet die") : t("Raise"), trackPicker(game, "bid", game.next_bidder)),
       game.may_show && card("show", null, choices(t("Shows dice and rerolls"), stillIn(game), null, (player) => send("show", { player }))),
-      game.may_call_exact && card("exact", null, choices(t("Calls it exact"), stillIn(game, dial.player), null, (name) => send("challenge", { exact_by: name })))),
+      game.may_call_exact && card("exact", null, choices(t("Calls it exact"), stillIn(game, bid.player), null, (player) => send("exact", { exact_by: player })))),
   ];
 }
 
@@ -55,15 +56,14 @@ async function sendPhoto(event) {
 
 function countCard({ game, reveal, has_camera }) {
   const isCounted = reveal.count !== null;
-  const mayAccept = reveal.watching && reveal.seen === reveal.expected;
   const progress = t("{seen} of {n} dice", { seen: reveal.seen, n: reveal.expected });
-  return card("count", isCounted ? (reveal.by_hand ? t("Counted by hand") : t("The count")) : reveal.cup ? t("The cup of {name}", { name: reveal.cup }) : t("Cups up!"),
+  return card("count", isCounted ? (reveal.by_hand ? t("Counted by hand") : t("The count")) : reveal.cup ? t("The cup of {name}", { name: nameOf(game, reveal.cup) }) : t("Cups up!"),
     isCounted ? big(reveal.count, reveal.counted) : [h("p", { class: "ruling" }, progress), h("progress", { max: reveal.expected, value: reveal.seen, "aria-label": progress })],
     reveal.advice && h("p", { class: "advice" }, reveal.advice),
     controls(
-      isCounted && !game.dial.guessed && primary(t("Give the verdict"), "proceed"),
-      mayAccept && primary(t("These dice are right"), "proceed"),
-      reveal.watching && h("label", { class: `file ${has_camera || mayAccept ? "" : "primary"}`, "data-key": "photo" },
+      isCounted && !game.bid.guessed && primary(t("Give the verdict"), "proceed"),
+      reveal.can_accept && primary(t("These dice are right"), "proceed"),
+      reveal.watching && h("label", { class: `file ${has_camera || reveal.can_accept ? "" : "primary"}`, "data-key": "photo" },
         page.local.sending ? t("Reading the photo…") : t("Take a photo"),
         h("input", { type: "file", accept: "image/*", capture: "environment", class: "unseen", onchange: sendPhoto })),
       reveal.watching && !has_camera && note(t("Keep lost dice out of the photo.")),
@@ -74,13 +74,13 @@ function countCard({ game, reveal, has_camera }) {
 
 function revealing(view) {
   const { game, reveal } = view;
-  const { dial } = game;
-  const isSetting = dial.guessed || page.local.correcting;
-  const who = { bidder: dial.player, bid: bidSigns(dial), name: game.challenger };
+  const { bid } = game;
+  const isSetting = bid.guessed || page.local.correcting;
+  const who = { bidder: nameOf(game, bid.player), bid: bidSigns(bid), name: nameOf(game, game.challenger) };
   const pictures = reveal.sightings.map((sighting, at) => evidence(sighting, at, isTv ? null : game.marks)).reverse();
   return [
-    card("call", dial.guessed ? t("Which bid was challenged?") : dial.exact_by ? t("{name} calls {bid} by {bidder} exact", who) : t("{name} challenges {bid} by {bidder}", who),
-      controls(isSetting ? trackPicker(game, "correct-call", dial.player) : button(t("Change the bid"), () => set({ correcting: true }), { class: "quiet" }))),
+    card("call", bid.guessed ? t("Which bid was challenged?") : bid.exact_by ? t("{name} calls {bid} by {bidder} exact", who) : t("{name} challenges {bid} by {bidder}", who),
+      controls(isSetting ? trackPicker(game, "confirm-bid", bid.player) : button(t("Change the bid"), () => set({ correcting: true }), { class: "quiet" }))),
     countCard(view),
     pictures.length > 0 && card("evidence", t("What the camera saw"), pictures),
     controls(row(
@@ -106,7 +106,7 @@ const SCREENS = {
   won: ({ game }) => [
     card("winner", t("The winner"), h("p", { class: "big name" }, game.winner),
       controls(primary(t("Rematch"), "proceed"), button(t("New game"), () => send("new-game")))),
-    seats(game.players, game.winner),
+    seats(game.players, game.players.find(({ dice }) => dice).id),
   ],
 };
 
@@ -122,5 +122,6 @@ export function headline({ phase, game, reveal, verdict }) {
   if (phase === "won") return `${t("The winner")}: ${game.winner}`;
   if (phase === "reveal") return reveal.count === null ? reveal.advice : `${t("The count")}: ${reveal.count}`;
   if (phase !== "bidding") return "";
-  return game.dial.guessed ? t("{name} is to bid", { name: game.dial.player }) : `${t("{name} bids", { name: game.dial.player })} ${bidSigns(game.dial)}`;
+  const bidder = { name: nameOf(game, game.bid.player) };
+  return game.bid.guessed ? t("{name} is to bid", bidder) : `${t("{name} bids", bidder)} ${bidSigns(game.bid)}`;
 }

@@ -5,46 +5,48 @@ import { page, send } from "./link.js";
 import { button, card, choices, note, range, toggle } from "./parts.js";
 import { diceWords, t } from "./words.js";
 
-function playerList(players, opener, fewestDice, change) {
+const DIRECTION_ISOLATES = /[\u2068\u2069]/g; // the referee puts these round a name that runs from right to left
+
+// With the cups up, only names and numbers of dice can change.
+function playerList({ players, opener }, fewestDice, cupsAreUp = false) {
   const { limits } = page.view;
-  const reseat = (seated) => change(seated, Math.max(0, seated.findIndex(({ name }) => name === players[opener].name)));
-  const swap = (seat) => reseat(players.map((player, at) => (at === seat ? players[at - 1] : at === seat - 1 ? players[seat] : player)));
   const add = async (event) => {
     event.preventDefault();
     const form = event.target;
-    if (await reseat([...players, { name: form.elements.player.value, dice: limits.dice }])) form.reset();
+    if (await send("join", { name: form.elements.player.value })) form.reset();
   };
   return [
-    h("ol", { class: "players" }, players.map(({ name, dice }, seat) => h("li", {},
+    h("ol", { class: "players" }, players.map(({ id: player, name, dice }, place) => h("li", {},
       h("input", {
-        type: "text", value: name, maxlength: limits.name, autocomplete: "off", "aria-label": t("Name in seat {n}", { n: seat + 1 }),
-        onchange: (event) => send("rename", { old: name, new: event.target.value }),
+        type: "text", value: name.replace(DIRECTION_ISOLATES, ""), maxlength: limits.name, autocomplete: "off", dir: "auto",
+        "aria-label": t("Name in seat {n}", { n: place + 1 }),
+        onchange: (event) => send("rename", { player, name: event.target.value }),
       }),
       h("select", {
         value: dice, "aria-label": t("Dice of {name}", { name }),
-        onchange: (event) => reseat(players.map((each, at) => (at === seat ? { name, dice: Number(event.target.value) } : each))),
+        onchange: (event) => send("dice", { player, count: Number(event.target.value) }),
       }, range(limits.dice + 1).slice(fewestDice).map((n) => h("option", { value: n }, diceWords(n)))),
-      button("↑", () => swap(seat), { "aria-label": t("Move {name} up", { name }), disabled: !seat }),
-      button("✕", () => reseat(players.filter((_, at) => at !== seat)), {
-        "aria-label": t("Remove {name}", { name }), disabled: players.length <= limits.fewest,
+      button("↑", () => send("move-up", { player }), { "aria-label": t("Move {name} up", { name }), disabled: !place || cupsAreUp }),
+      button("✕", () => send("leave", { player }), {
+        "aria-label": t("Remove {name}", { name }), disabled: players.length <= limits.fewest || cupsAreUp,
       })))),
-    players.length < limits.most && h("form", { class: "add", onsubmit: add, "data-key": "add" },
+    !cupsAreUp && players.length < limits.most && h("form", { class: "add", onsubmit: add, "data-key": "add" },
       h("input", { type: "text", name: "player", required: true, maxlength: limits.name, autocomplete: "off", placeholder: t("New player"), "aria-label": t("New player") }),
       h("button", {}, t("Add"))),
-    choices(t("Who opens"), players.map(({ name }, seat) => [seat, name]), opener, (seat) => change(players, seat)),
+    !cupsAreUp && choices(t("Who opens"), players.filter(({ dice }) => dice).map(({ id, name }) => [id, name]), opener, (player) => send("opener", { player })),
   ];
 }
 
 export function setupScreen({ setup }) {
-  const { players, opener, rules, dice, options } = setup;
-  const change = (changes) => send("setup", { players, opener, rules, dice, options, ...changes });
+  const { rules, dice, options } = setup;
+  const change = (changes) => send("rules", { rules, dice, options, ...changes });
   const changeRules = (name) => {
     const offered = setup.rule_sets.find((each) => each.name === name).options;
     change({ rules: name, options: options.filter((option) => offered.includes(option)) });
   };
   const titled = (list) => list.map(({ name, title }) => [name, title]);
   return [
-    card("players", t("Who is playing?"), playerList(players, opener, 1, (players, opener) => change({ players, opener }))),
+    card("players", t("Who is playing?"), playerList(setup, 1)),
     button(t("Start the game"), () => send("proceed"), { class: "primary" }),
     card("rules", t("Rules"),
       choices(t("Game"), titled(setup.rule_sets), rules, changeRules),
@@ -55,10 +57,8 @@ export function setupScreen({ setup }) {
 }
 
 export function seatingCard({ phase, game }) {
-  if (!game) return null;
-  const isOpen = ["bidding", "verdict"].includes(phase) && !game.winner;
-  return card("seating", t("Players"), isOpen
-    ? [playerList(game.players, game.opener, 0, (players, opener) => send("seats", { players, opener })),
-      game.has_bids && note(t("A change of seats or dice starts this round again."))]
-    : note(t("Seats and dice change between rounds.")));
+  if (!game || game.winner || phase === "resume") return null;
+  return card("seating", t("Players"),
+    playerList(game, 0, phase === "reveal"),
+    game.has_bids && phase !== "reveal" && note(t("The bid stands. Whoever leaves takes their bids with them.")));
 }

@@ -1,7 +1,8 @@
-// Speaks each verdict once, on the phones that want it.
+// Speaks each verdict and each win once, on the phones that want it.
 
 let isWanted = false;
-let lastMoment = null;
+let lastPhase = null;
+let undecidedGame = null;
 try { isWanted = localStorage.getItem("speech") === "1"; } catch { /* storage is switched off */ }
 
 export const canSpeak = "speechSynthesis" in window;
@@ -13,10 +14,14 @@ export function setSpeaking(on) {
   if (on) speechSynthesis.speak(new SpeechSynthesisUtterance("")); // iOS allows speech only after one made by a tap
 }
 
-export function speakVerdict({ phase, verdict, language }) {
-  const isNew = phase === "verdict" && lastMoment === "reveal";
-  lastMoment = phase;
-  if (!isNew || !isWanted || !canSpeak) return;
+export function speakVerdict({ phase, game, verdict, language }) {
+  const isVerdict = phase === "verdict" && lastPhase === "reveal";
+  // A verdict names its winner itself, but a game can also be won because the others have left.
+  const isWin = phase === "won" && undecidedGame === game.number;
+  const words = isVerdict ? verdict.speech : isWin && game.winner_words;
+  lastPhase = phase;
+  undecidedGame = ["bidding", "verdict"].includes(phase) && !game.winner ? game.number : null;
+  if (!words || !isWanted || !canSpeak) return;
   speechSynthesis.cancel();
-  speechSynthesis.speak(Object.assign(new SpeechSynthesisUtterance(verdict.speech), { lang: language }));
+  speechSynthesis.speak(Object.assign(new SpeechSynthesisUtterance(words), { lang: language }));
 }

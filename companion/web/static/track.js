@@ -3,14 +3,14 @@
 import { sign } from "./dice.js";
 import { h } from "./dom.js";
 import { page, send, set } from "./link.js";
-import { button, choices, face, total } from "./parts.js";
+import { button, choices, face, nameOf, total } from "./parts.js";
 import { faceName, t } from "./words.js";
 
 const ROW = 6;
 
 export function trackPicker(game, action, usualBidder) {
   const { local } = page;
-  const bidder = game.players.some(({ name, dice }) => dice && name === local.bidder) ? local.bidder : usualBidder;
+  const bidder = game.players.some(({ id, dice }) => dice && id === local.bidder) ? local.bidder : usualBidder;
   const fields = game.track.map(([count, faces]) => ({ count, faces: [...faces], isWild: faces === game.wild, key: `${count} ${faces === game.wild}` }));
   const likely = fields.filter(({ count, isWild }) => !isWild && count <= total(game.players) / 2).length;
   const shown = fields.slice(0, local.fields ?? Math.max(2, Math.ceil((likely * 1.5) / ROW)) * ROW);
@@ -18,11 +18,11 @@ export function trackPicker(game, action, usualBidder) {
   const place = async (mark) => {
     if (await send(action, { player: bidder, count: chosen.count, face: mark })) set({ field: null, bidder: null, correcting: false });
   };
-  const players = game.players.filter(({ name, dice }) => dice && name !== game.dial.exact_by);
+  const players = game.players.filter(({ id, dice }) => dice && id !== game.bid.exact_by);
   return [
     game.strict
-      ? h("p", { class: "label" }, t("Bidder: {name}", { name: bidder }))
-      : choices(t("Bidder"), players.map(({ name }) => [name, name]), bidder, (name) => set({ bidder: name })),
+      ? h("p", { class: "label" }, t("Bidder: {name}", { name: nameOf(game, bidder) }))
+      : choices(t("Bidder"), players.map(({ id, name }) => [id, name]), bidder, (id) => set({ bidder: id })),
     h("div", { class: "track", role: "group", "aria-label": t("Bid track"), "data-key": "track" },
       shown.map(({ count, key, isWild }) => button([String(count), isWild && face(game.wild)], () => set({ field: key }), {
         class: isWild && "wild", "aria-pressed": key === local.field,

@@ -1,0 +1,162 @@
+"""What a player can ask for. A phone sends these, and the OLED's screens turn presses into the same ones."""
+
+from dataclasses import dataclass
+
+from companion.game.preferences import Outline
+from companion.rules.bid import Bid
+from companion.rules.events import PlaceBid, SeatId, ShowDice
+
+
+@dataclass(frozen=True)
+class Proceed:
+    """The way forward in each phase: resume, start, accept the count, next round, rematch."""
+
+
+@dataclass(frozen=True)
+class Undo:
+    pass
+
+
+@dataclass(frozen=True)
+class NewGame:
+    """To the set-up. Undo returns to the game."""
+
+
+@dataclass(frozen=True)
+class ChooseRules:
+    rules: str
+    options: frozenset[str]
+    dice: str
+
+
+@dataclass(frozen=True)
+class Join:
+    """A new player takes the last seat."""
+
+    name: str
+
+
+@dataclass(frozen=True)
+class Leave:
+    player: SeatId
+    keeps_seat: bool = False  # it stays on the screens, with no dice
+
+
+@dataclass(frozen=True)
+class Rename:
+    player: SeatId
+    name: str
+
+
+@dataclass(frozen=True)
+class SetDice:
+    dice: tuple[tuple[SeatId, int], ...]  # the others keep theirs
+
+
+@dataclass(frozen=True)
+class MoveUp:
+    """Swap seats with the player before."""
+
+    player: SeatId
+
+
+@dataclass(frozen=True)
+class ChooseOpener:
+    player: SeatId
+
+
+@dataclass(frozen=True)
+class DialBid:
+    """One turn of the dial: this is now the standing bid."""
+
+    player: SeatId
+    bid: Bid
+
+
+@dataclass(frozen=True)
+class CallBluff:
+    """Challenge the standing bid, or call it exact."""
+
+    exact_by: SeatId | None = None
+
+
+@dataclass(frozen=True)
+class ConfirmBid:
+    """With the cups already up, say which bid was challenged."""
+
+    player: SeatId
+    bid: Bid
+
+
+@dataclass(frozen=True)
+class SetCount:
+    count: int
+    dialled: bool = False  # by one press of Up or Down
+
+
+@dataclass(frozen=True)
+class ChangeDie:
+    """Indexes `Reveal.sightings` and that sighting's dice. A mark of None removes the die."""
+
+    sighting: int
+    die: int
+    mark: str | None
+
+
+@dataclass(frozen=True)
+class AddDie:
+    sighting: int
+    mark: str
+    x: float
+    y: float
+
+
+@dataclass(frozen=True)
+class LookAgain:
+    """Drop the count, or by cup the last cup's, and watch the table again."""
+
+
+@dataclass(frozen=True)
+class CountByCup:
+    on: bool
+
+
+@dataclass(frozen=True)
+class Aim:
+    """Pause the game and show the camera's picture, or end that pause."""
+
+    on: bool
+
+
+@dataclass(frozen=True)
+class MarkBoard:
+    outline: Outline  # empty: no board
+
+
+@dataclass(frozen=True)
+class SetLanguage:
+    language: str
+
+
+SeatChange = Join | Leave | SetDice | MoveUp | ChooseOpener
+Action = (
+    Proceed
+    | Undo
+    | NewGame
+    | ChooseRules
+    | SeatChange
+    | Rename
+    | PlaceBid
+    | DialBid
+    | ShowDice
+    | CallBluff
+    | ConfirmBid
+    | SetCount
+    | ChangeDie
+    | AddDie
+    | LookAgain
+    | CountByCup
+    | Aim
+    | MarkBoard
+    | SetLanguage
+)

@@ -1,0 +1,49 @@
+"""The reader's problems and the referee's faults, in a player's words."""
+
+from companion.rules.phrase import Phrase, say
+
+PROBLEMS = {
+    "no-dice": say("Lift the cups"),
+    "too-few": say("Lift every cup"),
+    "too-many": say("Too many dice"),
+    "unclear": say("A die is unclear"),
+    "cut-off": say("A die is at the edge"),
+    "crowded": say("Move the dice apart"),
+    "too-dark": say("Too dark"),
+    "glare": say("Glare on the dice"),
+    "blurred": say("Blurred"),
+    "too-small": say("Dice too small"),
+    "clutter": say("Clear the table"),
+    "maybe-out-of-play": say("Is a lost die in view?"),
+    "wrong-dice": say("Check the dice set"),
+    "same-cup": say("Show the next cup"),
+}
+
+# The gravest comes first.
+FAULTS = {
+    "log": say("Not saving games"),
+    "camera": say("No camera"),
+    "display": say("No display"),
+    "buttons": say("No buttons"),
+    "buzzer": say("No buzzer"),
+    "history": say("Log was damaged"),
+    "settings": say("Bad settings"),
+    "page": say("No phone page"),
+    "power": say("Cannot power off"),
+}
+
+_PLACES = (
+    (say("top left"), say("top"), say("top right")),
+    (say("left"), say("middle"), say("right")),
+    (say("bottom left"), say("bottom"), say("bottom right")),
+)
+
+
+def problem_words(problem: str) -> Phrase:
+    return PROBLEMS.get(problem, PROBLEMS["unclear"])
+
+
+def place_words(across: float, down: float) -> Phrase:
+    """A place in the camera's picture, given as fractions of its width and height."""
+    row, column = (min(2, max(0, int(fraction * 3))) for fraction in (down, across))
+    return _PLACES[row][column]

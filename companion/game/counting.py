@@ -1,0 +1,149 @@
+"""What changes the count at a reveal: the camera's pictures, corrections and a count by hand. Then the verdict."""
+
+import math
+from dataclasses import replace
+from statistics import median
+
+from companion.game.actions import AddDie, ChangeDie, CountByCup, LookAgain, Proceed, SetCount
+from companion.game.effects import Sound
+from companion.game.evening import NOT_NOW, Evening, Phase
+from companion.game.inputs import DiceSeen
+from companion.game.record import Record
+from companion.game.reveal import current_reveal, is_by_cup
+from companion.game.standing_bid import checked_round, shown_bid
+from companion.game.steps import Counted, CountedByHand, Settled
+from companion.game.tally import NOT_COUNTED, HandCount, SeenDie, Sighting, Tally
+from companion.rules.bid import MAX_DICE, MAX_PLAYERS
+from companion.rules.events import RevealCount, RevealFaces
+from companion.rules.game import Verdict
+from companion.rules.phrase import Refused, say
+from companion.rules.play import apply
+
+MOST_DICE_IN_A_PICTURE = 2 * MAX_PLAYERS * MAX_DICE
+
+
+def take_picture(evening: Evening, seen: DiceSeen) -> Evening:
+    """Counts a sure picture, shows a doubtful one, and drops one that is no longer wanted."""
+    if evening.phase is not Phase.REVEAL or seen.request != evening.camera.request:
+        return evening
+    reveal = current_reveal(evening)
+    if not reveal.watching:
+        return evening
+    sighting = _with_game_doubts(evening, seen.sighting, reveal.expected)
+    if sighting.problem:
+        return replace(evening, camera=replace(evening.camera, doubtful=sighting))
+    return _count_picture(evening, sighting)
+
+
+def _with_game_doubts(evening: Evening, sighting: Sighting, expected: int) -> Sighting:
+    """Adds the problems that the reader cannot know: a face that these dice lack, or a cup that was counted before."""
+    marks = evening.game.rules.marks
+    if foreign := [die for die in sighting.dice if die.mark not in marks]:
+        dice = tuple(replace(die, doubt="wrong-dice") if die in foreign else die for die in sighting.dice)
+        return replace(sighting, dice=dice, problem="wrong-dice", where=None)
+    if sighting.dice and any(_show_same_dice(sighting, earlier) for earlier in evening.record.tally.sightings):
+        return replace(sighting, problem="same-cup", where=None)
+    if len(sighting.dice) != expected and not sighting.problem:
+        return replace(sighting, problem="too-few" if len(sighting.dice) < expected else "too-many")
+    return sighting
+
+
+def _show_same_dice(one: Sighting, other: Sighting) -> bool:
+    def is_in_other(die: SeenDie) -> bool:
+        return any(
+            die.mark == old.mark and math.hypot(die.x - old.x, die.y - old.y) < die.size / 3 for old in other.dice
+        )
+
+    return len(one.dice) == len(other.dice) and all(map(is_in_other, one.dice))
+
+
+def _count_picture(evening: Evening, sighting: Sighting) -> Evening:
+    tally = evening.record.tally
+    counted = replace(tally, sightings=(*tally.sightings, sighting), by_cup=is_by_cup(evening))
+    return evening.taking(Counted(counted)).causing(Sound.READING)
+
+
+def accept(evening: Evening, _: Proceed) -> Evening:
+    """Gives the verdict. A doubtful picture is first counted and shown, and is paid on only at the next press."""
+    reveal = current_reveal(evening)
+    if reveal.can_accept_doubtful:
+        return _count_picture(evening, reveal.sightings[-1])
+    if shown_bid(evening.game).guessed:
+        raise Refused(say("Set the bid and the bidder first"))
+    if reveal.count is None:
+        raise Refused(say("The dice are not all counted yet"))
+    return evening.taking(Settled(verdict_for(evening.record))).causing(Sound.VERDICT)
+
+
+def verdict_for(record: Record) -> Verdict:
+    """What the rules make of the standing bid, the call and the count. Raises `Refused`."""
+    game, tally = checked_round(record), record.tally
+    if tally.by_hand and tally.by_hand.is_for(shown_bid(game).bid):
+        verdict = apply(game, RevealCount(tally.by_hand.count)).verdict
+        assert verdict
+        return verdict
+    verdict = apply(game, RevealFaces(tally.marks)).verdict
+    assert verdict
+    cups = zip(game.active, tally.sightings, strict=True) if tally.by_cup else ()
+    hands = tuple((seat.id, game.rules.die_faces(die.mark for die in cup.dice)) for seat, cup in cups)
+    return replace(verdict, hands=hands)
+
+
+def set_count(evening: Evening, action: SetCount) -> Evening:
+    most, shown = evening.game.dice_in_play, shown_bid(evening.game)
+    if not 0 <= action.count <= most:
+        raise Refused(say("The count must be {fewest} to {most}, not {n}", fewest=0, most=most, n=action.count))
+    count = HandCount(None if shown.guessed else shown.bid.face, action.count)
+    return evening if count == evening.record.tally.by_hand else evening.taking(CountedByHand(count, action.dialled))
+
+
+def correct(evening: Evening, change: ChangeDie | AddDie) -> Evening:
+    """Whoever corrects a picture wants it counted, so this replaces a count by hand."""
+    sightings = list(current_reveal(evening).sightings)
+    if not 0 <= change.sighting < len(sightings):
+        raise Refused(NOT_NOW)
+    if change.mark is not None:
+        evening.game.rules.die_faces([change.mark])
+    sighting = sightings[change.sighting]
+    sightings[change.sighting] = (
+        _with_die_changed(sighting, change) if isinstance(change, ChangeDie) else _with_die_added(sighting, change)
+    )
+    kept = sightings[: max(len(evening.record.tally.sightings), change.sighting + 1)]
+    return evening.taking(Counted(Tally(tuple(kept), is_by_cup(evening))))
+
+
+def _with_die_changed(sighting: Sighting, change: ChangeDie) -> Sighting:
+    if not 0 <= change.die < len(sighting.dice):
+        raise Refused(NOT_NOW)
+    dice = list(sighting.dice)
+    die = replace(dice[change.die], mark=change.mark or dice[change.die].mark, doubt=None, corrected=True)
+    dice[change.die : change.die + 1] = [die] if change.mark else []
+    return replace(sighting, dice=tuple(dice), left_out=sighting.left_out + (() if change.mark else (die,)))
+
+
+def _with_die_added(sighting: Sighting, added: AddDie) -> Sighting:
+    in_picture = 0 <= added.x <= sighting.width and 0 <= added.y <= sighting.height
+    if not in_picture or len(sighting.dice) >= MOST_DICE_IN_A_PICTURE:
+        raise Refused(NOT_NOW)
+    size = median([die.size for die in sighting.dice] or [sighting.width / 30])
+    left_out = tuple(die for die in sighting.left_out if math.hypot(die.x - added.x, die.y - added.y) > size / 2)
+    die = SeenDie(added.mark, added.x, added.y, size, corrected=True)
+    return replace(sighting, dice=(*sighting.dice, die), left_out=left_out)
+
+
+def look_again(evening: Evening, _: LookAgain) -> Evening:
+    tally = evening.record.tally
+    kept = tally.sightings[:-1] if tally.by_cup else ()
+    return _watching_with(evening, Tally(kept, by_cup=True) if kept else NOT_COUNTED)
+
+
+def count_by_cup(evening: Evening, action: CountByCup) -> Evening:
+    """A count that the camera has not finished starts again in the new way. One that stands is kept."""
+    changed = evening.with_preferences(replace(evening.preferences, by_cup=action.on))
+    if evening.phase is not Phase.REVEAL or action.on == is_by_cup(evening) or not current_reveal(evening).watching:
+        return changed
+    return _watching_with(changed, Tally(by_hand=evening.record.tally.by_hand))
+
+
+def _watching_with(evening: Evening, tally: Tally) -> Evening:
+    return (evening if tally == evening.record.tally else evening.taking(Counted(tally))).with_new_request()

@@ -1,0 +1,57 @@
+"""What the game asks the main loop to do, since it does no I/O itself."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+from companion.game.preferences import Preferences
+from companion.game.record import Record
+from companion.game.steps import Step
+
+
+@dataclass(frozen=True)
+class LogStart:
+    key: int  # see `OpenGame`
+    record: Record
+
+
+@dataclass(frozen=True)
+class LogSteps:
+    key: int
+    steps: tuple[Step, ...]
+    record: Record  # after them
+
+
+@dataclass(frozen=True)
+class LogWithdrawal:
+    """The start of this game was undone, so the one before it is the newest again."""
+
+    key: int
+
+
+@dataclass(frozen=True)
+class Remember:
+    """Store the preferences that differ."""
+
+    before: Preferences
+    after: Preferences
+
+
+class Sound(StrEnum):
+    CHALLENGE = "challenge"
+    READING = "reading"
+    VERDICT = "verdict"
+    WINNER = "winner"
+
+
+@dataclass(frozen=True)
+class RenewSecret:
+    pass
+
+
+@dataclass(frozen=True)
+class PowerOff:
+    pass
+
+
+LogEffect = LogStart | LogSteps | LogWithdrawal | Remember
+Effect = LogEffect | Sound | RenewSecret | PowerOff

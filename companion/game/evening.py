@@ -1,0 +1,145 @@
+"""What the referee knows about the table: the games, the camera's pictures, the devices and the preferences."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from enum import Enum, StrEnum, auto
+from functools import reduce
+
+from companion.game.effects import Effect, LogSteps, Remember
+from companion.game.inputs import AimingAdvice, Fault
+from companion.game.preferences import Preferences
+from companion.game.record import Record, advance
+from companion.game.standing_bid import checked_round
+from companion.game.steps import Step, Undone
+from companion.game.tally import Sighting
+from companion.rules.game import Game
+from companion.rules.phrase import say
+
+NOT_NOW = say("That cannot be done just now")
+
+
+class Phase(StrEnum):
+    """`transitions.TRANSITIONS` says what leads from one to another."""
+
+    RESUME = "resume"  # an unfinished game was found at the start, and is on offer
+    SETUP = "setup"
+    BIDDING = "bidding"
+    REVEAL = "reveal"
+    VERDICT = "verdict"
+    WON = "won"
+
+
+class Stage(Enum):
+    """The part of the phase that the record cannot tell."""
+
+    OFFER = auto()
+    SETUP = auto()
+    PLAY = auto()
+
+
+@dataclass(frozen=True)
+class OpenGame:
+    key: int  # counts the games since the referee started; the one that it found in the log has 0 or less
+    record: Record
+
+
+@dataclass(frozen=True)
+class Games:
+    stage: Stage = Stage.SETUP
+    current: OpenGame | None = None
+    earlier: OpenGame | None = None  # the game before, to which an undo of the start returns
+    is_rematch: bool = False
+    next_key: int = 1
+    # A game's number in the log is its key plus this. It is None until the log could be read, and play does not wait.
+    numbered_from: int | None = None
+
+    def number(self, game: OpenGame) -> int:
+        """0 while it is not known."""
+        return 0 if self.numbered_from is None else self.numbered_from + game.key
+
+
+@dataclass(frozen=True)
+class CameraState:
+    request: int = 0  # numbers each wish for a picture, so that a late answer to an earlier one is dropped
+    doubtful: Sighting | None = None  # the latest picture, if the reader was not sure of it
+    aiming: AimingAdvice | None = None  # not None while the game is paused for aiming
+
+
+@dataclass(frozen=True)
+class DeviceStatus:
+    has_camera: bool = True  # by the settings
+    faults: tuple[Fault, ...] = ()
+    address: str | None = None  # of the phone page
+    hotspot: str | None = None  # the content of the Wi-Fi's QR code
+
+    @property
+    def camera_works(self) -> bool:
+        return self.has_camera and all(fault.part != "camera" for fault in self.faults)
+
+
+@dataclass(frozen=True)
+class Evening:
+    preferences: Preferences
+    languages: Mapping[str, str]  # each one's code and own name
+    games: Games = field(default_factory=Games)
+    camera: CameraState = field(default_factory=CameraState)
+    devices: DeviceStatus = field(default_factory=DeviceStatus)
+    effects: tuple[Effect, ...] = ()  # caused by the input that is being handled
+
+    @property
+    def phase(self) -> Phase:
+        if self.games.current is None or self.games.stage is Stage.SETUP:
+            return Phase.SETUP
+        if self.games.stage is Stage.OFFER:
+            return Phase.RESUME
+        record = self.record
+        if record.call:
+            return Phase.REVEAL
+        if record.verdict_showing:
+            return Phase.VERDICT
+        return Phase.WON if record.game.winner else Phase.BIDDING
+
+    @property
+    def record(self) -> Record:
+        assert self.games.current
+        return self.games.current.record
+
+    @property
+    def game(self) -> Game:
+        return self.record.game
+
+    def causing(self, *effects: Effect) -> Evening:
+        return replace(self, effects=self.effects + effects)
+
+    def with_preferences(self, preferences: Preferences) -> Evening:
+        if preferences == self.preferences:
+            return self
+        return replace(self, preferences=preferences).causing(Remember(self.preferences, preferences))
+
+    def with_games(self, games: Games) -> Evening:
+        return replace(self, games=games).with_new_request()
+
+    def at_stage(self, stage: Stage) -> Evening:
+        return self.with_games(replace(self.games, stage=stage))
+
+    def with_new_request(self) -> Evening:
+        """Drops the doubtful picture, and any that the camera is still reading."""
+        return replace(self, camera=CameraState(self.camera.request + 1, aiming=self.camera.aiming))
+
+    def taking(self, *steps: Step) -> Evening:
+        """Takes all of the steps and logs them as one, or raises `Refused` if the round would break the rules."""
+        assert self.games.current
+        key, before = self.games.current.key, self.record
+        record = reduce(advance, steps, before)
+        if not any(isinstance(step, Undone) for step in steps):  # what once stood can always be returned to
+            checked_round(record)
+        after = replace(self, games=replace(self.games, current=OpenGame(key, record)))
+        after = after.causing(LogSteps(key, steps, record))
+        return after if _wanted_picture(record) == _wanted_picture(before) else after.with_new_request()
+
+
+def _wanted_picture(record: Record) -> object:
+    """Equal for two records if one picture of the table would serve both."""
+    return record.call, record.game.round, [seat.dice for seat in record.game.seats], record.tally.sightings

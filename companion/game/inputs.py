@@ -1,0 +1,90 @@
+"""What phones, the camera, the devices and the log tell the referee. For presses, see `companion.oled.buttons`."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import Any
+
+from companion.game.actions import Action
+from companion.game.record import Record
+from companion.game.tally import Sighting
+from companion.rules.phrase import Phrase
+
+
+class Source(StrEnum):
+    """Who said that a step has happened."""
+
+    BUTTONS = "buttons"
+    PHONE = "phone"
+    CAMERA = "camera"
+
+
+@dataclass(frozen=True)
+class Tap:
+    """A phone's action on the view of that revision. `reply` gets None or the refusal, and must not block."""
+
+    action: Action
+    revision: int
+    reply: Callable[[Phrase | None], None]
+
+
+@dataclass(frozen=True)
+class DiceSeen:
+    """The answer to the `Watch` with that `request`. It is sure if the sighting has no problem."""
+
+    request: int
+    sighting: Sighting
+    source: Source = Source.CAMERA  # or the phone that took the photo
+
+
+@dataclass(frozen=True)
+class AimingAdvice:
+    """What the camera sees while it is being aimed."""
+
+    problems: tuple[str, ...]  # values of the reader's `Problem`
+    dice: int
+    die_pixels: int | None
+
+
+@dataclass(frozen=True)
+class Fault:
+    """A part does not work. It is shown until `FaultCleared` comes."""
+
+    part: str  # a key of `advice.FAULTS`
+    detail: str  # cause and remedy, in English
+
+
+@dataclass(frozen=True)
+class FaultCleared:
+    part: str
+
+
+@dataclass(frozen=True)
+class Notice:
+    """Something went wrong once. It is shown until a player closes it."""
+
+    part: str  # a key of `advice.FAULTS`
+    detail: str
+
+
+@dataclass(frozen=True)
+class PageServed:
+    address: str  # with the secret in it
+
+
+@dataclass(frozen=True)
+class LogOpened:
+    """The log could be read for the first time. That is at the start, unless the disk failed then."""
+
+    highest_number: int
+    newest: tuple[int, Record] | None  # the newest game, and its number
+    preferences: Mapping[str, Any]  # by field of `Preferences`
+
+
+@dataclass(frozen=True)
+class GameDeleted:
+    number: int
+
+
+Report = DiceSeen | AimingAdvice | Fault | FaultCleared | PageServed | LogOpened | GameDeleted
+Post = Callable[[Tap | Report | Notice], None]  # puts an input in the referee's queue, from any thread

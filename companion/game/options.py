@@ -1,0 +1,25 @@
+"""The choices that can be made in any phase: aiming the camera, the board's place and the language."""
+
+from dataclasses import replace
+
+from companion.game.actions import Aim, MarkBoard, SetLanguage
+from companion.game.evening import NOT_NOW, Evening
+from companion.game.inputs import AimingAdvice
+from companion.rules.phrase import Refused, say
+
+
+def aim(evening: Evening, action: Aim) -> Evening:
+    if action.on and not evening.devices.has_camera:
+        raise Refused(say("There is no camera to aim"))
+    advice = (evening.camera.aiming or AimingAdvice((), 0, None)) if action.on else None
+    return replace(evening, camera=replace(evening.camera, aiming=advice))
+
+
+def mark_board(evening: Evening, action: MarkBoard) -> Evening:
+    return evening.with_preferences(replace(evening.preferences, board=action.outline))
+
+
+def set_language(evening: Evening, action: SetLanguage) -> Evening:
+    if action.language not in evening.languages:
+        raise Refused(NOT_NOW)
+    return evening.with_preferences(replace(evening.preferences, language=action.language))

@@ -1,0 +1,18 @@
+"""What the referee remembers from one evening to the next."""
+
+from dataclasses import dataclass
+
+from companion.rules.events import Setup
+
+# Corners as fractions of the camera picture's width and height.
+Outline = tuple[tuple[float, float], ...]
+
+
+@dataclass(frozen=True)
+class Preferences:
+    """Each is stored once players have changed it. Until then it comes from the settings."""
+
+    setup: Setup  # for the next game
+    language: str
+    board: Outline = ()  # dice inside it are out of play
+    by_cup: bool = False

@@ -1,0 +1,181 @@
+"""The record of one game: the one home of its seats, its standing bid and its count.
+
+A record is its set-up with its steps applied by `advance`. That trusts each step, and asks the rules for no verdict,
+so a stored game opens as it was played whatever the rules have become. New steps are checked in `Evening.taking`.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field, replace
+from functools import reduce
+
+from companion.game import steps
+from companion.game.names import Names, labelled, labelled_verdict, with_name
+from companion.game.steps import Called, Reseated, Settled, Step
+from companion.game.tally import NOT_COUNTED, Tally
+from companion.rules.events import Move, PlaceBid, SeatId, Setup
+from companion.rules.game import Game, Verdict
+from companion.rules.play import next_round
+from companion.rules.rule_sets import rule_set
+
+
+@dataclass(frozen=True)
+class Round:
+    verdict: Verdict
+    tally: Tally
+
+
+@dataclass(frozen=True)
+class Record:
+    setup: Setup  # as it was at the start, names included
+    names: Names
+    game: Game  # `game.bid` and `game.bidder` are the standing bid, also while it is being dialled
+    left: frozenset[SeatId] = frozenset()
+    bid_is_dialled: bool = False  # the dial can still lower it
+    # The challenge stays out of `game` until it is settled, because the bid and the bidder may still change.
+    call: Called | None = None
+    tally: Tally = NOT_COUNTED
+    is_reopened: bool = False  # this reveal's verdict was undone, so its dice may have been rolled again since
+    verdict_showing: bool = False
+    last_tally: Tally = NOT_COUNTED  # behind `game.verdict`
+    dice_paid: int = 0
+    most_dice: int = 0  # that were ever dealt out at once
+    step: Step | None = None  # the last that stands; None at the start
+    previous: Record | None = field(default=None, compare=False, repr=False)  # the record before that step
+
+    @property
+    def game_below_dial(self) -> Game:
+        """The game without a bid that is only dialled. Its bid is the lowest that the dial can show."""
+        return replace(self.game, moves=self.game.moves[:-1]) if self.bid_is_dialled else self.game
+
+    @property
+    def game_to_bid_on(self) -> Game:
+        """The game that a placed bid joins. Where every bid is entered, it takes the place of a dialled one."""
+        return self.game_below_dial if self.game.rules.strict else self.game
+
+    @property
+    def dice_out_of_play(self) -> int:
+        return max(self.dice_paid, self.most_dice - self.game.dice_in_play)
+
+    @property
+    def winner_name(self) -> str | None:
+        return self.game.name_of(self.game.winner) if self.game.winner else None
+
+    @property
+    def last_round(self) -> Round | None:
+        verdict = self.game.verdict
+        return Round(labelled_verdict(verdict, self.names), self.last_tally) if verdict else None
+
+    def backwards(self) -> Iterator[Record]:
+        """This record and each one before it, back to the start. What was undone is not among them."""
+        record: Record | None = self
+        while record:
+            yield record
+            record = record.previous
+
+    def rounds(self) -> list[Round]:
+        """The finished rounds, in order and under today's names."""
+        settled = [
+            Round(labelled_verdict(each.step.verdict, self.names), each.last_tally)
+            for each in self.backwards()
+            if isinstance(each.step, Settled)
+        ]
+        return settled[::-1]
+
+    def verdicts(self) -> list[Verdict]:
+        return [each.verdict for each in self.rounds()]
+
+
+def begin(setup: Setup) -> Record:
+    names = {seat.id: seat.name for seat in setup.seats}
+    game = Game(rule_set(setup.rules, setup.options, setup.dice), labelled(setup.seats, names), setup.opener)
+    return Record(setup, names, game, most_dice=game.dice_in_play)
+
+
+def replay(setup: Setup, taken: Iterable[Step]) -> Record:
+    return reduce(advance, taken, begin(setup))
+
+
+def advance(record: Record, step: Step) -> Record:
+    """The record after one more step."""
+    if isinstance(step, steps.Undone):
+        return reduce(lambda later, _: _step_back(later), range(step.steps), record)
+    after = replace(record, step=step, previous=record)
+    match step:
+        case steps.BidPlaced(bid):
+            return _with_move(after, record.game_to_bid_on, bid)
+        case steps.BidDialled(bid):
+            return _with_dialled_bid(after, bid)
+        case steps.BidConfirmed():
+            return replace(after, tally=record.tally.for_bid(record.game.bid))
+        case steps.DiceShown(show):
+            return _with_move(after, record.game, show)
+        case steps.Called():
+            return replace(after, call=step, verdict_showing=False)
+        case steps.Counted(tally):
+            return replace(after, tally=tally)
+        case steps.CountedByHand(count):
+            return replace(after, tally=replace(record.tally, by_hand=count))
+        case steps.Settled(verdict):
+            return _settled(after, verdict)
+        case steps.Continued():
+            return replace(after, verdict_showing=False)
+        case steps.Renamed(player, name):
+            return _with_names(after, record.game, with_name(record.names, player, name))
+        case steps.Reseated():
+            return _reseated(after, step)
+
+
+def _step_back(record: Record) -> Record:
+    earlier = record.previous
+    if earlier is None:
+        raise ValueError("more steps are undone than were taken")
+    has_had_verdict = record.is_reopened or isinstance(record.step, Settled)
+    return replace(earlier, is_reopened=True) if earlier.call and has_had_verdict else earlier
+
+
+def _with_move(record: Record, game: Game, move: Move, *, dialled: bool = False) -> Record:
+    moved = replace(game, moves=(*game.moves, move))
+    return replace(record, game=moved, bid_is_dialled=dialled, verdict_showing=False)
+
+
+def _with_dialled_bid(record: Record, bid: PlaceBid) -> Record:
+    below = record.game_below_dial
+    if bid.bid == below.bid and not below.must_raise:  # the dial is back on the placed bid, and only says whose it is
+        return _with_move(record, replace(below, moves=below.moves[:-1]), bid)
+    return _with_move(record, below, bid, dialled=True)
+
+
+def _with_names(record: Record, game: Game, names: Names) -> Record:
+    return replace(record, names=names, game=replace(game, seats=labelled(game.seats, names)))
+
+
+def _settled(record: Record, verdict: Verdict) -> Record:
+    return replace(
+        record,
+        game=next_round(record.game, verdict),
+        bid_is_dialled=False,
+        call=None,
+        tally=NOT_COUNTED,
+        is_reopened=False,
+        verdict_showing=True,
+        last_tally=record.tally,
+        dice_paid=record.dice_paid + sum(dice for _, dice in verdict.lost),
+    )
+
+
+def _reseated(record: Record, step: Reseated) -> Record:
+    names, before = record.names, record.game
+    for seat in step.seats:
+        if names.get(seat.id) != seat.name:
+            names = with_name(names, seat.id, seat.name)
+    moves = tuple(move for move in before.moves if move.player not in step.void)
+    game = replace(before, seats=step.seats, moves=moves)
+    return replace(
+        _with_names(record, replace(game, opener=game.first_in_from(step.opener)), names),
+        left=step.left,
+        bid_is_dialled=record.bid_is_dialled and before.bidder not in step.void,
+        verdict_showing=False,
+        most_dice=max(record.most_dice, game.dice_in_play),
+    )

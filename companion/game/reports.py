@@ -1,0 +1,37 @@
+"""What the reports of the camera, the devices and the log do to the evening."""
+
+from dataclasses import replace
+
+from companion.game import counting, starting
+from companion.game.evening import Evening
+from companion.game.inputs import (
+    AimingAdvice,
+    DiceSeen,
+    Fault,
+    FaultCleared,
+    GameDeleted,
+    LogOpened,
+    PageServed,
+    Report,
+)
+
+
+def take_in(evening: Evening, report: Report) -> Evening:
+    camera, devices = evening.camera, evening.devices
+    match report:
+        case DiceSeen():
+            return counting.take_picture(evening, report)
+        case AimingAdvice():
+            return replace(evening, camera=replace(camera, aiming=camera.aiming and report))
+        case Fault() if report in devices.faults:
+            return evening
+        case Fault(part) | FaultCleared(part):
+            others = tuple(fault for fault in devices.faults if fault.part != part)
+            faults = (*others, report) if isinstance(report, Fault) else others
+            return replace(evening, devices=replace(devices, faults=faults))
+        case PageServed(address):
+            return replace(evening, devices=replace(devices, address=address))
+        case LogOpened():
+            return starting.offer_stored_game(evening, report)
+        case GameDeleted(number):
+            return starting.forget_game(evening, number)

@@ -1,0 +1,81 @@
+"""Where the count stands between a challenge and its verdict. `counting.py` has what changes it."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from companion.game.advice import place_words, problem_words
+from companion.game.evening import Evening
+from companion.game.standing_bid import shown_bid
+from companion.game.tally import Sighting
+from companion.rules.events import Seat
+from companion.rules.game import Game
+from companion.rules.phrase import Phrase, say
+
+
+@dataclass(frozen=True)
+class Reveal:
+    counted_faces: frozenset[str]  # a die counts if `game.rules.marks[die.mark]` is one of these
+    sightings: tuple[Sighting, ...]  # the accepted ones, then the camera's latest doubtful one
+    count: int | None  # what the verdict would be given on; None until every die is known or a count is entered
+    by_hand: bool
+    seen: int  # of `expected`, on the table or in `cup`
+    expected: int
+    watching: bool = False  # a picture is wanted, from the camera or a phone
+    can_accept_doubtful: bool = False  # the doubtful picture has the right number of dice, and players may vouch for it
+    cup: Seat | None = None  # by cup: whose dice are wanted
+    advice: Phrase | None = None  # what to do next
+
+
+def is_by_cup(evening: Evening) -> bool:
+    """A count goes on in the way in which it began."""
+    tally = evening.record.tally
+    return tally.by_cup if tally.sightings else evening.preferences.by_cup
+
+
+def count_matching(game: Game, marks: Iterable[str]) -> int:
+    """How many of these dice count toward the bid that is shown."""
+    counted = game.rules.counted_faces(game, shown_bid(game).bid.face)
+    return sum(game.rules.marks.get(mark) in counted for mark in marks)
+
+
+def current_reveal(evening: Evening) -> Reveal:
+    game, tally, doubtful, by_cup = evening.game, evening.record.tally, evening.camera.doubtful, is_by_cup(evening)
+    bid = shown_bid(game).bid
+    counted = game.rules.counted_faces(game, bid.face)
+    hand_count = tally.by_hand.count if tally.by_hand and tally.by_hand.is_for(bid) else None
+    by_hand = hand_count is not None
+    wanted = [seat.dice for seat in game.active] if by_cup else [game.dice_in_play]
+    seen = [len(sighting.dice) for sighting in tally.sightings]
+    # The first picture that is missing, or that has the wrong number of dice while players correct it.
+    due = next((index for index, dice in enumerate(wanted) if seen[index : index + 1] != [dice]), None)
+    if due is None:
+        count = hand_count if by_hand else count_matching(game, tally.marks)
+        return Reveal(counted, tally.sightings, count, by_hand, game.dice_in_play, game.dice_in_play)
+    is_missing = due == len(seen)
+    sightings = (*tally.sightings, doubtful) if doubtful and is_missing else tally.sightings
+    latest = sightings[due] if due < len(sightings) else None
+    dice_seen, watching = len(latest.dice) if latest else 0, is_missing and not by_hand
+    return Reveal(
+        counted,
+        sightings,
+        hand_count,
+        by_hand,
+        dice_seen,
+        wanted[due],
+        watching=watching,
+        can_accept_doubtful=bool(watching and latest and dice_seen == wanted[due] and latest.problem != "wrong-dice"),
+        cup=game.active[due] if by_cup else None,
+        advice=None if by_hand else _advice(evening, latest, wanted[due], watching),
+    )
+
+
+def _advice(evening: Evening, latest: Sighting | None, wanted: int, watching: bool) -> Phrase:
+    if latest is None:
+        return problem_words("no-dice") if evening.devices.camera_works else say("Count the dice")
+    if not watching:
+        return say("Add the missing dice") if len(latest.dice) < wanted else say("Remove the extra dice")
+    words = problem_words(latest.problem or "unclear")
+    if latest.where is None:
+        return words
+    place = place_words(latest.where[0] / latest.width, latest.where[1] / latest.height)
+    return say("{problem} ({place})", problem=words, place=place)

@@ -1,0 +1,74 @@
+"""Which game is being played: starting one, resuming one, and letting go of one that was deleted."""
+
+from dataclasses import replace
+
+from companion.game.actions import ChooseRules, NewGame, Proceed
+from companion.game.effects import LogStart
+from companion.game.evening import Evening, OpenGame, Phase, Stage
+from companion.game.inputs import LogOpened
+from companion.game.record import Record, begin
+from companion.rules import play
+from companion.rules.bid import MAX_DICE, MIN_PLAYERS
+from companion.rules.events import Setup
+
+
+def with_setup(evening: Evening, setup: Setup) -> Evening:
+    """Remembers the set-up for the next game. Raises `Refused` if no game could start from it."""
+    play.start(setup)
+    return evening.with_preferences(replace(evening.preferences, setup=setup))
+
+
+def choose_rules(evening: Evening, action: ChooseRules) -> Evening:
+    setup = evening.preferences.setup
+    return with_setup(evening, replace(setup, rules=action.rules, options=action.options, dice=action.dice))
+
+
+def open_setup(evening: Evening, _: NewGame) -> Evening:
+    return evening.at_stage(Stage.SETUP)
+
+
+def resume(evening: Evening, _: Proceed) -> Evening:
+    return evening.at_stage(Stage.PLAY)
+
+
+def start(evening: Evening, _: Proceed) -> Evening:
+    games = evening.games
+    game = OpenGame(games.next_key, begin(evening.preferences.setup))
+    games = replace(games, stage=Stage.PLAY, current=game, earlier=games.current, next_key=game.key + 1)
+    started = evening.with_games(replace(games, is_rematch=evening.phase is Phase.WON))
+    return started.causing(LogStart(game.key, game.record))
+
+
+def rematch(evening: Evening, action: Proceed) -> Evening:
+    return start(with_setup(evening, _rematch_setup(evening.record)), action)
+
+
+def _rematch_setup(record: Record) -> Setup:
+    """Everybody who has not left plays again, with the dice that they began with. The winner opens."""
+    game = record.game
+    stayed = [seat for seat in game.seats if seat.id not in record.left]
+    dice = {seat.id: seat.dice for seat in record.setup.seats}
+    seats = stayed if len(stayed) >= MIN_PLAYERS else game.seats
+    dealt = tuple(replace(seat, dice=dice.get(seat.id, MAX_DICE)) for seat in seats)
+    return replace(record.setup, seats=dealt, opener=game.winner or game.opener)
+
+
+def offer_stored_game(evening: Evening, log: LogOpened) -> Evening:
+    """If the log opens late and a game has begun meanwhile, that game goes on."""
+    games = replace(evening.games, numbered_from=log.highest_number)
+    if log.newest and games.current is None:
+        number, record = log.newest
+        is_over = record.game.winner and not record.verdict_showing
+        found = OpenGame(number - log.highest_number, record)
+        games = replace(games, current=found, stage=Stage.SETUP if is_over else Stage.OFFER)
+    return replace(evening, games=games, preferences=replace(evening.preferences, **log.preferences))
+
+
+def forget_game(evening: Evening, number: int) -> Evening:
+    """That game has been deleted, so nothing may lead back to it."""
+    games = evening.games
+    if games.earlier and games.number(games.earlier) == number:
+        return replace(evening, games=replace(games, earlier=None, is_rematch=False))
+    if games.current and games.number(games.current) == number:
+        return evening.with_games(replace(games, stage=Stage.SETUP, current=None, earlier=None, is_rematch=False))
+    return evening

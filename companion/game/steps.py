@@ -1,0 +1,105 @@
+"""The steps of a game: what has happened at the table, as the log stores it."""
+
+from dataclasses import dataclass
+
+from companion.game.tally import HandCount, Tally
+from companion.rules.events import PlaceBid, Seat, SeatId, ShowDice
+from companion.rules.game import Verdict
+
+
+@dataclass(frozen=True)
+class BidPlaced:
+    """A bid that the next one has to beat."""
+
+    bid: PlaceBid
+
+
+@dataclass(frozen=True)
+class BidDialled:
+    """The standing bid is now this one. It replaces the last dialled bid, and so may be lower than that."""
+
+    bid: PlaceBid
+
+
+@dataclass(frozen=True)
+class BidConfirmed:
+    """With the cups up, the players have finished setting the bid."""
+
+
+@dataclass(frozen=True)
+class DiceShown:
+    show: ShowDice
+
+
+@dataclass(frozen=True)
+class Called:
+    """The standing bid is challenged, and the cups come up."""
+
+    exact_by: SeatId | None = None  # who calls it exact; otherwise the player after the bidder challenges
+
+
+@dataclass(frozen=True)
+class Counted:
+    """The count is now this: a picture was accepted, corrected or dropped."""
+
+    tally: Tally
+
+
+@dataclass(frozen=True)
+class CountedByHand:
+    count: HandCount
+    dialled: bool = False  # it is one press of Up or Down, and more may follow
+
+
+@dataclass(frozen=True)
+class Settled:
+    """The players accept the count, and this verdict is given."""
+
+    verdict: Verdict
+
+
+@dataclass(frozen=True)
+class Continued:
+    """The players have seen the verdict."""
+
+
+@dataclass(frozen=True)
+class Renamed:
+    player: SeatId
+    name: str
+
+
+@dataclass(frozen=True)
+class Reseated:
+    """Players, their order, their dice or the opener have changed."""
+
+    seats: tuple[Seat, ...]
+    opener: SeatId
+    left: frozenset[SeatId] = frozenset()  # everybody who has left the game, whether or not they keep a seat
+    void: frozenset[SeatId] = frozenset()  # whose bids and shown dice of this round no longer stand
+
+
+@dataclass(frozen=True)
+class Undone:
+    steps: int = 1  # so many of the steps that stood are taken back
+
+
+Step = (
+    BidPlaced
+    | BidDialled
+    | BidConfirmed
+    | DiceShown
+    | Called
+    | Counted
+    | CountedByHand
+    | Settled
+    | Continued
+    | Renamed
+    | Reseated
+    | Undone
+)
+
+
+def is_dialled(step: Step | None) -> bool:
+    """True for one turn of a dial. A run of these is saved once it rests, and is undone as one."""
+    return isinstance(step, BidDialled) or (isinstance(step, CountedByHand) and step.dialled)

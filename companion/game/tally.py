@@ -1,0 +1,64 @@
+"""What was counted at a reveal, by the camera or by the players."""
+
+from dataclasses import dataclass, replace
+
+from companion.rules.bid import Bid
+
+
+@dataclass(frozen=True)
+class SeenDie:
+    """`mark` is what the die shows: "1" to "6" or "*". Positions are pixels of the sighting's picture."""
+
+    mark: str
+    x: float
+    y: float
+    size: float
+    confidence: float = 1.0
+    doubt: str | None = None  # a value of the reader's `Problem`
+    corrected: bool = False  # set or added by a player
+
+
+@dataclass(frozen=True)
+class Sighting:
+    """One picture's dice."""
+
+    dice: tuple[SeenDie, ...]
+    width: int
+    height: int
+    left_out: tuple[SeenDie, ...] = ()  # the bet die, lost dice, and those that a player removed
+    photo: str | None = None  # a name in the photo store
+    problem: str | None = None  # why the reader was not sure: a value of its `Problem`
+    where: tuple[float, float] | None = None  # the place that `problem` is about
+
+
+@dataclass(frozen=True)
+class HandCount:
+    """The matching dice as the players counted them. It says nothing about a bid on another face."""
+
+    face: str | None  # None: it was entered before the bid, and is for whichever bid follows
+    count: int
+
+    def is_for(self, bid: Bid) -> bool:
+        return self.face in (None, bid.face)
+
+
+@dataclass(frozen=True)
+class Tally:
+    """All that is known about the count of one reveal."""
+
+    sightings: tuple[Sighting, ...] = ()  # one of the whole table or, by cup, one for each player in seat order
+    by_cup: bool = False
+    by_hand: HandCount | None = None  # overrules the sightings
+
+    @property
+    def marks(self) -> tuple[str, ...]:
+        return tuple(die.mark for sighting in self.sightings for die in sighting.dice)
+
+    def for_bid(self, bid: Bid | None) -> "Tally":
+        """Ties a hand count that came before the bid to that bid's face."""
+        if bid and self.by_hand and self.by_hand.face is None:
+            return replace(self, by_hand=HandCount(bid.face, self.by_hand.count))
+        return self
+
+
+NOT_COUNTED = Tally()

@@ -1,0 +1,28 @@
+"""A record in the game notation."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from companion.game.names import labelled
+from companion.game.record import Record
+from companion.game.steps import Reseated, Settled
+from companion.rules.events import Challenge, Event, Reseat, RevealCount, RevealFaces
+from companion.rules.notation.writing import write_game
+
+
+def write_record(record: Record) -> str:
+    """Everybody appears under today's name, and what was undone is left out."""
+    return write_game(replace(record.setup, seats=labelled(record.setup.seats, record.names)), _events(record))
+
+
+def _events(record: Record) -> Iterator[Event]:
+    """The notation changes seats only between rounds, so a change within one is written before that round's bids."""
+    for earlier in reversed(list(record.backwards())):
+        match earlier.step:
+            case Reseated(seats, opener):
+                yield Reseat(labelled(seats, record.names), opener)
+            case Settled(verdict):
+                yield from verdict.moves
+                yield Challenge(verdict.challenger, verdict.exact)
+                yield RevealCount(verdict.count) if verdict.faces is None else RevealFaces(earlier.last_tally.marks)
+    yield from record.game.moves

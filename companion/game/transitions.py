@@ -1,0 +1,76 @@
+"""The phases of a round, and what moves between them. Every action of a player goes through this one table.
+
+Each row says in which phases an action is allowed, which function carries it out, and in which phases the game can be
+afterwards. An action that has no row for the present phase is refused. The camera moves no phase: it only fills in the
+count, which players then accept. docs/architecture.md has the diagram.
+"""
+
+from collections.abc import Callable, Set
+from dataclasses import dataclass
+from types import UnionType
+from typing import Any
+
+from companion.game import actions, bidding, counting, options, seating, starting, undo
+from companion.game.evening import NOT_NOW, Evening, Phase
+from companion.rules.events import PlaceBid, ShowDice
+from companion.rules.phrase import Refused, say
+
+RESUME, SETUP, BIDDING = {Phase.RESUME}, {Phase.SETUP}, {Phase.BIDDING}
+REVEAL, VERDICT, WON = {Phase.REVEAL}, {Phase.VERDICT}, {Phase.WON}
+IN_A_GAME = BIDDING | REVEAL | VERDICT | WON
+ANY = RESUME | SETUP | IN_A_GAME
+SAME: set[Phase] = set()
+
+
+@dataclass(frozen=True)
+class Transition:
+    phases: Set[Phase]
+    action: type | UnionType
+    carry_out: Callable[[Evening, Any], Evening]
+    leads_to: Set[Phase]  # besides the phase that it began in
+
+
+# fmt: off
+TRANSITIONS = (
+    Transition(RESUME,             actions.Proceed,      starting.resume,          BIDDING | REVEAL | VERDICT),
+    Transition(SETUP,              actions.Proceed,      starting.start,           BIDDING),
+    Transition(SETUP,              actions.ChooseRules,  starting.choose_rules,    SAME),
+    Transition(SETUP,              actions.SeatChange,   seating.change_setup,     SAME),
+    Transition(SETUP,              actions.Rename,       seating.rename_in_setup,  SAME),
+    Transition(BIDDING | VERDICT,  PlaceBid,             bidding.place,            BIDDING),
+    Transition(BIDDING | VERDICT,  ShowDice,             bidding.show_dice,        BIDDING),
+    Transition(BIDDING | VERDICT,  actions.SeatChange,   seating.change_game,      BIDDING | WON),
+    Transition(BIDDING | REVEAL,   actions.DialBid,      bidding.dial,             SAME),
+    Transition(BIDDING,            actions.CallBluff,    bidding.call_bluff,       REVEAL),
+    Transition(REVEAL,             actions.ConfirmBid,   bidding.confirm,          SAME),
+    Transition(REVEAL,             actions.SetDice,      seating.change_game,      SAME),
+    Transition(REVEAL,             actions.SetCount,     counting.set_count,       SAME),
+    Transition(REVEAL,             actions.ChangeDie,    counting.correct,         SAME),
+    Transition(REVEAL,             actions.AddDie,       counting.correct,         SAME),
+    Transition(REVEAL,             actions.LookAgain,    counting.look_again,      SAME),
+    Transition(REVEAL,             actions.Proceed,      counting.accept,          VERDICT),
+    Transition(VERDICT,            actions.Proceed,      bidding.next_round,       BIDDING | WON),
+    Transition(WON,                actions.Proceed,      starting.rematch,         BIDDING),
+    Transition(IN_A_GAME,          actions.Rename,       seating.rename_in_game,   SAME),
+    Transition(SETUP | IN_A_GAME,  actions.Undo,         undo.undo,                SETUP | IN_A_GAME),
+    Transition(ANY,                actions.NewGame,      starting.open_setup,      SETUP),
+    Transition(ANY,                actions.CountByCup,   counting.count_by_cup,    SAME),
+    Transition(ANY,                actions.Aim,          options.aim,              SAME),
+    Transition(ANY,                actions.MarkBoard,    options.mark_board,       SAME),
+    Transition(ANY,                actions.SetLanguage,  options.set_language,     SAME),
+)
+# fmt: on
+ALLOWED_WHILE_AIMING = (actions.Aim, actions.MarkBoard, actions.SetLanguage)
+
+
+def perform(evening: Evening, action: actions.Action) -> Evening:
+    """The evening after a player's action. Raises `Refused` if it cannot be done."""
+    if evening.camera.aiming and not isinstance(action, ALLOWED_WHILE_AIMING):
+        raise Refused(say("The game is paused while the camera is aimed"))
+    phase = evening.phase
+    for row in TRANSITIONS:
+        if phase in row.phases and isinstance(action, row.action):
+            after = row.carry_out(evening, action)
+            assert after.phase in {phase, *row.leads_to}, f"{action} led from {phase} to {after.phase}"
+            return after
+    raise Refused(NOT_NOW)

@@ -1,0 +1,91 @@
+"""All that the phones, the bench and the camera are told about the game."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from companion.game.camera_tasks import Aiming, CameraTask, Rest, Scene, Survey, Watch
+from companion.game.evening import Evening, Phase
+from companion.game.inputs import AimingAdvice, Fault
+from companion.game.preferences import Preferences
+from companion.game.record import Record
+from companion.game.reveal import Reveal, current_reveal
+from companion.game.standing_bid import ShownBid, shown_bid
+from companion.game.undo import can_undo
+
+
+@dataclass(frozen=True)
+class View:
+    revision: int  # a tap names the view that it was made on by this
+    phase: Phase
+    preferences: Preferences  # its `setup` is the one being edited
+    languages: Mapping[str, str]
+    game: int | None  # the record's number in the log
+    record: Record | None  # None in SETUP
+    bid: ShownBid | None  # in BIDDING and REVEAL
+    reveal: Reveal | None
+    aiming: AimingAdvice | None  # not None while the game is paused for aiming
+    faults: tuple[Fault, ...]
+    can_undo: bool
+    has_camera: bool
+    camera: CameraTask
+    wanted_picture: Watch | None  # what a phone's photo would answer, even while the camera rests
+
+    @property
+    def language(self) -> str:
+        return self.preferences.language
+
+    @property
+    def dice_are_secret(self) -> bool:
+        """No picture of any kind leaves the referee, except the live one of an announced pause."""
+        return self.phase in (Phase.RESUME, Phase.BIDDING)
+
+
+def view_of(evening: Evening, revision: int, *, is_asleep: bool) -> View:
+    phase = evening.phase
+    current = None if phase is Phase.SETUP else evening.games.current
+    reveal = current_reveal(evening) if phase is Phase.REVEAL else None
+    watch = None
+    if reveal and reveal.watching:
+        watch = Watch(_scene(evening), evening.camera.request, reveal.expected, reveal.cup is not None)
+    return View(
+        revision=revision,
+        phase=phase,
+        preferences=evening.preferences,
+        languages=evening.languages,
+        game=evening.games.number(current) if current else None,
+        record=current.record if current else None,
+        bid=shown_bid(evening.game) if phase in (Phase.BIDDING, Phase.REVEAL) else None,
+        reveal=reveal,
+        aiming=evening.camera.aiming,
+        faults=evening.devices.faults,
+        can_undo=can_undo(evening),
+        has_camera=evening.devices.camera_works,
+        camera=Rest() if is_asleep else _camera_task(evening, watch),
+        wanted_picture=watch,
+    )
+
+
+def _camera_task(evening: Evening, watch: Watch | None) -> CameraTask:
+    phase = evening.phase
+    if evening.camera.aiming:
+        return Aiming((evening.preferences.setup if phase is Phase.SETUP else evening.record.setup).dice)
+    if phase in (Phase.SETUP, Phase.RESUME) or evening.game.winner:
+        return Rest()
+    if phase is Phase.REVEAL or evening.preferences.by_cup:
+        return watch or Rest(soon_needed=True)
+    return Survey(_scene(evening))
+
+
+def _scene(evening: Evening) -> Scene:
+    assert evening.games.current
+    game = evening.game
+    return Scene(
+        game=evening.games.number(evening.games.current),
+        round=game.round,
+        dice=game.rules.dice,
+        bet_die=game.rules.has_bet_die,
+        in_play=game.dice_in_play,
+        lost=evening.record.dice_out_of_play,
+        may_show=game.rules.may_show,
+        board=evening.preferences.board,
+    )

@@ -1,1 +1,0 @@
-"""Inputs, views, effects and the steps of a game, as plain data."""

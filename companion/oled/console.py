@@ -1,0 +1,81 @@
+"""What every screen is built from, and what a press on it changes."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, ClassVar
+
+from companion.game.actions import Action, Undo
+from companion.game.effects import Effect
+from companion.game.evening import Evening
+from companion.game.transitions import perform
+from companion.game.undo import can_undo
+from companion.oled.buttons import Button
+
+if TYPE_CHECKING:
+    from companion.oled.canvas import Canvas
+
+
+class Screen(ABC):
+    """A frozen dataclass of all that is shown, so that equal screens have equal pixels."""
+
+    @abstractmethod
+    def draw(self, canvas: Canvas) -> None: ...
+
+    def press(self, console: Console, button: Button) -> Console:
+        """Raises `Refused` if the game does not allow it. Here, Back closes an overlay or else undoes a step."""
+        if button is not Button.BACK:
+            return console
+        if console.navigation.overlays:
+            return console.closing()
+        return console.doing(Undo()) if can_undo(console.evening) else console
+
+
+class Overlay(ABC):
+    """Something that the buttons open over the game. The game goes on beneath, and the phones do not see it."""
+
+    is_about_players: ClassVar[bool] = False  # then it closes when a phone changes the game
+
+    @abstractmethod
+    def screen(self, evening: Evening) -> Screen: ...
+
+
+@dataclass(frozen=True)
+class Navigation:
+    """Where the buttons are. Nothing that a player has entered is kept here."""
+
+    overlays: tuple[Overlay, ...] = ()  # the last is on top
+    setup_row: int = 0
+    is_setting_bid: bool = False  # with the cups up, Up and Down turn the bid and not the count
+    face_before_star: str = ""  # what the dial returns to after a star field
+
+
+@dataclass(frozen=True)
+class Console:
+    evening: Evening
+    navigation: Navigation
+
+    def doing(self, action: Action) -> Console:
+        return replace(self, evening=perform(self.evening, action))
+
+    def causing(self, effect: Effect) -> Console:
+        return replace(self, evening=self.evening.causing(effect))
+
+    def with_navigation(self, navigation: Navigation) -> Console:
+        return replace(self, navigation=navigation)
+
+    def with_overlays(self, *overlays: Overlay) -> Console:
+        return self.with_navigation(replace(self.navigation, overlays=overlays))
+
+    def opening(self, overlay: Overlay) -> Console:
+        return self.with_overlays(*self.navigation.overlays, overlay)
+
+    def closing(self) -> Console:
+        return self.with_overlays(*self.navigation.overlays[:-1])
+
+    def replacing(self, overlay: Overlay) -> Console:
+        return self.closing().opening(overlay)
+
+    def setting_bid(self, on: bool) -> Console:
+        return self.with_navigation(replace(self.navigation, is_setting_bid=on))

@@ -1,0 +1,26 @@
+"""The OLED dims and then goes dark when nobody plays, because a picture that stands for hours burns in."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from companion.oled.buttons import Button, Press
+
+Brightness = Literal["full", "dim", "off"]
+DIM_AFTER, BLANK_AFTER = 3 * 60, 15 * 60  # seconds since the last press or tap
+
+
+@dataclass(frozen=True)
+class Idle:
+    brightness: Brightness = "full"
+    woken_by: Button | None = None  # it may still be held down, and repeating
+
+    def only_wakes(self, press: Press) -> bool:
+        """Nobody could see what that press would do."""
+        return self.brightness == "off" or (press.kind == "repeat" and press.button is self.woken_by)
+
+    def darker(self) -> "Idle":
+        return Idle("dim" if self.brightness == "full" else "off")
+
+    @property
+    def seconds_until_darker(self) -> float | None:
+        return {"full": DIM_AFTER, "dim": BLANK_AFTER - DIM_AFTER}.get(self.brightness)

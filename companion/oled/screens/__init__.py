@@ -1,0 +1,1 @@
+"""One module for each screen. `companion.oled.current` chooses among them."""

@@ -1,0 +1,154 @@
+"""The menu under a held Back, and those that it opens."""
+
+from abc import abstractmethod
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import ClassVar
+
+from companion.game import actions
+from companion.game.advice import FAULTS
+from companion.game.effects import PowerOff, RenewSecret
+from companion.game.evening import Evening, Phase
+from companion.game.standing_bid import shown_bid
+from companion.oled.console import Console, Overlay, Screen
+from companion.oled.screens.lists import OFF, ON, Change, ListScreen, Row, doing, next_choice, opening
+from companion.oled.screens.message import MessageScreen
+from companion.oled.screens.qr_code import JoinCode, WifiCode
+from companion.oled.words import name_in
+from companion.rules.bid import MAX_DICE
+from companion.rules.events import SeatId, ShowDice
+from companion.rules.game import Game
+from companion.rules.phrase import Phrase, say, say_n
+
+
+@dataclass(frozen=True)
+class Menu(Overlay):
+    title: ClassVar[Phrase]
+    is_about_players = True
+
+    cursor: int = 0
+
+    @abstractmethod
+    def rows(self, evening: Evening) -> list[Row]: ...
+
+    def screen(self, evening: Evening) -> Screen:
+        rows = tuple(self.rows(evening))
+        return ListScreen(self.title, rows, self.cursor % len(rows), self._move_to)
+
+    def _move_to(self, console: Console, row: int) -> Console:
+        return console.replacing(replace(self, cursor=row))
+
+
+def _finishing(action: actions.Action) -> Change:
+    """Does it, and closes every menu."""
+    return lambda console: console.doing(action).with_overlays()
+
+
+def _player_rows(game: Game, action: Callable[[SeatId], actions.Action], but: SeatId | None = None) -> list[Row]:
+    return [Row(name_in(game, seat.id), on_next=_finishing(action(seat.id))) for seat in game.active if seat.id != but]
+
+
+def _yes_or_no(yes: Phrase, change: Change) -> list[Row]:
+    return [Row(say("No"), on_next=Console.closing), Row(yes, on_next=change)]
+
+
+class MainMenu(Menu):
+    title = say("Menu")
+    is_about_players = False
+
+    def rows(self, evening: Evening) -> list[Row]:
+        by_cup, language = evening.preferences.by_cup, evening.preferences.language
+        other_language = actions.SetLanguage(next_choice(list(evening.languages), language))
+        faults = [MessageScreen(FAULTS[fault.part], fault.detail) for fault in evening.devices.faults]
+        return [
+            *self._game_rows(evening),
+            *self._phone_rows(evening),
+            Row(say("Count cup by cup"), ON if by_cup else OFF, on_face=doing(actions.CountByCup(not by_cup))),
+            Row(say("Language"), evening.languages[language], on_face=doing(other_language)),
+            *(Row(message.title, "!", opening(message)) for message in faults),
+            Row(say("Power off"), on_next=opening(PowerMenu())),
+        ]
+
+    def _game_rows(self, evening: Evening) -> list[Row]:
+        phase, rows = evening.phase, []
+        if phase is Phase.SETUP:
+            return []
+        game = evening.game
+        if phase is Phase.BIDDING and game.rules.may_show:
+            rows.append(Row(say("Show dice"), on_next=opening(ShowMenu())))
+        if phase is Phase.BIDDING and game.rules.objection_to_exact(game) is None:
+            rows.append(Row(say("Call it exact"), on_next=opening(ExactMenu())))
+        if phase is Phase.REVEAL:
+            rows.append(Row(say("Look again"), on_next=_finishing(actions.LookAgain())))
+        if phase is not Phase.RESUME and not game.winner:
+            dice = tuple((seat.id, seat.dice) for seat in game.seats)
+            rows.append(Row(say("Correct dice"), on_next=opening(DiceMenu(dice=dice))))
+        if phase in (Phase.BIDDING, Phase.VERDICT) and not game.winner:
+            rows.append(Row(say("A player leaves"), on_next=opening(LeaveMenu())))
+        return [*rows, Row(say("New game"), on_next=_finishing(actions.NewGame()))]
+
+    def _phone_rows(self, evening: Evening) -> list[Row]:
+        if evening.devices.address is None:
+            return []
+        return [
+            *([Row(say("Join the Wi-Fi"), on_next=opening(WifiCode()))] if evening.devices.hotspot else []),
+            Row(say("Join by phone"), on_next=opening(JoinCode())),
+            Row(say("New phone code"), on_next=opening(RenewMenu())),
+        ]
+
+
+class ShowMenu(Menu):
+    title = say("Who shows dice?")
+
+    def rows(self, evening: Evening) -> list[Row]:
+        """Whoever's turn it is comes first."""
+        game = evening.game
+        rows, first = _player_rows(game, ShowDice), [seat.id for seat in game.active].index(game.turn)
+        return [rows[first]] if game.rules.strict else rows[first:] + rows[:first]
+
+
+class ExactMenu(Menu):
+    title = say("Who calls it exact?")
+
+    def rows(self, evening: Evening) -> list[Row]:
+        return _player_rows(evening.game, actions.CallBluff, but=shown_bid(evening.game).player)
+
+
+class LeaveMenu(Menu):
+    title = say("Who leaves?")
+
+    def rows(self, evening: Evening) -> list[Row]:
+        return _player_rows(evening.game, lambda player: actions.Leave(player, keeps_seat=True))
+
+
+@dataclass(frozen=True)
+class DiceMenu(Menu):
+    title = say("Correct dice")
+
+    dice: tuple[tuple[SeatId, int], ...] = ()  # as corrected so far
+
+    def rows(self, evening: Evening) -> list[Row]:
+        done, hint = _finishing(actions.SetDice(self.dice)), say("Face: dice  Next: OK")
+        return [
+            Row(name_in(evening.game, player), say_n("{n} die", "{n} dice", dice), done, self._one_fewer(player), hint)
+            for player, dice in self.dice
+        ]
+
+    def _one_fewer(self, player: SeatId) -> Change:
+        dice = tuple((other, (n - 1) % (MAX_DICE + 1) if other == player else n) for other, n in self.dice)
+        return lambda console: console.replacing(replace(self, dice=dice))
+
+
+class RenewMenu(Menu):
+    title = say("Lock all phones out?")
+
+    def rows(self, evening: Evening) -> list[Row]:
+        return _yes_or_no(say("Yes, new code"), lambda console: console.replacing(JoinCode()).causing(RenewSecret()))
+
+
+class PowerMenu(Menu):
+    title = say("Power off?")
+
+    def rows(self, evening: Evening) -> list[Row]:
+        message = MessageScreen(say("Powering off"), say("Unplug when the green light stays dark."))
+        return _yes_or_no(say("Yes, power off"), lambda console: console.with_overlays(message).causing(PowerOff()))

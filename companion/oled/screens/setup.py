@@ -1,0 +1,84 @@
+"""The set-up: players, opener, rules and dice."""
+
+import string
+from dataclasses import dataclass, replace
+from typing import Self
+
+from companion.game.actions import ChooseOpener, ChooseRules, Join, Leave, Proceed, SetDice
+from companion.game.evening import Evening
+from companion.oled.buttons import Button
+from companion.oled.console import Console
+from companion.oled.screens.initials import InitialsScreen
+from companion.oled.screens.lists import OFF, ON, Change, ListScreen, Row, doing, next_choice, opening
+from companion.oled.screens.menus import MainMenu
+from companion.oled.words import Name, warning
+from companion.rules.bid import MAX_DICE, MAX_PLAYERS, MIN_PLAYERS
+from companion.rules.events import Seat, Setup
+from companion.rules.phrase import say, say_n
+from companion.rules.rule_sets import RULE_SETS
+from companion.rules.rule_sets.base import DICE_SETS
+from companion.rules.seating import name_key
+
+
+@dataclass(frozen=True)
+class SetupScreen(ListScreen):
+    @classmethod
+    def of(cls, evening: Evening, cursor: int) -> Self:
+        setup = evening.preferences.setup
+        rows = (
+            Row(say("Start"), RULE_SETS[setup.rules].title, doing(Proceed()), hint=say("Next: start  ▼ set up")),
+            *_player_rows(setup),
+            *_rule_rows(setup),
+            Row(say("Phones and more"), "…", opening(MainMenu())),
+        )
+        return cls(warning(evening.devices) or say("Who is playing?"), rows, cursor % len(rows), _move_to)
+
+    def press(self, console: Console, button: Button) -> Console:
+        return console.doing(Proceed()) if button is Button.BLUFF else super().press(console, button)
+
+
+def _move_to(console: Console, row: int) -> Console:
+    return console.with_navigation(replace(console.navigation, setup_row=row))
+
+
+def _player_rows(setup: Setup) -> list[Row]:
+    names = {seat.id: Name(seat.name, place) for place, seat in enumerate(setup.seats)}
+
+    def row(seat: Seat) -> Row:
+        dice, name = say_n("{n} die", "{n} dice", seat.dice), names[seat.id]
+        one_fewer = doing(SetDice(((seat.id, seat.dice - 1 or MAX_DICE),)))
+        return Row(name, dice, opening(InitialsScreen.of(seat.id, name)), one_fewer, say("Next: name  Face: dice"))
+
+    return [
+        Row(say("Players"), str(len(setup.seats)), on_face=_one_more_player(setup)),
+        *map(row, setup.seats),
+        Row(say("Opener"), names[setup.opener], on_face=doing(ChooseOpener(next_choice(list(names), setup.opener)))),
+    ]
+
+
+def _one_more_player(setup: Setup) -> Change:
+    """After eight it starts again at two."""
+    if len(setup.seats) == MAX_PLAYERS:
+        return doing(*(Leave(seat.id) for seat in setup.seats[MIN_PLAYERS:]))
+    taken, letters = {name_key(seat.name) for seat in setup.seats}, string.ascii_uppercase[len(setup.seats) :]
+    return doing(Join(next(letter for letter in letters if name_key(letter) not in taken)))
+
+
+def _rule_rows(setup: Setup) -> list[Row]:
+    rules, now = RULE_SETS[setup.rules], ChooseRules(setup.rules, setup.options, setup.dice)
+    next_rules = next_choice(list(RULE_SETS), setup.rules)
+    kept_options = setup.options.intersection(RULE_SETS[next_rules].options)
+    other_dice = next_choice(list(DICE_SETS), setup.dice)
+    return [
+        Row(say("Game"), rules.title, on_face=doing(replace(now, rules=next_rules, options=kept_options))),
+        Row(say("Dice"), DICE_SETS[setup.dice], on_face=doing(replace(now, dice=other_dice))),
+        *(
+            Row(
+                option.title,
+                ON if name in now.options else OFF,
+                None,
+                doing(replace(now, options=now.options ^ {name})),
+            )
+            for name, option in rules.options.items()
+        ),
+    ]

@@ -1,0 +1,116 @@
+"""The camera's thread: it keeps a camera open and follows the newest `CameraTask`. Importing it loads no OpenCV."""
+
+import logging
+import threading
+import time
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+from companion.game.camera_tasks import CameraTask, Rest, Watch
+from companion.game.inputs import Fault, FaultCleared, Post
+from companion.runtime.controls import RETRY_SECONDS, fault_of
+from companion.store.photos import PhotoStore
+from hardware.errors import DeviceError, RestartNeeded
+from hardware.frames import Camera
+
+if TYPE_CHECKING:
+    from companion.runtime.camera_worker import CameraWorker
+
+log = logging.getLogger(__name__)
+
+
+class CameraThread:
+    def __init__(
+        self,
+        open_camera: Callable[[], Camera] | None,
+        post: Post,
+        photos: PhotoStore,
+        restart: Callable[[], None],
+    ) -> None:
+        self.shows_a_photo = False  # a photo has no cups to put down, so all its dice count
+        self.ready = threading.Event()
+        self._open_camera, self._post, self._photos, self._restart = open_camera, post, photos, restart
+        self._task: CameraTask = Rest()
+        self._camera: Camera | None = None
+        self._worker: CameraWorker | None = None
+        self._has_failed = self._closing = False
+        self._changed = threading.Event()
+        self._loading = threading.Lock()
+        self._thread = threading.Thread(target=self._run, name="camera", daemon=True)
+
+    def start(self) -> None:
+        self._thread.start()
+
+    def follow(self, task: CameraTask) -> None:
+        if task != self._task:
+            self._task = task
+            self._changed.set()
+
+    def aiming_picture(self) -> bytes | None:
+        return self._worker.aiming_picture(self._task) if self._worker else None
+
+    def read_upload(self, task: Watch, data: bytes) -> None:
+        """Reads a phone's photo, in the caller's thread. Raises ValueError for what is no photo."""
+        self._loaded().read_upload(task, data)
+
+    def close(self) -> None:
+        self._closing = True
+        self._changed.set()
+        if self._thread.is_alive():
+            self._thread.join(5)
+
+    def _loaded(self) -> "CameraWorker":
+        """The worker. The first call loads OpenCV and the nets."""
+        with self._loading:
+            if self._worker is None:
+                from companion.runtime.camera_worker import CameraWorker
+
+                self._worker = CameraWorker(self._post, self._photos)
+            return self._worker
+
+    def _run(self) -> None:
+        while not self._closing:
+            self._changed.clear()
+            try:
+                pause = self._work()
+            except Exception as error:
+                self._fail(error)
+                pause = RETRY_SECONDS
+            self.ready.set()
+            self._changed.wait(pause)
+        self._drop_camera()
+
+    def _work(self) -> float | None:
+        if self._open_camera is None:
+            self._loaded()
+            return None
+        if self._camera is None:
+            self._camera = self._open_camera()
+        if self._has_failed:
+            self._loaded().try_reading(self._camera)  # opening alone does not show that it works again
+            self._has_failed = False
+            self._post(FaultCleared("camera"))
+        return self._loaded().work(self._task, self._camera, self.shows_a_photo, time.monotonic())
+
+    def _fail(self, error: Exception) -> None:
+        was_working, self._has_failed = self._camera is not None and not self._has_failed, True
+        if isinstance(error, DeviceError):
+            self._post(fault_of(error))
+        else:
+            log.exception("The reader failed")
+            self._post(Fault("camera", f"the reader failed ({error}); run bluff doctor"))
+        if self._drop_camera() or isinstance(error, RestartNeeded):
+            self._restart()
+        elif was_working:
+            self._changed.wait(0.5)  # most stalls are over at once
+            self._changed.set()
+
+    def _drop_camera(self) -> bool:
+        """Closes the camera. True if its driver hangs in that."""
+        camera, self._camera = self._camera, None
+        try:
+            if camera:
+                camera.close()
+        except RestartNeeded:
+            return True
+        return False

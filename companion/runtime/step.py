@@ -1,0 +1,110 @@
+"""The referee's whole state, and the one function that changes it. Pure: the loop carries out the effects."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+
+from companion.game import actions
+from companion.game.effects import Effect
+from companion.game.evening import Evening
+from companion.game.inputs import Notice, Report, Tap
+from companion.game.reports import take_in
+from companion.game.transitions import perform
+from companion.game.view import View, view_of
+from companion.oled import current
+from companion.oled.buttons import Press
+from companion.oled.console import Console, Navigation, Screen
+from companion.oled.idle import Idle
+from companion.rules.phrase import Phrase, Refused, say
+
+OUTDATED = say("The game has moved on: look again")
+ABOUT_THE_PICTURE = (actions.ChangeDie, actions.AddDie, actions.Proceed)
+
+
+@dataclass(frozen=True)
+class IdleTimerRang:
+    pass
+
+
+@dataclass(frozen=True)
+class StartIdleTimer:
+    seconds: float
+
+
+@dataclass(frozen=True)
+class Reply:
+    """The answer to a `Tap`, given once the phone has the new view."""
+
+    to: Callable[[Phrase | None], None]
+    refusal: Phrase | None
+
+
+Input = Press | Tap | Report | Notice | IdleTimerRang
+LoopEffect = Effect | StartIdleTimer | Reply
+
+
+@dataclass(frozen=True)
+class Revisions:
+    """A tap counts only if nothing that it depends on has changed since the view that it was made on."""
+
+    newest: int = 0
+    by_players: int = 0  # the newest that was more than another doubtful picture
+
+    def accept(self, tap: Tap) -> bool:
+        # A restless camera must not keep players from entering the count themselves.
+        oldest = self.newest if isinstance(tap.action, ABOUT_THE_PICTURE) else self.by_players
+        return oldest <= tap.revision <= self.newest
+
+    def after(self, before: Evening, now: Evening) -> "Revisions":
+        is_same_game = now.games.current is before.games.current and now.phase is before.phase
+        is_same_pause = (now.camera.aiming is None) == (before.camera.aiming is None)
+        if not (is_same_game and is_same_pause and now.preferences == before.preferences):
+            return Revisions(self.newest + 1, self.newest + 1)
+        return self if now.camera.doubtful == before.camera.doubtful else replace(self, newest=self.newest + 1)
+
+
+@dataclass(frozen=True)
+class State:
+    evening: Evening
+    navigation: Navigation = field(default_factory=Navigation)
+    idle: Idle = field(default_factory=Idle)
+    revisions: Revisions = field(default_factory=Revisions)
+
+    @property
+    def console(self) -> Console:
+        return Console(self.evening, self.navigation)
+
+    def view(self) -> View:
+        return view_of(self.evening, self.revisions.newest, is_asleep=self.idle.brightness == "off")
+
+    def screen(self) -> Screen:
+        return current.current_screen(self.console)
+
+
+def step(state: State, event: Input) -> tuple[State, list[LoopEffect]]:
+    console, idle = state.console, state.idle
+    replies: list[LoopEffect] = []
+    match event:
+        case Press() if idle.only_wakes(event):
+            idle = Idle(woken_by=event.button)
+        case Press():
+            console, idle = current.on_press(console, event), Idle()
+        case Tap():
+            try:
+                if not state.revisions.accept(event):
+                    raise Refused(OUTDATED)
+                console, idle = current.following(console, perform(state.evening, event.action)), Idle()
+                replies = [Reply(event.reply, None)]
+            except Refused as refusal:
+                replies = [Reply(event.reply, refusal.why)]
+        case Notice():
+            console = current.on_notice(console, event)
+        case IdleTimerRang():
+            idle = idle.darker()
+            if idle.brightness == "off":  # a dark screen could not announce the pause
+                console = console.doing(actions.Aim(False))
+        case _:
+            console = current.following(console, take_in(state.evening, event))
+    seconds = None if idle is state.idle else idle.seconds_until_darker
+    evening = replace(console.evening, effects=())
+    after = State(evening, console.navigation, idle, state.revisions.after(state.evening, evening))
+    return after, [*console.evening.effects, *([StartIdleTimer(seconds)] if seconds else []), *replies]

@@ -1,1 +1,0 @@
-"""Draws a `Screen` as 128×64 pixels."""

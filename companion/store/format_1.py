@@ -1,0 +1,177 @@
+"""Turns a log of format 1 into rows of format 2.
+
+Format 1 knew players by name, and stored no verdicts. So each game is played through once more here, and its verdicts
+are stored from then on. tests/store/release-1 holds what they must come to, whatever becomes of the rules.
+"""
+
+import contextlib
+import json
+import sqlite3
+from collections.abc import Iterator
+from typing import Any
+
+from companion.game import steps
+from companion.game.counting import verdict_for
+from companion.game.record import advance, begin
+from companion.game.standing_bid import checked_round
+from companion.game.tally import NOT_COUNTED
+from companion.rules.bid import Bid
+from companion.rules.events import PlaceBid, Seat, SeatId, Setup, ShowDice, numbered_seats
+from companion.rules.seating import check_seats, tidy_name
+from companion.store import codec
+from companion.store.codec import Json, Started, Withdrawn
+from companion.store.database import LOG_ERRORS, check_structure, is_damage
+from companion.store.rows import Damaged, as_damage
+from companion.store.stored_game import Entry, Status, StoredGame, marker
+
+HIGHEST_NUMBER = 10**9  # no real game has a higher one
+
+
+def check_tables(old: sqlite3.Connection) -> None:
+    """Raises if the file's structure is damaged. Such a log is salvaged, which keeps the old file."""
+    check_structure(old)
+    old.execute("SELECT id, started, setup, withdrawn, game, number, step FROM games, steps LIMIT 0")
+    old.execute("SELECT preferences FROM preferences LIMIT 0")
+
+
+def converted_rows(old: sqlite3.Connection) -> Iterator[Json]:
+    """Whatever cannot be read costs only the game or the preference that it is in."""
+    found = (*_select(old, "SELECT id FROM games"), *_select(old, "SELECT DISTINCT game FROM steps"))
+    numbers = sorted({number for (number,) in found if isinstance(number, int) and 0 < number < HIGHEST_NUMBER})
+    for number in numbers:
+        yield from _game_rows(old, number)
+    for (last,) in _select(old, "SELECT seq FROM sqlite_sequence WHERE name = 'games'"):
+        if isinstance(last, int) and max(numbers, default=0) < last < HIGHEST_NUMBER:
+            yield marker(last, Status.DELETED)
+    for (text,) in _select(old, "SELECT preferences FROM preferences"):
+        yield from _preference_rows(text)
+
+
+def _select(old: sqlite3.Connection, query: str, *values: object) -> list[Any]:
+    """The rows up to the first damaged place."""
+    rows = []
+    try:
+        for row in old.execute(query, values):
+            rows.append(row)
+    except LOG_ERRORS as error:
+        if not is_damage(error):
+            raise
+    return rows
+
+
+def _game_rows(old: sqlite3.Connection, number: int) -> list[Json]:
+    heads = _select(old, "SELECT started, setup, withdrawn FROM games WHERE id = ?", number)
+    stored = _select(old, "SELECT number, step FROM steps WHERE game = ? ORDER BY number", number)
+    try:
+        with as_damage("a game"):
+            ((started, setup, withdrawn),) = heads
+            if [index for index, _ in stored] != list(range(len(stored))):
+                raise Damaged("a step is missing")
+            replay = _Replay(_setup(json.loads(setup)), started.decode())
+            for _, text in stored:
+                replay.take(json.loads(text))
+            if withdrawn:
+                replay.game.entries.append(Entry(Withdrawn(), None, None))
+            return list(replay.game.rows(number))
+    except Damaged:
+        # What was stored is kept as it was, for whoever wants to mend it by hand.
+        remains = [
+            [cell.decode("latin-1") if isinstance(cell, bytes) else cell for cell in row] for row in heads + stored
+        ]
+        return [{"game": number, "step": 0, "kind": "format-1", "rows": remains}, marker(number, Status.DAMAGED)]
+
+
+def _setup(data: Any) -> Setup:
+    seats = numbered_seats(data["players"])
+    setup = Setup(seats, data["rules"], frozenset(data["options"]), data["dice"], seats[data["opener"]].id)
+    check_seats(seats, setup.opener)
+    return setup
+
+
+def _preference_rows(text: bytes) -> Iterator[Json]:
+    """They are checked when they are read, as in format 2. So a set-up that cannot be converted is stored as null."""
+    data: Json = {}
+    setup = None
+    with contextlib.suppress(Damaged), as_damage("the preferences"):
+        data = dict(json.loads(text))
+        data["setup"]["players"] = [(tidy_name(name), dice) for name, dice in data["setup"]["players"]]
+        setup = codec.write_setup(_setup(data["setup"]))
+    yield {"preference": "setup", "value": setup}
+    yield from ({"preference": name, "value": data[name]} for name in ("board", "by_cup", "language") if data.get(name))
+
+
+class _Replay:
+    """One old step may become several new ones, so an old undo may take back several."""
+
+    def __init__(self, setup: Setup, started: str) -> None:
+        self.game = StoredGame([Entry(Started(setup), started, None)], begin(setup))
+        self._standing: list[int] = []  # for each old step that stands, how many new ones it became
+
+    def take(self, old: list[Any]) -> None:
+        if old == ["undo"]:
+            self._undo()
+            return
+        new = self._converted(old)
+        for step in new:
+            self._add(step)
+        checked_round(self.game.record)
+        self._standing.append(len(new))
+
+    def _add(self, step: steps.Step) -> None:
+        self.game.record = advance(self.game.record, step)
+        self.game.entries.append(Entry(step, None, None))
+
+    def _undo(self) -> None:
+        """Format 1 never went back from a count to waiting for the camera, but on to before that."""
+        record = self.game.record
+        count = self._standing.pop()
+        while record.tally != NOT_COUNTED:
+            earlier = advance(record, steps.Undone(count))
+            if earlier.call is None or earlier.tally != NOT_COUNTED:
+                break
+            count += self._standing.pop()
+        self._add(steps.Undone(count))
+
+    def _converted(self, old: list[Any]) -> list[steps.Step]:
+        record = self.game.record
+        ids = {name: player for player, name in record.names.items()}
+
+        def bid_of(name: str, count: int, mark: str) -> PlaceBid:
+            return PlaceBid(ids[name], Bid(count, record.game.rules.bid_face(mark)))
+
+        match old:
+            case ["bid", name, count, mark]:
+                return [steps.BidPlaced(bid_of(name, count, mark))]
+            case ["show", name, marks]:
+                return [steps.DiceShown(ShowDice(ids[name], record.game.rules.die_faces(marks)))]
+            case ["seats", players, opener]:
+                return [self._reseated(players, opener, ids)]
+            case ["call", name, count, mark, exact_by, guessed]:
+                dialled = [] if guessed else self._dialled(bid_of(name, count, mark))
+                return [*dialled, steps.BidConfirmed() if record.call else steps.Called(exact_by and ids[exact_by])]
+            case ["count", tally] if record.call:
+                return [steps.Counted(codec.read_tally(tally) if tally else NOT_COUNTED)]
+            case ["settle"]:
+                return [steps.Settled(verdict_for(record))]
+            case ["continue"]:
+                return [steps.Continued()]
+            case ["rename", before, str(after)]:
+                return [steps.Renamed(ids[before], after)]
+        raise ValueError("there is no such step")
+
+    def _dialled(self, bid: PlaceBid) -> list[steps.Step]:
+        """A corrected call wholly replaced the last, even where that had given a placed bid to another player."""
+        record = self.game.record
+        before = next(each for each in record.backwards() if not (each.call or isinstance(each.step, steps.BidDialled)))
+        placed = before.game.last_bid
+        if placed and placed != record.game_below_dial.last_bid:
+            return [steps.BidDialled(placed), steps.BidDialled(bid)]
+        return [] if bid in record.game.moves[-1:] else [steps.BidDialled(bid)]
+
+    def _reseated(self, players: list[Any], opener: int, ids: dict[str, SeatId]) -> steps.Reseated:
+        """It voided the whole round. Whoever it took the last dice from had left."""
+        record = self.game.record
+        seats = tuple(Seat(ids.setdefault(name, len(ids) + 1), name, dice) for name, dice in players)
+        check_seats(seats, seats[opener].id, fewest_dice=0)
+        left = (record.left | {seat.id for seat in record.game.active}) - {seat.id for seat in seats if seat.dice}
+        return steps.Reseated(seats, seats[opener].id, left, frozenset(move.player for move in record.game.moves))

@@ -1,0 +1,90 @@
+"""Gets what is still intact out of a log whose structure is damaged."""
+
+import contextlib
+import json
+import mmap
+import re
+import sqlite3
+from collections import Counter
+from collections.abc import Iterator
+from pathlib import Path
+
+from companion.store import database, format_1
+from companion.store.codec import Json
+from companion.store.rows import is_intact, read_row, write_rows
+from companion.store.stored_game import Status, marker
+
+# In the file, a row's JSON is followed directly by its checksum. Both are printable ASCII.
+_ROW = re.compile(rb'(?=(\{"(?:game|preference)":[ -~]+))')
+_TABLES = (("steps", "step"), ("games", "summary"), ("preferences", "preference"))
+
+
+def salvage(path: Path, new: sqlite3.Connection) -> None:
+    """Fills an empty database with every row of that log that can be found. A game with a gap is marked as damaged."""
+    summaries: dict[int, Json] = {}
+    with database.transaction(new):
+        database.create_tables(new)
+        for row in _rows_anywhere(path):
+            if "status" in row:  # old versions of a summary lie about in the file
+                summaries[row["game"]] = max(summaries.get(row["game"], row), row, key=_recency)
+            else:
+                write_rows(new, [row])
+        found = Counter(dict(new.execute("SELECT game, count(*) FROM steps GROUP BY game")))
+        for number in found.keys() | summaries.keys():
+            summary = summaries.get(number, {})
+            if summary.get("status") == Status.DELETED:
+                new.execute("DELETE FROM steps WHERE game = ?", (number,))
+            elif found[number] < summary.get("steps", 0) or not _has_no_gap(new, number):
+                summary = marker(number, Status.DAMAGED)
+            elif found[number] > summary.get("steps", found[number]):
+                continue  # only an old summary was found, and the steps are read in its place
+            write_rows(new, [summary] if summary else [])
+
+
+def _has_no_gap(new: sqlite3.Connection, number: int) -> bool:
+    return bool(new.execute("SELECT max(number) + 1 = count(*) FROM steps WHERE game = ?", (number,)).fetchone()[0])
+
+
+def _recency(summary: Json) -> tuple[bool, int]:
+    return summary["status"] == Status.DELETED, summary.get("steps", 0)
+
+
+def _rows_anywhere(path: Path) -> Iterator[Json]:
+    """What SQLite can still reach comes last, since it is the newest where there are several."""
+    for file in (path, Path(f"{path}-wal")):
+        if file.exists() and file.stat().st_size:
+            yield from _rows_in_bytes(file)
+    if path.exists():
+        with _ignoring_damage(), contextlib.closing(database.open_to_read(path)) as old:
+            old.execute("PRAGMA writable_schema = ON")  # so that one table's broken definition does not hide the others
+            yield from _rows_in_tables(old)
+
+
+def _rows_in_bytes(file: Path) -> Iterator[Json]:
+    """This needs neither the file's header nor its tables. It misses only a row that is longer than a page."""
+    decoder = json.JSONDecoder()
+    with file.open("rb") as opened, mmap.mmap(opened.fileno(), 0, access=mmap.ACCESS_READ) as content:
+        for candidate in [match.span(1) for match in _ROW.finditer(content)]:
+            text = content[slice(*candidate)]
+            with contextlib.suppress(ValueError):
+                row, end = decoder.raw_decode(text.decode())
+                if is_intact(text[:end], text[end : end + 8]):
+                    yield row
+
+
+def _rows_in_tables(old: sqlite3.Connection) -> Iterator[Json]:
+    with _ignoring_damage():
+        if any(b"withdrawn" in sql for (sql,) in old.execute("SELECT CAST(sql AS TEXT) FROM sqlite_master") if sql):
+            yield from format_1.converted_rows(old)
+    for table, column in _TABLES:
+        with _ignoring_damage():
+            yield from filter(None, (read_row(*row) for row in old.execute(f"SELECT {column}, checksum FROM {table}")))
+
+
+@contextlib.contextmanager
+def _ignoring_damage() -> Iterator[None]:
+    try:
+        yield
+    except database.LOG_ERRORS as error:
+        if not database.is_damage(error):
+            raise

@@ -1,0 +1,78 @@
+"""A game as rows of the log: one for each step, and a summary that spares standings and exports a replay."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import Self
+
+from companion.game.inputs import Source
+from companion.game.record import Record, replay
+from companion.game.steps import Settled
+from companion.rules.standings import score
+from companion.store import codec
+from companion.store.codec import Json, Logged, Started, Withdrawn
+
+
+class Status(StrEnum):
+    KEPT = "kept"
+    WITHDRAWN = "withdrawn"
+    DELETED = "deleted"  # only the summary is left, so that the number is not used again and the game stays away
+    DAMAGED = "damaged"
+
+
+@dataclass(frozen=True)
+class Entry:
+    step: Logged
+    at: str | None  # ISO 8601 in UTC, by a clock that may be wrong; format 1 has it only for the start
+    source: Source | None  # format 1 has none
+
+
+@dataclass
+class StoredGame:
+    entries: list[Entry]  # the first is the start
+    record: Record
+
+    @classmethod
+    def from_rows(cls, rows: Sequence[Json]) -> Self:
+        entries = [Entry(codec.read_step(row), row["at"], row["by"] and Source(row["by"])) for row in rows]
+        start = entries[0].step
+        if not isinstance(start, Started):
+            raise ValueError("a game begins with its start")
+        steps = (entry.step for entry in entries if not isinstance(entry.step, Started | Withdrawn))
+        return cls(entries, replay(start.setup, steps))
+
+    @property
+    def started(self) -> str:
+        return (self.entries[0].at or "")[:19] + "+00:00"
+
+    @property
+    def is_withdrawn(self) -> bool:
+        return isinstance(self.entries[-1].step, Withdrawn)
+
+    def rows(self, number: int, first_step: int = 0) -> Iterator[Json]:
+        for index, entry in enumerate(self.entries[first_step:], first_step):
+            yield {"game": number, "step": index, "at": entry.at, "by": entry.source, **codec.write_step(entry.step)}
+        yield self.summary(number)
+
+    def summary(self, number: int) -> Json:
+        """All of it follows from the steps. Its count of them shows when the last ones are lost."""
+        record, verdicts = self.record, self.record.verdicts()
+        # A round that was undone and settled again has several verdicts, and the last of them stands.
+        settled = {e.step.verdict.round: at for at, e in enumerate(self.entries) if isinstance(e.step, Settled)}
+        return {
+            "game": number,
+            "status": Status.WITHDRAWN if self.is_withdrawn else Status.KEPT,
+            "steps": len(self.entries),
+            "started": self.started,
+            "rules": record.setup.rules,
+            "names": list(record.names.items()),
+            "seats": codec.write_seats(record.game.seats),
+            "winner": record.winner_name,
+            "verdicts": [settled[verdict.round] for verdict in verdicts],
+            "score": score(record.game, verdicts, record.names),
+        }
+
+
+def marker(number: int, status: Status) -> Json:
+    """The summary of a game that is deleted or cannot be read."""
+    return {"game": number, "status": status}

@@ -1,0 +1,79 @@
+"""Turns a phone's message into an action. Only its shape is checked here; the game decides what is allowed."""
+
+import json
+from collections.abc import Callable
+from typing import Any
+
+import voluptuous as v
+
+from companion.game import actions
+from companion.rules.bid import Bid
+from companion.rules.events import PlaceBid, ShowDice
+from companion.rules.seating import tidy_name
+
+MOST_CORNERS = 16
+
+
+class Malformed(ValueError):
+    pass
+
+
+NOT_A_SWITCH = v.truth(lambda value: not isinstance(value, bool))  # to Python, true is a number
+WHOLE = v.All(int, NOT_A_SWITCH, v.Range(-(2**53), 2**53))
+PIXEL = v.All(v.Any(int, float), NOT_A_SWITCH, v.Range(0, 100_000))
+SHARE = v.All(PIXEL, v.Range(max=1))
+TEXT = v.All(str, v.Match(r"[^\ud800-\udfff]{0,200}\Z"))
+NAME = v.All(TEXT, tidy_name)
+CORNER = v.All([SHARE], v.Length(2, 2), v.Coerce(tuple))
+OUTLINE = v.All([CORNER], v.Any(v.Length(max=0), v.Length(3, MOST_CORNERS)), v.Coerce(tuple))
+
+
+def _message(make: Callable[..., actions.Action], **fields: object) -> v.Schema:
+    """A schema that checks these fields, and passes them to `make` by name."""
+    shape = v.Schema(fields, required=True, extra=v.REMOVE_EXTRA)
+    return v.Schema(v.All(shape, lambda values: make(**values)))
+
+
+def _bid(action: type[PlaceBid | actions.ConfirmBid]) -> v.Schema:
+    return _message(lambda player, count, face: action(player, Bid(count, face)), player=WHOLE, count=WHOLE, face=TEXT)
+
+
+ACTIONS = {
+    "proceed": _message(actions.Proceed),
+    "undo": _message(actions.Undo),
+    "new-game": _message(actions.NewGame),
+    "rules": _message(actions.ChooseRules, rules=TEXT, options=v.All([TEXT], v.Coerce(frozenset)), dice=TEXT),
+    "join": _message(actions.Join, name=NAME),
+    "leave": _message(actions.Leave, player=WHOLE),
+    "rename": _message(actions.Rename, player=WHOLE, name=NAME),
+    "dice": _message(lambda player, count: actions.SetDice(((player, count),)), player=WHOLE, count=WHOLE),
+    "move-up": _message(actions.MoveUp, player=WHOLE),
+    "opener": _message(actions.ChooseOpener, player=WHOLE),
+    "bid": _bid(PlaceBid),
+    "show": _message(ShowDice, player=WHOLE),
+    "challenge": _message(actions.CallBluff),
+    "exact": _message(actions.CallBluff, exact_by=WHOLE),
+    "confirm-bid": _bid(actions.ConfirmBid),
+    "count": _message(actions.SetCount, count=WHOLE),
+    "change-die": _message(actions.ChangeDie, sighting=WHOLE, die=WHOLE, mark=v.Maybe(TEXT)),
+    "add-die": _message(actions.AddDie, sighting=WHOLE, mark=TEXT, x=PIXEL, y=PIXEL),
+    "look-again": _message(actions.LookAgain),
+    "by-cup": _message(actions.CountByCup, on=bool),
+    "aim": _message(actions.Aim, on=bool),
+    "board": _message(actions.MarkBoard, outline=OUTLINE),
+    "language": _message(actions.SetLanguage, language=TEXT),
+}
+_ENVELOPE = v.Schema(
+    {"id": WHOLE, "revision": WHOLE, "action": v.All(str, v.In(ACTIONS))}, required=True, extra=v.ALLOW_EXTRA
+)
+
+
+def parse(text: str) -> tuple[int, int, actions.Action]:
+    """The message's own number, the revision of the view that it was made on, and the action."""
+    try:
+        message: dict[str, Any] = _ENVELOPE(json.loads(text, parse_constant=str))  # NaN is no number
+        return message["id"], message["revision"], ACTIONS[message["action"]](message)
+    except v.Invalid as error:
+        raise Malformed(str(error)) from None
+    except (ValueError, RecursionError):
+        raise Malformed("it is not JSON") from None

@@ -1,0 +1,164 @@
+"""Random play from buttons, phones and the camera, with restarts. benchmarks/endurance.py does it on the real loop."""
+
+import random
+from collections import Counter
+
+from companion.game import steps
+from companion.game.effects import LogStart, LogSteps, LogWithdrawal
+from companion.game.evening import Phase
+from companion.game.inputs import DiceSeen, Tap
+from companion.game.transcript import write_record
+from companion.game.transitions import TRANSITIONS
+from companion.oled.buttons import Button, Press
+from companion.oled.current import draw
+from companion.oled.screens.count import CountScreen
+from companion.oled.screens.watching import WatchingScreen
+from companion.rules.events import RevealCount, RevealFaces
+from companion.rules.notation.reading import play_through
+from companion.web.presenting import Presenter
+from tests.mashing import RULES, has_a_way_out, random_happening, random_press
+from tests.table import Table
+
+# What players have entered, and the only steps that may change it. An undo may too, and is checked by itself.
+MAY_CHANGE = {
+    "bid": (steps.BidPlaced, steps.BidDialled, steps.Settled),
+    "shown dice": (steps.DiceShown, steps.Settled),
+    "call": (steps.Called, steps.Settled),
+    "hand count": (steps.CountedByHand, steps.Settled),
+    "pictures": (steps.Counted, steps.Settled),
+    "names": (steps.Renamed, steps.Reseated),
+    "seats": (steps.Reseated, steps.Settled),
+    "verdicts": (steps.Settled,),
+}
+# The taps that may take each step. No other tap may, so a rename cannot hide a change of the bid in a step of its own.
+MAY_TAKE = {
+    steps.BidPlaced: "PlaceBid",
+    steps.BidDialled: "ConfirmBid",
+    steps.BidConfirmed: "ConfirmBid",
+    steps.DiceShown: "ShowDice",
+    steps.Called: "CallBluff",
+    steps.Counted: "ChangeDie AddDie LookAgain CountByCup Proceed",
+    steps.CountedByHand: "SetCount",
+    steps.Settled: "Proceed",
+    steps.Continued: "Proceed",
+    steps.Renamed: "Rename",
+    steps.Reseated: "Join Leave SetDice MoveUp ChooseOpener",
+}
+
+
+def entered(record):
+    game, by_hand = record.game, record.tally.by_hand
+    return {
+        "bid": game.last_bid,
+        "shown dice": game.shown,
+        "call": record.call,
+        "hand count": by_hand and by_hand.count,
+        "pictures": record.tally.sightings,
+        "names": dict(record.names),
+        "seats": [(seat.id, seat.dice) for seat in game.seats],
+        "verdicts": [(verdict.moves, verdict.count, verdict.lost) for verdict in record.verdicts()],
+    }
+
+
+def name_of(event):
+    return type(event.action if isinstance(event, Tap) else event).__name__
+
+
+def check_changes(before, after, event, taken):
+    """Gives the names of what changed."""
+    was, now = entered(before), entered(after)
+    changed = {name for name in was if was[name] != now[name]}
+    if any(isinstance(step, steps.Undone) for step in taken):
+        check_undo(before, after, event, changed)
+        return changed
+    excused = {name for name in changed if any(isinstance(step, MAY_CHANGE[name]) for step in taken)}
+    for step in taken:
+        assert not isinstance(event, Tap) or name_of(event) in MAY_TAKE[type(step)]
+        assert not isinstance(event, DiceSeen) or isinstance(step, steps.Counted)
+        if isinstance(step, steps.Reseated):  # it may void only the moves of somebody who is no longer playing
+            assert after.game.winner or not any(map(after.game.dice_of, step.void))
+            assert after.game.moves == tuple(move for move in before.game.moves if move.player not in step.void)
+            excused |= {"bid", "shown dice"}
+        if isinstance(step, steps.Counted) and name_of(event) in ("ChangeDie", "AddDie", "LookAgain"):
+            excused.add("hand count")
+        if isinstance(step, steps.Counted) and isinstance(event, Press):  # "Look again" in the menu
+            excused |= {"hand count"} if len(now["pictures"]) <= len(was["pictures"]) else set()
+    assert changed <= excused, (event, taken)
+    return changed
+
+
+def check_undo(before, after, event, changed):
+    """One undo takes back one entry. With a count it may take back the challenge, and never the bid or a name."""
+    assert name_of(event) == "Undo" or event.button is Button.BACK
+    if isinstance(before.step, steps.Counted | steps.CountedByHand):
+        assert changed <= {"pictures", "hand count", "call"}
+    elif isinstance(before.step, steps.BidDialled | steps.BidConfirmed):
+        assert changed <= {"bid"}
+    else:
+        assert entered(after) == entered(before.previous)
+
+
+def check_screens(table):
+    """The OLED and the phones show what the record holds."""
+    view, screen = table.view, table.screen
+    draw(screen, view.language)
+    page = Presenter(view.language).view(view)
+    if view.bid and not view.bid.guessed:
+        last, shown = table.game.last_bid, page["game"]["bid"]
+        assert (shown["player"], shown["count"], shown["face"]) == (last.player, last.bid.count, last.bid.face)
+        by_hand = table.record.tally.by_hand
+        if view.reveal and by_hand and by_hand.face in (None, last.bid.face):
+            assert page["reveal"]["count"] == by_hand.count and not isinstance(screen, WatchingScreen)
+            assert not isinstance(screen, CountScreen) or screen.count == by_hand.count
+
+
+def check_notation(record):
+    """Written down and refereed again, the game gives the same rounds."""
+    games = play_through(write_record(record), None)
+    again = [game.verdict for game, event in games if isinstance(event, RevealFaces | RevealCount)]
+    paid = [
+        [(v.bid, v.count, sorted((s.name, s.dice) for s in v.seats)) for v in each]
+        for each in (again, record.verdicts())
+    ]
+    assert paid[0] == paid[1]
+
+
+def play(seed, turns):
+    """Gives how often each thing was seen, so that a test can tell that it has not passed for want of cases."""
+    chance, seen = random.Random(seed), Counter()
+    table = Table("A=2 B=2 C=3", RULES[seed % len(RULES)])
+    for turn in range(turns):
+        before, logged = table.state.evening.games.current, len(table.effects)
+        if chance.random() < 0.02:
+            after = table.restarted().state.evening.games.current
+            assert before is None or after.record == before.record
+            seen["restart"] += 1
+            continue
+        event = random_press(chance) if chance.random() < 0.55 else random_happening(chance, table.view)
+        after, effects = table.post(event).state.evening.games.current, table.effects[logged:]
+        if before and not any(isinstance(effect, LogStart | LogWithdrawal) for effect in effects):
+            taken = [step for effect in effects if isinstance(effect, LogSteps) for step in effect.steps]
+            seen.update(check_changes(before.record, after.record, event, taken))
+            seen.update(type(step) for step in taken)
+        check_screens(table)
+        seen[table.view.phase] += 1
+        if turn % 25 == 0:
+            assert has_a_way_out(table.state)
+            if after:
+                check_notation(after.record)
+    return seen
+
+
+def test_nothing_entered_is_changed_or_dropped_except_by_a_step_that_says_so():
+    seen = sum((play(seed, 1000) for seed in range(2 * len(RULES))), Counter())
+    assert all(seen[each] for each in (*MAY_CHANGE, *steps.Step.__args__, *Phase, "restart")), seen
+
+
+def test_no_two_rows_of_the_table_compete():
+    pairs = [
+        (phase, action)
+        for row in TRANSITIONS
+        for phase in row.phases
+        for action in getattr(row.action, "__args__", [row.action])
+    ]
+    assert len(pairs) == len(set(pairs))

@@ -1,0 +1,96 @@
+"""Every screen, reached as players reach it."""
+
+from companion.game.actions import Aim, CountByCup
+from companion.game.inputs import AimingAdvice, Fault
+from tests.table import Table
+
+ADDRESS = "http://192.168.178.123:8080/Ab3_-xYz0123456789qQ/"
+LONG = [
+    "Maximiliane-Josefine",
+    "Wolfgang Amadeus Moz",
+    "Dörte",
+    "Gül",
+    "Łukasz",
+    "李明",
+    "ÄÖÜ Çelik",
+    "WWWWWWWWWWWWWWWWWWWW",
+]
+EIGHT = [(name, 5) for name in LONG]
+TWENTY = "12345*12345*12345123"
+NO_CAMERA = Fault("camera", "no camera module was found; check its ribbon cable with the power off")
+
+
+def tapped(table, action):
+    assert table.tap(action) is None
+    return table
+
+
+def challenged(**options):
+    return Table(**options).dial("Ben", "7x4").press("bluff")
+
+
+def crowd():
+    return Table(EIGHT).dial(LONG[0], "14x5")
+
+
+CATALOGUE = {
+    "setup": lambda: Table(start=False),
+    "setup-player": lambda: Table(EIGHT, start=False).press("down down"),
+    "setup-rules": lambda: Table(start=False).go_to("Dice"),
+    "setup-options": lambda: Table(start=False).go_to("Spare last die").press("face"),
+    "setup-fault": lambda: Table(start=False).post(NO_CAMERA),
+    "initials": lambda: Table(start=False).choose("Ben").press("face"),
+    "refusal": lambda: Table("A B", start=False).choose("B").press("down next"),
+    "resume": lambda: Table().restarted(),
+    "bid": lambda: Table().dial("Ben", "7x4"),
+    "bid-star": lambda: Table("Dörte Gül=3 Łukasz=1").dial("Gül", "2x*"),
+    "bid-eight": crowd,
+    "bid-six": lambda: Table("Anna Ben Cem Dora Emil Fay", "liars-dice").dial("Fay", "99x6"),
+    "bid-undrawable": lambda: Table(EIGHT).dial("李明", "9x1"),
+    "bid-strict": lambda: Table(EIGHT, "bluff strict").press("next"),
+    "bid-strict-raise": lambda: Table(rules="bluff strict").press("next up"),
+    "bid-shown": lambda: Table(rules="bluff reroll").press("up up hold").choose("Show dice", "Ben"),
+    "bid-palifico": lambda: Table("Anna=2 Ben=2 Cem=2", "perudo").round("Anna", "5x3", "222222").press("next"),
+    "bid-fault": lambda: Table().post(Fault("log", "the disk is full")),
+    "call": lambda: Table().press("bluff").see(TWENTY),
+    "call-long": lambda: crowd().press("bluff").see(TWENTY * 2).press("face"),
+    "watch": challenged,
+    "watch-some": lambda: challenged().see(TWENTY[:17], "too-few"),
+    "watch-doubt": lambda: crowd().press("bluff").see(TWENTY * 2, "maybe-out-of-play", where=(1900, 900)),
+    "watch-cup": lambda: tapped(crowd().press("bluff"), CountByCup(True)),
+    "watch-no-camera": lambda: challenged(has_camera=False),
+    "count": lambda: challenged().see(TWENTY),
+    "count-by-hand": lambda: crowd().press("bluff up up"),
+    "count-stars": lambda: Table().dial("Cem", "3x*").press("bluff").see(TWENTY, "unclear").press("next"),
+    "verdict": lambda: challenged().see(TWENTY).press("next"),
+    "verdict-exact": lambda: Table().round("Ben", "5x4", TWENTY),
+    "verdict-out": lambda: crowd().round(LONG[0], "19x5", TWENTY * 2),
+    "verdict-two-out": lambda: Table("Anna=1 Ben=1 Cem=2 Dora=2").round("Cem", "2x3", "331122"),
+    "verdict-some-pay": lambda: Table("Anna=1 Ben=2 Cem=2 Dora=1", "bluff spare-last-die").round(
+        "Cem", "2x3", "331122"
+    ),
+    "verdict-calza": lambda: (
+        Table("Anna=2 Ben=2 Cem=2", "perudo calza")
+        .dial("Anna", "2x3")
+        .press("hold")
+        .choose("Call it exact", "Cem")
+        .see("332244")
+        .press("next")
+    ),
+    "verdict-last": lambda: Table("Anna=1 Ben=1").round("Anna", "2x3", "12"),
+    "winner": lambda: Table("Anna=1 Gül=1").round("Anna", "2x3", "12").press("next"),
+    "winner-long": lambda: Table([(LONG[1], 1), (LONG[0], 1)]).round(LONG[1], "2x3", "12").press("next"),
+    "menu": lambda: Table(address=ADDRESS).press("hold"),
+    "menu-end": lambda: Table(address=ADDRESS).post(NO_CAMERA).press("hold up"),
+    "menu-dice": lambda: Table(EIGHT).press("hold").choose("Correct dice").press("down face"),
+    "menu-leave": lambda: Table(EIGHT).press("hold").choose("A player leaves").press("up"),
+    "menu-renew": lambda: Table(address=ADDRESS).press("hold").choose("New phone code"),
+    "power": lambda: Table().press("hold").choose("Power off"),
+    "powering-off": lambda: Table().press("hold").choose("Power off", "Yes, power off"),
+    "fault": lambda: Table().post(NO_CAMERA).press("hold").choose("No camera"),
+    "join": lambda: Table(address=ADDRESS).press("hold").choose("Join by phone"),
+    "wifi": lambda: (
+        Table(address=ADDRESS, hotspot="WIFI:T:WPA;S:Bluff;P:abcdefgh2345;;").press("hold").choose("Join the Wi-Fi")
+    ),
+    "aiming": lambda: tapped(Table(), Aim(True)).post(AimingAdvice(("too-dark",), 0, None)),
+}

@@ -1,0 +1,106 @@
+"""What a phone sends, from the text to the screens."""
+
+import json
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from companion.game import actions
+from companion.oled.current import draw
+from companion.web.messages import ACTIONS, Malformed, parse
+from companion.web.presenting import Presenter
+from tests.table import Table
+
+# Every field of every message, each with a value that is right.
+FIELDS = {"id": 1, "revision": 1, "player": 2, "exact_by": 3, "count": 2, "face": "3", "name": " Bo\u202e ", "on": True}
+FIELDS |= {
+    "rules": "perudo",
+    "options": ["calza"],
+    "dice": "pips",
+    "sighting": 0,
+    "die": 1,
+    "mark": "*",
+    "x": 1.5,
+    "y": 2,
+}
+FIELDS |= {"language": "de", "outline": [[0, 0], [1, 0], [1, 0.5]]}
+ODD_VALUES = st.recursive(
+    st.none() | st.booleans() | st.integers() | st.floats() | st.text(max_size=3) | st.just("\ud800"),
+    lambda inner: st.lists(inner, max_size=3) | st.dictionaries(st.text(max_size=1), inner, max_size=1),
+    max_leaves=6,
+)
+
+
+def tables():
+    three = "Anna=1 Ben=1 Cem=1"
+    return [
+        Table(start=False),
+        Table(rules="bluff reroll"),
+        Table(three, "perudo calza").dial("Anna", "2x2"),
+        Table(three).challenge("Anna", "1x2").see("123"),
+    ]
+
+
+def action_of(name, /, **changes):
+    return parse(json.dumps(FIELDS | {"action": name} | changes))[2]
+
+
+def fields_of(name):
+    def is_needed(field):
+        try:
+            parse(json.dumps({key: FIELDS[key] for key in FIELDS if key != field} | {"action": name}))
+        except Malformed:
+            return True
+        return False
+
+    return list(filter(is_needed, FIELDS))
+
+
+@pytest.mark.parametrize("name", ACTIONS)
+def test_each_message_does_something_in_some_phase(name):
+    assert None in [table.tap(action_of(name)) for table in tables()]
+
+
+def test_a_typed_name_is_tidied():
+    assert action_of("rename") == actions.Rename(2, "Bo")
+
+
+@pytest.mark.parametrize(
+    ("name", "field", "value"),
+    [
+        ("count", "count", True),
+        ("count", "count", 2.5),
+        ("count", "count", 2**60),
+        ("count", "revision", "1"),
+        ("add-die", "x", float("nan")),
+        ("add-die", "x", -1),
+        ("join", "name", "x" * 201),
+        ("join", "name", "\ud800"),
+        ("by-cup", "on", 1),
+        ("rules", "options", "calza"),
+        ("board", "outline", [[0, 0], [1, 1]]),
+        ("board", "outline", [[0, 0], [1, 1], [2, 0]]),
+        ("board", "outline", [[0], [1], [1]]),
+        ("undo", "action", ["undo"]),
+    ],
+)
+def test_a_wrong_field_is_named(name, field, value):
+    with pytest.raises(Malformed, match=field):
+        action_of(name, **{field: value})
+
+
+@pytest.mark.parametrize("name", ACTIONS)
+@settings(max_examples=25)
+@given(data=st.data())
+def test_a_message_with_one_odd_field_is_malformed_or_safe_to_act_on(name, data):
+    field = data.draw(st.sampled_from(fields_of(name)[::-1]))
+    try:
+        action = action_of(name, **{field: data.draw(ODD_VALUES | st.integers(-1, 9) | st.sampled_from("0126*"))})
+    except Malformed as error:
+        assert field in str(error)
+        return
+    for table in tables():
+        table.tap(action)
+        draw(table.screen, table.view.language)
+        json.dumps(Presenter(table.view.language).view(table.view), allow_nan=False)

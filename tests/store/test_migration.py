@@ -1,0 +1,159 @@
+"""What release 7649f11 stored opens whole."""
+
+import json
+import shutil
+import sqlite3
+import subprocess
+import sys
+import zipfile
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+
+from companion.game.transcript import write_record
+from companion.store import database
+from companion.store.folders import claim
+from companion.store.history import History
+from tests.logs import RELEASE_1, games_in, reopened, run_sql
+
+PRINTED = json.loads((RELEASE_1 / "printed.json").read_text("utf-8"))
+# The release left a challenged bid out of the export until its verdict.
+PRINTED["commands"]["export 6"] += '\n"=1+1" 2x*\n'
+PRINTED["commands"]["show 6"] = PRINTED["commands"]["show 6"].rpartition(". Cem opens.")[0] + ". =1+1 has bid 2×★.\n"
+
+# Kills itself when SQLite is about to run its n-th statement.
+KILLED_MIGRATION = """
+import itertools, os, sys
+from pathlib import Path
+from companion.store import database, upkeep
+
+statements, connect = itertools.count(1), database.connect
+
+def traced(*arguments):
+    connection = connect(*arguments)
+    connection.execute("PRAGMA cache_size = 1")  # so that unfinished work reaches the disk
+    connection.set_trace_callback(lambda _: next(statements) == int(sys.argv[2]) and os.kill(os.getpid(), 9))
+    return connection
+
+database.connect = traced
+upkeep.open_log(Path(sys.argv[1]))
+print(next(statements) - 1, flush=True)
+os.kill(os.getpid(), 9)
+"""
+
+
+@pytest.fixture
+def folder(tmp_path):
+    return Path(shutil.copytree(RELEASE_1, tmp_path / "state"))
+
+
+def version(folder):
+    return run_sql(folder, "PRAGMA user_version")[0][0]
+
+
+def test_the_commands_print_what_the_release_printed(folder):
+    for command, printed in PRINTED["commands"].items():
+        done = subprocess.run(
+            [sys.executable, "-m", "companion", "games", "--state", folder, *command.split()], capture_output=True
+        )
+        assert (done.stdout.decode(), done.stderr) == (printed, b""), command
+        assert version(folder) == 2
+
+
+@pytest.mark.parametrize("game", PRINTED["labels"])
+def test_photos_and_their_labels_are_the_same(folder, bluff, game):
+    bluff("games", "--state", folder, "label", game, 1, folder / "out.zip")
+    with zipfile.ZipFile(folder / "out.zip") as archive:
+        labels, old = (
+            [json.loads(line) | {"reader": None} for line in text.splitlines()]
+            for text in (archive.read("labels.jsonl"), PRINTED["labels"][game])
+        )
+        photos = {path.read_bytes() for path in RELEASE_1.glob(f"photos/00000{game}-*")}
+        assert labels == old and {archive.read(label["file"]) for label in labels} == photos
+
+
+def test_the_unfinished_game_is_played_on(rig, folder):
+    table = rig(camera=False)
+    assert (table.view.game, table.view.language, len(table.view.preferences.board)) == (6, "de", 3)
+    assert (table.press("next").screen.bidder.text, table.screen.count) == ("=1+1", 1)
+    assert table.press("next").view.record.game.verdict.lost == ((2, 1),)
+    assert table.press("back back back back back back").view.record.rounds() == []
+    table.stop()
+    assert reopened(folder)[0].newest == (6, table.view.record)
+
+
+def test_a_log_that_a_referee_of_the_release_has_open_is_read_and_not_touched(folder):
+    before = games_in(folder)
+    claim(folder)
+    History(folder).migrate()
+    assert version(folder) == 1 and len(before) == 4 and all(before.values())
+
+
+def test_a_kill_at_any_moment_loses_nothing(folder, tmp_path):
+    def killed_at(statement):
+        copy = Path(shutil.copytree(folder, tmp_path / str(statement)))
+        command = [sys.executable, "-c", KILLED_MIGRATION, copy, str(statement)]
+        return copy, subprocess.run(command, capture_output=True, cwd=Path(__file__).parents[2]).stdout
+
+    whole, last = games_in(folder), int(killed_at(0)[1])
+    assert version(tmp_path / "0") == 2 and games_in(tmp_path / "0") == whole
+    for statement in [*range(1, last, last // 10), last]:
+        copy, printed = killed_at(statement)
+        assert not printed and version(copy) == 1
+        assert reopened(copy)[1] == [] and version(copy) == 2 and games_in(copy) == whole
+
+
+@pytest.mark.parametrize(
+    "statement",
+    [
+        """UPDATE steps SET step = '["bix"]' WHERE game = 3 AND number = 3""",
+        """UPDATE steps SET step = replace(step, '"Anna"', '"Anma"') WHERE game = 3 AND number = 0""",
+        "DELETE FROM steps WHERE game = 3 AND number = 2",
+        "DELETE FROM games WHERE id = 3",
+        "UPDATE games SET setup = replace(setup, 'calza', 'calzo') WHERE id = 3",
+    ],
+)
+def test_a_damaged_game_costs_no_other_and_its_rows_are_kept(folder, statement):
+    whole = games_in(folder)
+    run_sql(folder, statement)
+    assert reopened(folder)[1] == [] and games_in(folder) == whole | {3: None}
+    assert "Dora" in run_sql(folder, "SELECT step FROM steps WHERE game = 3")[0][0]
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "kept"),
+    [('"de"', '"fr"', "board setup"), ('"options":[]', '"options":["x"]', "board language"), ("{", "[", "")],
+)
+def test_a_bad_preference_costs_no_game(folder, old, new, kept):
+    whole = games_in(folder)
+    run_sql(folder, "UPDATE preferences SET preferences = replace(preferences, ?, ?)", old, new)
+    found, posted = reopened(folder)
+    assert (sorted(found.preferences), len(posted), games_in(folder)) == (kept.split(), 1, whole)
+
+
+@pytest.mark.parametrize("sequence", ["x", None, 2**62, 1.5, 2])
+def test_a_damaged_counter_is_ignored(folder, sequence):
+    run_sql(folder, "UPDATE sqlite_sequence SET seq = ?", sequence)
+    assert reopened(folder)[0].highest_number == 6
+
+
+def test_an_old_log_with_a_broken_structure_is_salvaged(folder):
+    whole, path = games_in(folder), folder / database.FILE
+    path.write_bytes(path.read_bytes().replace(b"TABLE sqlite_sequence", b"TABLF sqlite_sequence"))
+    assert len(reopened(folder)[1]) == 1 and games_in(folder) == whole and (folder / "damaged-1.sqlite3").exists()
+
+
+def test_every_kind_of_old_step(tmp_path):
+    """The dump is of a log as it was first written. It is never made anew."""
+    with closing(sqlite3.connect(tmp_path / database.FILE)) as connection:
+        connection.executescript((Path(__file__).parent / "format-1.sql").read_text())
+    found, posted = reopened(tmp_path)
+    record = found.newest[1]
+    assert posted == [] and found.preferences["board"] == ((0.1, 0.2), (0.3, 0.2), (0.3, 0.4))
+    assert write_record(record).split("\n")[2:] == [
+        *("players Anna=2 Bo=2 Gül=2", "", "Anna 2x3", "Bo shows", "Bo 3x3", "Gül challenge", "reveal count 2", ""),
+        *("seats Anna=2 Bo=1 Gül=2", ""),
+    ]
+    (seen,) = record.rounds()[0].tally.sightings
+    assert (seen.photo, seen.dice[-1].corrected, len(seen.dice)) == ("000001-0123456789ab.jpg", True, 6)
