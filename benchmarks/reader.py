@@ -24,7 +24,7 @@ from vision.synthetic.table import Table, TableDie, draw_table
 TABLES = SHARED / "photos" / "tables"
 
 
-def against_the_baseline(reader: Reader) -> None:
+def compare_with_baseline(reader: Reader) -> None:
     sys.argv = ["baseline", str(TABLES / "table-100.jpg")]
     with contextlib.redirect_stdout(io.StringIO()):
         baseline = runpy.run_path(str(SHARED / "tools" / "baseline"))["read"]
@@ -55,7 +55,7 @@ def _table(dice: int, zoom: float = 1) -> np.ndarray:
     )
 
 
-def scaling_and_memory(reader: Reader) -> None:
+def measure_scaling_and_memory(reader: Reader) -> None:
     few, many, large = (cpu_ms(reader.read, frame, Question()) for frame in (_table(4), _table(40), _table(4, 10**0.5)))
     print(f"ten times the dice: {many / few:.1f} x the time; ten times the pixels: {large / few:.1f} x")
     with tempfile.TemporaryDirectory() as folder:
@@ -69,7 +69,7 @@ if __name__ == "__main__":
     cv2.setNumThreads(1)
     print("OpenCV", cv2.__version__)
     if TABLES.is_dir():
-        against_the_baseline(Reader())
+        compare_with_baseline(Reader())
     else:
         print("No ../shared/photos, so no comparison with the baseline.")
-    scaling_and_memory(Reader())
+    measure_scaling_and_memory(Reader())

@@ -12,17 +12,17 @@ from PIL import UnidentifiedImageError
 
 from vision.arrays import Image
 
-MOST_PIXELS = 120_000_000
+MAX_PIXELS = 120_000_000
 FORMATS = ("JPEG", "PNG", "WEBP", "BMP", "TIFF")
 ORIENTATION = 0x0112
 STRIP_ROWS = 256
-_TURNS = {3: cv2.ROTATE_180, 4: cv2.ROTATE_180, 5: cv2.ROTATE_90_CLOCKWISE, 6: cv2.ROTATE_90_CLOCKWISE}
-_TURNS |= dict.fromkeys((7, 8), cv2.ROTATE_90_COUNTERCLOCKWISE)
+_ROTATIONS = {3: cv2.ROTATE_180, 4: cv2.ROTATE_180, 5: cv2.ROTATE_90_CLOCKWISE, 6: cv2.ROTATE_90_CLOCKWISE}
+_ROTATIONS |= dict.fromkeys((7, 8), cv2.ROTATE_90_COUNTERCLOCKWISE)
 _MIRRORED = (2, 4, 5, 7)
 
 
 class PhotoError(ValueError):
-    """The cause and the remedy, in one line."""
+    """A photo cannot be read. The message gives the cause and the remedy, in one line."""
 
 
 def load_photo(path: Path) -> Image:
@@ -44,15 +44,18 @@ def load_photo(path: Path) -> Image:
 
 
 def decode_photo(data: bytes, longest_side: int | None = None) -> Image:
-    """With `longest_side`, a large JPEG is never unpacked at its full size, which a small Pi has no room for."""
+    """Decode a photo from memory, scaled down to `longest_side` if that is given.
+
+    A large JPEG is then never unpacked at its full size, which a small Pi has no room for.
+    """
     return _decode(io.BytesIO(data), longest_side)
 
 
 def encode_jpeg(frame: Image, longest_side: int | None = None, quality: int = 85) -> bytes:
-    return cv2.imencode(".jpg", _shrunk(frame, longest_side), [cv2.IMWRITE_JPEG_QUALITY, quality])[1].tobytes()
+    return cv2.imencode(".jpg", _shrink(frame, longest_side), [cv2.IMWRITE_JPEG_QUALITY, quality])[1].tobytes()
 
 
-def _shrunk(frame: Image, longest_side: int | None) -> Image:
+def _shrink(frame: Image, longest_side: int | None) -> Image:
     scale = (longest_side or max(frame.shape[:2])) / max(frame.shape[:2])
     size = [max(1, round(length * scale)) for length in frame.shape[1::-1]]
     return frame if scale >= 1 else cv2.resize(frame, size, interpolation=cv2.INTER_AREA)
@@ -65,14 +68,14 @@ def _decode(file: BinaryIO, longest_side: int | None = None) -> Image:
     if start[4:8] == b"ftyp":
         raise PhotoError("HEIC, AVIF and video cannot be read; export it as JPEG, or run: heif-convert PHOTO photo.jpg")
     file.seek(0)
-    too_large = PhotoError(f"it has over {MOST_PIXELS // 10**6} megapixels; scale it down")
+    too_large = PhotoError(f"it has over {MAX_PIXELS // 10**6} megapixels; scale it down")
     try:
         with warnings.catch_warnings():
-            warnings.simplefilter("ignore")  # of large pictures and odd EXIF
+            warnings.simplefilter("ignore")  # Pillow warns of large pictures and odd EXIF
             with Pillow.open(file, formats=FORMATS) as photo:
-                if photo.width * photo.height > MOST_PIXELS:
+                if photo.width * photo.height > MAX_PIXELS:
                     raise too_large
-                if _lacks_its_end(photo, file):
+                if _is_truncated_png(photo, file):
                     raise EOFError
                 if longest_side and (scale := longest_side / max(photo.size)) < 1:
                     photo.draft(
@@ -80,8 +83,8 @@ def _decode(file: BinaryIO, longest_side: int | None = None) -> Image:
                     )
                     if photo.width * photo.height > (2 * longest_side) ** 2:
                         raise PhotoError("it is too large to unpack here; send it as a JPEG")
-                frame = None if longest_side else _by_opencv(photo, file)
-                frame = _pixels(photo) if frame is None else frame
+                frame = None if longest_side else _decode_with_opencv(photo, file)
+                frame = _decode_with_pillow(photo) if frame is None else frame
                 orientation = _orientation(photo)
     except Pillow.DecompressionBombError:
         raise too_large from None
@@ -91,21 +94,24 @@ def _decode(file: BinaryIO, longest_side: int | None = None) -> Image:
         raise
     except Exception:  # Pillow's decoders raise many kinds
         raise PhotoError("the picture is cut short or damaged; copy it again") from None
-    frame = _shrunk(frame, longest_side)
-    if orientation in _TURNS:
-        frame = cv2.rotate(frame, _TURNS[orientation])
+    frame = _shrink(frame, longest_side)
+    if orientation in _ROTATIONS:
+        frame = cv2.rotate(frame, _ROTATIONS[orientation])
     return cv2.flip(frame, 1) if orientation in _MIRRORED else frame
 
 
 def _orientation(photo: Pillow.Image) -> int:
     try:
         return int(photo.getexif().get(ORIENTATION, 1))
-    except Exception:  # a damaged note is no reason to refuse the picture
+    except Exception:  # damaged EXIF is no reason to refuse the picture
         return 1
 
 
-def _by_opencv(photo: Pillow.Image, file: BinaryIO) -> Image | None:
-    """It is twice as quick with JPEG and needs half the memory for WebP, but would fill in a JPEG that is cut short."""
+def _decode_with_opencv(photo: Pillow.Image, file: BinaryIO) -> Image | None:
+    """Decode a complete JPEG or a WebP. None for anything else, which is left to Pillow.
+
+    OpenCV is twice as quick with JPEG and needs half the memory for WebP, but would fill in a JPEG that is cut short.
+    """
     file.seek(-2, io.SEEK_END)
     is_whole_jpeg = (photo.format, photo.mode, file.read()) == ("JPEG", "RGB", b"\xff\xd9")
     if not is_whole_jpeg and photo.format != "WEBP":
@@ -114,14 +120,14 @@ def _by_opencv(photo: Pillow.Image, file: BinaryIO) -> Image | None:
     return cv2.imdecode(np.frombuffer(file.read(), np.uint8), cv2.IMREAD_COLOR | cv2.IMREAD_IGNORE_ORIENTATION)
 
 
-def _lacks_its_end(photo: Pillow.Image, file: BinaryIO) -> bool:
-    """Unpacking a large PNG to find that out would take seconds."""
+def _is_truncated_png(photo: Pillow.Image, file: BinaryIO) -> bool:
+    """True for a PNG without its end marker. Unpacking a large one to find that out would take seconds."""
     file.seek(0)
     return photo.format == "PNG" and b"IEND\xaeB`\x82" not in file.read()
 
 
-def _pixels(photo: Pillow.Image) -> Image:
-    """In strips, so that a large photo is in memory twice and not five times."""
+def _decode_with_pillow(photo: Pillow.Image) -> Image:
+    """Convert to BGR in strips, so that a large photo is in memory twice and not five times."""
     photo.load()
     frame = np.empty((photo.height, photo.width, 3), np.uint8)
     for top in range(0, photo.height, STRIP_ROWS):

@@ -14,7 +14,7 @@ class Problem(StrEnum):
     NO_DICE = "no-dice"
     TOO_FEW = "too-few"
     TOO_MANY = "too-many"
-    UNCLEAR = "unclear"  # a die is cocked, half covered or hard to name
+    UNCLEAR = "unclear"  # a die is cocked, half covered or hard to classify
     CUT_OFF = "cut-off"
     CROWDED = "crowded"
     TOO_DARK = "too-dark"
@@ -27,7 +27,7 @@ class Problem(StrEnum):
 
 @dataclass(frozen=True)
 class Die:
-    """A top face, "1" to "6" or "*". Centre and edge length are pixels of the upright picture."""
+    """One die. `face` is its top, "1" to "6" or "*". Centre and edge length are pixels of the upright picture."""
 
     face: str
     x: float
@@ -41,21 +41,25 @@ class Die:
         return math.hypot(self.x - x, self.y - y)
 
     def lies_at(self, other: "Die") -> bool:
+        """True if the other die's centre is within half an edge of this one's, whatever their faces."""
         return self.distance(other.x, other.y) < 0.5 * self.size
 
     def is_unmoved(self, earlier: "Die") -> bool:
+        """True if this die shows the same face as `earlier`, in almost the same place."""
         return self.face == earlier.face and self.distance(earlier.x, earlier.y) < 0.2 * self.size
 
 
 @dataclass(frozen=True)
 class Question:
+    """What the reader is told before it reads: the kind of dice, how many to expect, and what to leave out."""
+
     dice: Literal["star", "pips"] = "star"
     expect: int | None = None
     bet_die: bool = True  # with star dice, a lone red one among another colour is left out
-    ignore: tuple[Polygon, ...] = ()
+    ignore: tuple[Polygon, ...] = ()  # areas whose dice do not count, in pixels
     out_of_play: tuple[Die, ...] = ()  # dice that lay open while the cups were down
-    scenery: tuple[Die, ...] = ()  # `Reading.lookalikes` from then: a weak candidate there is the same thing again
-    size_hint: float | None = None  # only ever speeds a reading up
+    scenery: tuple[Die, ...] = ()  # the cups-down `Reading.lookalikes`: a weak candidate at one of them is left out
+    size_hint: float | None = None  # the die size to try first; it only ever speeds a reading up
 
     @property
     def has_bet_die(self) -> bool:
@@ -64,12 +68,14 @@ class Question:
 
 @dataclass(frozen=True)
 class Reading:
+    """What the reader saw in one picture. `dice` are the ones that count."""
+
     dice: tuple[Die, ...]
     width: int
     height: int
     left_out: tuple[Die, ...] = ()  # seen, but not in play: the bet die, and dice matching `out_of_play`
     faint: tuple[Die, ...] = ()  # too weak to count, too strong to dismiss
-    lookalikes: tuple[Die, ...] = ()  # all that is not a die beyond doubt, such as the fields of a board
+    lookalikes: tuple[Die, ...] = ()  # weak candidates that may not be dice at all, such as the fields of a board
     problem: Problem | None = None
     where: tuple[float, float] | None = None  # the place that `problem` is about
     reason: str | None = None  # `problem` and its remedy in English
@@ -84,4 +90,5 @@ class Reading:
 
     @property
     def everything(self) -> tuple[Die, ...]:
+        """Every die that was seen, whether it counts or not."""
         return self.dice + self.left_out + self.faint

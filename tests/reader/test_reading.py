@@ -10,8 +10,8 @@ import pytest
 from tests.rig import table_of
 from vision.detect.bet_die import find_bet_die
 from vision.detect.candidate import Candidate
-from vision.detect.count_pips import body_colour, count_pips, face_picture, ink_mask
-from vision.detect.doubt import doubt_about
+from vision.detect.count_pips import body_colour, count_pips, crop_face, ink_mask
+from vision.detect.doubt import find_doubt
 from vision.detect.net import WEIGHTS
 from vision.detect.pyramid import Pyramid
 from vision.reading import Problem, Question
@@ -24,13 +24,13 @@ LOST = tuple(TableDie(face, place_for_lost_die(index, MIDDLE, 38)) for index, fa
 BET_DIE = TableDie("3", track_field(3, MIDDLE, 38), 0.3, drawn.RED)
 
 
-def photographed(table, chance):
-    """Under some lamp, through some lens."""
-    light = np.array([chance.uniform(0.6, 1), chance.uniform(0.85, 1), 1]) * chance.choice([0.35, 0.7, 1, 1.2])
-    picture = cv2.GaussianBlur(draw_table(table), (0, 0), chance.uniform(0.4, 1) * table.die_size / 38) * light.astype(
+def photographed(table, rng):
+    """The table as a camera might give it: with a random tint, exposure, blur and noise, through JPEG."""
+    light = np.array([rng.uniform(0.6, 1), rng.uniform(0.85, 1), 1]) * rng.choice([0.35, 0.7, 1, 1.2])
+    picture = cv2.GaussianBlur(draw_table(table), (0, 0), rng.uniform(0.4, 1) * table.die_size / 38) * light.astype(
         np.float32
     )
-    picture += np.random.default_rng(0).standard_normal(picture.shape, np.float32) * chance.uniform(1, 4)
+    picture += np.random.default_rng(0).standard_normal(picture.shape, np.float32) * rng.uniform(1, 4)
     return cv2.imdecode(
         cv2.imencode(".jpg", picture.clip(0, 255).astype(np.uint8), [cv2.IMWRITE_JPEG_QUALITY, 80])[1], 1
     )
@@ -38,13 +38,13 @@ def photographed(table, chance):
 
 @pytest.mark.parametrize("surface", SURFACES)
 def test_accuracy_on_drawn_tables(reader, surface):
-    chance, sure = random.Random(surface), 0
+    rng, sure = random.Random(surface), 0
     for seed in range(10):
-        hands = ["".join(chance.choices("12345*", k=chance.randint(1, 5))) for _ in range(chance.randint(2, 6))]
+        hands = ["".join(rng.choices("12345*", k=rng.randint(1, 5))) for _ in range(rng.randint(2, 6))]
         table = table_of(*hands, seed=seed, surface=surface, die_size=(26, 34, 44)[seed * 3 // 10])
-        colour = chance.choice([drawn.YELLOW, drawn.IVORY, drawn.BLUE, drawn.GREEN])
+        colour = rng.choice([drawn.YELLOW, drawn.IVORY, drawn.BLUE, drawn.GREEN])
         dice = (*(replace(die, colour=colour) for die in table.dice), BET_DIE)
-        frame, faces = photographed(replace(table, dice=dice), chance), sorted("".join(hands))
+        frame, faces = photographed(replace(table, dice=dice), rng), sorted("".join(hands))
         reading = reader.read(frame, Question(expect=len(faces)))
         assert not reading.sure or sorted(reading.faces) == faces
         assert not reader.read(frame, Question(expect=len(faces) + 1)).sure
@@ -110,13 +110,11 @@ def test_darkness_is_named(reader):
 
 @pytest.mark.parametrize("kind", ["noise", "dots", "one pixel", "one row"])
 def test_nonsense_ends_unsure(reader, kind):
-    chance = np.random.default_rng(1)
-    frame = chance.integers(
-        0, 256, {"one pixel": (1, 1, 3), "one row": (1, 9000, 3)}.get(kind, (900, 1200, 3)), np.uint8
-    )
+    rng = np.random.default_rng(1)
+    frame = rng.integers(0, 256, {"one pixel": (1, 1, 3), "one row": (1, 9000, 3)}.get(kind, (900, 1200, 3)), np.uint8)
     if kind == "dots":
         frame[:] = 235
-        for x, y in chance.integers(0, 1200, (10_000, 2)).tolist():
+        for x, y in rng.integers(0, 1200, (10_000, 2)).tolist():
             cv2.circle(frame, (x, y), 3, (20, 20, 20), -1)
     assert not reader.read(frame, Question()).sure
 
@@ -167,16 +165,17 @@ def test_dice_that_lay_open_before_are_left_out_and_cannot_stand_in_for_a_covere
 def test_opencv_counts_dark_and_light_pips_by_itself(colour):
     dice = tuple(TableDie(face, complex(80 + 80 * i, 60), i, colour) for i, face in enumerate("123456"))
     pyramid = Pyramid(draw_table(Table(dice, width=560, height=120)))
-    faces = [face_picture(pyramid, Candidate(die.place.real, die.place.imag, 38, die.angle, 1)) for die in dice]
+    faces = [crop_face(pyramid, Candidate(die.place.real, die.place.imag, 38, die.angle, 1)) for die in dice]
     assert [count_pips(ink_mask(face, body_colour(face))[0]) for face in faces] == list("123456")
 
 
 @pytest.mark.parametrize(
-    ("chance", "pips", "is_doubtful"), [(0.75, "3", False), (0.75, None, True), (0.95, None, False), (0.95, "2", True)]
+    ("probability", "pips", "is_doubtful"),
+    [(0.75, "3", False), (0.75, None, True), (0.95, None, False), (0.95, "2", True)],
 )
-def test_the_pip_count_settles_or_raises_doubt(chance, pips, is_doubtful):
-    die = Candidate(99, 99, 30, 0, 1, 1, "3", chance, pips=pips)
-    assert bool(doubt_about(die, [die], 200, 200)) == is_doubtful
+def test_the_pip_count_settles_or_raises_doubt(probability, pips, is_doubtful):
+    die = Candidate(99, 99, 30, 0, 1, 1, "3", probability, pips=pips)
+    assert bool(find_doubt(die, [die], 200, 200)) == is_doubtful
 
 
 def test_the_nets_are_under_a_megabyte_together():

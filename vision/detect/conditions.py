@@ -1,4 +1,4 @@
-"""What is wrong with a picture as a picture: its light, its focus, the size of its dice."""
+"""Checks the quality of a picture: its light, its focus, the size of its dice."""
 
 from collections.abc import Sequence
 from statistics import median
@@ -20,22 +20,23 @@ def poor_conditions(pyramid: Pyramid, dice: Sequence[Die]) -> tuple[Problem, ...
     small = pyramid.scaled(min(1, 400 / max(pyramid.width, pyramid.height)))
     faces = [pyramid.patch(die.x, die.y, die.size, 0)[10:-10, 10:-10] for die in dice]
     too_dark = np.percentile(small.max(2), 99.9) < DARK
-    has_burnt_patch = 0.01 < (small.min(2) >= 252).mean() < 0.4
+    has_overexposed_patch = 0.01 < (small.min(2) >= 252).mean() < 0.4
     found = {
         Problem.TOO_DARK: too_dark,
-        Problem.GLARE: any(face.min() > WASHED_OUT for face in faces) or has_burnt_patch,
+        Problem.GLARE: any(face.min() > WASHED_OUT for face in faces) or has_overexposed_patch,
         Problem.TOO_SMALL: bool(dice) and median(die.size for die in dice) < SMALL,
-        Problem.BLURRED: not too_dark and (median(map(_crispness, faces)) < SOFT if faces else _is_smeared(small)),
+        Problem.BLURRED: not too_dark and (median(map(_sharpness, faces)) < SOFT if faces else _is_blurred(small)),
     }
     return tuple(problem for problem, holds in found.items() if holds)
 
 
-def _crispness(picture: Image) -> float:
+def _sharpness(picture: Image) -> float:
+    """The steepest step between neighbouring pixels, as a share of the picture's contrast."""
     grey = cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY).astype(np.float32)
     steepest = max(np.abs(np.diff(grey, axis=axis)).max(initial=0) for axis in (0, 1))
     return float(steepest / (np.ptp(grey) + 1))
 
 
-def _is_smeared(picture: Image) -> bool:
-    """There are things on the table, and none of them has an edge."""
-    return int(np.ptp(cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY))) > 90 and _crispness(picture) < SOFT
+def _is_blurred(picture: Image) -> bool:
+    """True if the picture has contrast, so that something is on the table, but no sharp edge anywhere."""
+    return int(np.ptp(cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY))) > 90 and _sharpness(picture) < SOFT

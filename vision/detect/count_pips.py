@@ -1,24 +1,24 @@
-"""Stage 4: a second opinion that owes nothing to the classifier. It answers only where the pips are plain to see."""
+"""Stage 4: counts pips with OpenCV alone, as a check that is independent of the classifier."""
 
 import cv2
 import numpy as np
 
 from vision.arrays import Floats, Image
 from vision.detect.candidate import Candidate
-from vision.detect.inputs import SPAN
+from vision.detect.inputs import PATCH_SPAN
 from vision.detect.pyramid import Pyramid
 
 SIDE = 56
-_BORDER = round(SIDE * (1 - 0.92 / SPAN) / 2)
+_BORDER = round(SIDE * (1 - 0.92 / PATCH_SPAN) / 2)
 _FACE = SIDE - 2 * _BORDER
 _AXIS = np.abs(np.linspace(-1, 1, _FACE))
 _ON_FACE = _AXIS[:, None] ** 4 + _AXIS[None, :] ** 4 < 0.8  # without the corners, which may be rounded off
 _AWAY_FROM_EMBLEM = _ON_FACE & (np.hypot(_AXIS[:, None], _AXIS[None, :]) > 0.62)
 _AMONG_PIPS = np.maximum(_AXIS[:, None], _AXIS[None, :]) < 0.65
-LEAST_CONTRAST, SMALLEST_PIP = 28, 12
+MIN_CONTRAST, SMALLEST_PIP = 28, 12
 
 
-def face_picture(pyramid: Pyramid, candidate: Candidate) -> Image:
+def crop_face(pyramid: Pyramid, candidate: Candidate) -> Image:
     patch = pyramid.patch(candidate.x, candidate.y, candidate.size, candidate.angle, SIDE)
     return patch[_BORDER:-_BORDER, _BORDER:-_BORDER]
 
@@ -31,7 +31,8 @@ def body_colour(face: Image) -> Image:
     return _median(face[_AWAY_FROM_EMBLEM])
 
 
-def blends_in(pyramid: Pyramid, candidate: Candidate, body: Image) -> bool:
+def matches_cloth(pyramid: Pyramid, candidate: Candidate, body: Image) -> bool:
+    """True if the candidate's body has the colour of the cloth round it, allowing for shade."""
     surroundings = pyramid.patch(candidate.x, candidate.y, candidate.size * 5, 0, 12).reshape(-1, 3)
     cloth = _median(surroundings).astype(float)
     shade = (float(body.sum()) + 1) / (cloth.sum() + 1)
@@ -44,14 +45,18 @@ def hue_saturation_value(colour: Image) -> tuple[float, float, float]:
 
 
 def ink_mask(face: Image, body: Image) -> tuple[Image, int]:
-    """Whatever differs from the body, whether darker, lighter or only in hue, and how much the pips differ."""
+    """Return a mask of the face's markings, and their contrast with the body.
+
+    A marking is whatever differs from the body's colour, whether darker, lighter or only in hue.
+    """
     difference = cv2.transform(cv2.absdiff(face, np.full_like(face, body)), np.full((1, 3), 0.45))
-    least = max(int(difference[_ON_FACE].max()) * 0.5, LEAST_CONTRAST)
+    threshold = max(int(difference[_ON_FACE].max()) * 0.5, MIN_CONTRAST)
     contrast = np.sort(difference[_AMONG_PIPS], kind="stable")[-SMALLEST_PIP]
-    return (difference > least).astype(np.uint8) * 255, int(contrast)
+    return (difference > threshold).astype(np.uint8) * 255, int(contrast)
 
 
 def count_pips(ink: Image) -> str | None:
+    """The face, "1" to "6", that an ink mask shows. None unless its spots are clearly pips."""
     _, _, stats, centres = cv2.connectedComponentsWithStats(ink, connectivity=4)
     spots = [
         (
@@ -67,11 +72,11 @@ def count_pips(ink: Image) -> str | None:
         return None
     areas, places, squareness, fullness = (np.array(column) for column in zip(*spots, strict=True))
     are_pips = areas.min() > 0.45 * areas.max() and squareness.min() > 0.6 and fullness.min() > 0.62
-    return str(len(spots)) if are_pips and _is_a_layout(places) else None
+    return str(len(spots)) if are_pips and _is_pip_layout(places) else None
 
 
-def _is_a_layout(places: Floats) -> bool:
-    """Every face is centred, and looks the same after half a turn."""
+def _is_pip_layout(places: Floats) -> bool:
+    """True if the spots are centred and look the same after half a turn, as the pips of every face do."""
     middle = places.mean()
     mirrored = np.abs(places[:, None] + places[None, :] - 2 * middle).min(1)
     return bool(abs(middle) < 0.2 and mirrored.max() < 0.2)

@@ -9,24 +9,28 @@ Box = tuple[int, int, int, int]  # left, top, right, bottom
 
 TILE = 8
 MARGIN_TILES = 3  # the largest die that the locator knows reaches two tiles beyond its single pip
-LEAST_CONTRAST = 0.16  # of the brightness nearby
-LEAST_NOISE, MOST_NOISE = 7, 16
+MIN_CONTRAST = 0.16  # of the brightness nearby
+MIN_NOISE, MAX_NOISE = 7, 16
 _WIDER_THAN_A_PIP = np.ones((9, 9), np.uint8)
 
 
 def find_pips(picture: Image) -> Image:
-    """A mask. The brightest channel tells pips by brightness, and also red ones from a black die."""
+    """Return a mask of the pip-sized spots.
+
+    Its grey picture is half the brightest channel, so that red pips on a black die stand out too.
+    """
     blue, green, red = cv2.split(picture)
     grey = cv2.addWeighted(cv2.max(cv2.max(blue, green), red), 0.5, green, 0.5, 0)
     without_dark = cv2.morphologyEx(grey, cv2.MORPH_CLOSE, _WIDER_THAN_A_PIP)
     without_light = cv2.morphologyEx(grey, cv2.MORPH_OPEN, _WIDER_THAN_A_PIP)
     contrast = cv2.max(cv2.subtract(without_dark, grey), cv2.subtract(grey, without_light))
-    noise = min(max(LEAST_NOISE, 2 * cv2.mean(contrast)[0]), MOST_NOISE)
-    spots = cv2.compare(contrast, cv2.convertScaleAbs(without_dark, alpha=LEAST_CONTRAST, beta=noise), cv2.CMP_GT)
+    noise = min(max(MIN_NOISE, 2 * cv2.mean(contrast)[0]), MAX_NOISE)
+    spots = cv2.compare(contrast, cv2.convertScaleAbs(without_dark, alpha=MIN_CONTRAST, beta=noise), cv2.CMP_GT)
     return cv2.erode(spots, np.ones((2, 2), np.uint8))  # grain and noise are one pixel wide
 
 
-def boxes_round(pips: Image, ignore: list[Floats]) -> list[Box]:
+def search_boxes(pips: Image, ignore: list[Floats]) -> list[Box]:
+    """The boxes round the pips that the locator should search, or one for the whole picture if that is as cheap."""
     rows, columns = pips.shape
     in_tile = cv2.dilate(pips, np.ones((TILE, TILE), np.uint8))[TILE // 2 :: TILE, TILE // 2 :: TILE].copy()
     if not in_tile.size:

@@ -9,14 +9,14 @@ from vision.arrays import Floats, Image
 
 FACES = "123456*"
 
-STRIDE = 4  # the locator answers once for each square of this many pixels
+STRIDE = 4  # the locator gives one output for each square of this many pixels
 TYPICAL_SIZE = 17  # the edge, in pixels, of the dice that the locator finds best; it knows 11 to 27
-HEAT, OFFSET, LOG_SIZE, TURN = 0, slice(1, 3), 3, slice(4, 6)  # the locator's channels
+HEATMAP, OFFSET, LOG_SIZE, ROTATION = 0, slice(1, 3), 3, slice(4, 6)  # the locator's channels
 
 PATCH = 40
-SPAN = 1.6  # a patch is this many dice wide
+PATCH_SPAN = 1.6  # a patch is this many dice wide
 # The classifier's outputs. CLASSES is "no die", then FACES; SHIFT and LEAN are in edges, along the patch's axes.
-CLASSES, COVERED, SHIFT, LOG_GROWTH, LEAN = slice(0, 8), 8, slice(9, 11), 11, slice(12, 14)
+CLASSES, COVERED, SHIFT, LOG_SCALE, LEAN = slice(0, 8), 8, slice(9, 11), 11, slice(12, 14)
 
 # On a logarithmic scale a die in shadow has the same contrast as one under the lamp.
 _LOGARITHM = (np.log((np.arange(256) + 16) / 96) * 1.5).astype(np.float32)
@@ -27,16 +27,16 @@ def locator_input(picture: Image) -> Floats:
 
 
 def cut_patch(picture: Image, x: float, y: float, size: float, angle: float, side: int = PATCH) -> Image:
-    """The die at x, y, turned upright."""
-    step, middle = size * SPAN / side, (side - 1) / 2
+    """Cut out a square patch round the die at x, y, rotated so that the die is upright."""
+    step, middle = size * PATCH_SPAN / side, (side - 1) / 2
     cos, sin = step * math.cos(angle), step * math.sin(angle)
-    place = np.array([[cos, -sin, x - middle * (cos - sin)], [sin, cos, y - middle * (sin + cos)]])
+    transform = np.array([[cos, -sin, x - middle * (cos - sin)], [sin, cos, y - middle * (sin + cos)]])
     flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
-    return cv2.warpAffine(picture, place, (side, side), flags=flags, borderMode=cv2.BORDER_REPLICATE)
+    return cv2.warpAffine(picture, transform, (side, side), flags=flags, borderMode=cv2.BORDER_REPLICATE)
 
 
 def classifier_input(patches: Image) -> Floats:
-    """Each patch is scaled by the contrast on its face, so that neither the lamp nor the die's colour matters."""
+    """Normalise each patch by the contrast on its face, so that neither the lamp nor the die's colour matters."""
     values = patches.astype(np.float32)
     for patch, scaled in zip(patches, values, strict=True):
         mean, spread = cv2.meanStdDev(patch[8:-8, 8:-8])

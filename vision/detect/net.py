@@ -11,12 +11,12 @@ WEIGHTS = Path(__file__).parent / "weights"
 
 
 class Net:
-    """Not for two threads at once."""
+    """An ONNX net. Not thread-safe."""
 
     def __init__(self, path: Path) -> None:
         self._net = cv2.dnn.readNetFromONNX(np.fromfile(path, np.uint8))
 
     def __call__(self, pictures: Floats) -> Floats:
-        """From count x rows x columns x BGR to count x channels x rows x columns."""
+        """Run the net on a batch: count x rows x columns x BGR in, count x channels x rows x columns out."""
         self._net.setInput(np.ascontiguousarray(pictures.transpose(0, 3, 1, 2)))
         return self._net.forward().copy()

@@ -5,7 +5,7 @@ import math
 import cv2
 
 from vision.arrays import Image
-from vision.detect.inputs import PATCH, SPAN, cut_patch
+from vision.detect.inputs import PATCH, PATCH_SPAN, cut_patch
 
 
 class Pyramid:
@@ -21,8 +21,8 @@ class Pyramid:
         return cv2.resize(picture, None, fx=rest, fy=rest, interpolation=cv2.INTER_LINEAR)
 
     def patch(self, x: float, y: float, size: float, angle: float, side: int = PATCH) -> Image:
-        """Cut from the smallest picture that still has a pixel for each of the patch's."""
-        halvings = max(0, math.floor(math.log2(size * SPAN / side)))
+        """An upright patch round a die, cut from the smallest level that has a pixel for each pixel of the patch."""
+        halvings = max(0, math.floor(math.log2(size * PATCH_SPAN / side)))
         scale = 0.5**halvings
         return cut_patch(
             self._halved(halvings), (x + 0.5) * scale - 0.5, (y + 0.5) * scale - 0.5, size * scale, angle, side

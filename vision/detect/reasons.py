@@ -20,6 +20,7 @@ _REASONS = {
 
 
 def reason(reading: Reading, expect: int | None) -> str | None:
+    """The reading's problem and its remedy as one English line, or None if the reading is sure."""
     if reading.problem is None:
         return None
     near = ""

@@ -9,7 +9,7 @@ from torch import nn
 from torch.nn import functional
 
 from vision.arrays import Floats, Image
-from vision.detect.inputs import HEAT, LOG_SIZE, OFFSET, STRIDE, TURN, TYPICAL_SIZE, locator_input
+from vision.detect.inputs import HEATMAP, LOG_SIZE, OFFSET, ROTATION, STRIDE, TYPICAL_SIZE, locator_input
 from vision.training import nets
 from vision.training.chance import Chance
 from vision.training.descent import Losses, descend, run
@@ -73,7 +73,7 @@ def _losses(answers: torch.Tensor, dice: torch.Tensor) -> Losses:
     findable = (size > 8.8) & (size < 30) & in_view & (die[..., HIDDEN] < 0.55)
     central = findable & ((offset.abs().amax(-1) <= STRIDE / 2) | (distance < 0.2 * size))
     near = (distance < (0.36 * size).clamp(min=4.2)) & (size > 6.2) & (size < 38)
-    heat, wanted = answers[..., HEAT], central.float()
+    heat, wanted = answers[..., HEATMAP], central.float()
     errors = functional.binary_cross_entropy_with_logits(heat, wanted, reduction="none")
     errors = errors * (central | ~near) * (heat.sigmoid() - wanted).abs()
     placed = findable & near
@@ -82,7 +82,7 @@ def _losses(answers: torch.Tensor, dice: torch.Tensor) -> Losses:
         "heat": 2 * errors.sum() / central.sum().clamp(min=1),
         "place": functional.smooth_l1_loss(answer[:, OFFSET], offset[placed] / STRIDE, beta=0.1),
         "size": 2 * functional.smooth_l1_loss(answer[:, LOG_SIZE], (size[placed] / TYPICAL_SIZE).log(), beta=0.05),
-        "turn": 0.4 * functional.mse_loss(answer[:, TURN], torch.stack([angle.cos(), angle.sin()], 1)),
+        "turn": 0.4 * functional.mse_loss(answer[:, ROTATION], torch.stack([angle.cos(), angle.sin()], 1)),
     }
 
 
@@ -92,12 +92,12 @@ def false_alarms(net: nn.Module, scenes: Sequence[Scene]) -> dict[int, list[Plac
     for start in range(0, len(scenes), BATCH):
         with torch.no_grad():
             answers = _answers(net, [_halved(scene) for scene in scenes[start : start + BATCH]])
-        heat = answers[:, HEAT]
+        heat = answers[:, HEATMAP]
         peaks = (heat == functional.max_pool2d(heat, 3, 1, 1)) & (heat > -2.2)
         for index, row, column in peaks.nonzero().tolist():
             answer = answers[index, :, row, column].numpy()
             x, y = (np.array([column, row]) + 0.5 + answer[OFFSET]) * STRIDE * 2 - 0.5
-            size, angle = 2 * TYPICAL_SIZE * np.exp(answer[LOG_SIZE]), np.arctan2(*answer[TURN][::-1]) / 4
+            size, angle = 2 * TYPICAL_SIZE * np.exp(answer[LOG_SIZE]), np.arctan2(*answer[ROTATION][::-1]) / 4
             place = (float(x), float(y), float(size), float(angle))
             if is_no_die(scenes[start + index], place):
                 alarms.setdefault(start + index, []).append(place)

@@ -10,7 +10,7 @@ from torch import nn
 from torch.nn import functional
 
 from vision.arrays import Floats, Image
-from vision.detect.inputs import CLASSES, COVERED, LEAN, LOG_GROWTH, SHIFT, classifier_input, cut_patch
+from vision.detect.inputs import CLASSES, COVERED, LEAN, LOG_SCALE, SHIFT, classifier_input, cut_patch
 from vision.synthetic.die import QUARTER
 from vision.training import nets
 from vision.training.chance import Chance
@@ -122,6 +122,6 @@ def _losses(answers: torch.Tensor, labels: torch.Tensor) -> Losses:
             answers[clear_case, COVERED], (hidden[clear_case] > 0.1).float()
         ),
         "place": 2 * functional.smooth_l1_loss(answer[:, SHIFT], label[:, 2:4], beta=0.05),
-        "size": functional.smooth_l1_loss(answer[:, LOG_GROWTH], label[:, 4], beta=0.05),
+        "size": functional.smooth_l1_loss(answer[:, LOG_SCALE], label[:, 4], beta=0.05),
         "lean": 0.3 * functional.smooth_l1_loss(answer[:, LEAN], label[:, 5:7], beta=0.1),
     }

@@ -6,7 +6,7 @@ from pathlib import Path
 import torch
 from torch import nn
 
-from vision.detect.inputs import HEAT, LEAN, TURN
+from vision.detect.inputs import HEATMAP, LEAN, ROTATION
 
 
 def _layer(before: int, after: int, halve: bool = False) -> nn.Module:
@@ -26,8 +26,8 @@ class _Residual(nn.Module):  # type: ignore[misc]
 
 def locator() -> nn.Module:
     """Each cell of its coarse grid answers for 2 x 2 finer ones, which costs a quarter of working on the fine grid."""
-    head = nn.Conv2d(32, TURN.stop * 4, 1)
-    head.bias.data.view(-1, 4)[HEAT] = -4
+    head = nn.Conv2d(32, ROTATION.stop * 4, 1)
+    head.bias.data.view(-1, 4)[HEATMAP] = -4
     fine = [_layer(3, 8, True), _layer(8, 16, True), _Residual(16)]
     return nn.Sequential(*fine, _layer(16, 32, True), *(_Residual(32) for _ in range(3)), head)
 

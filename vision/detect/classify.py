@@ -1,0 +1,74 @@
+"""Stage 3: the classifier net gives each candidate's face, and corrects its centre and size."""
+
+import cmath
+import math
+from collections.abc import Sequence
+
+import numpy as np
+
+from vision.arrays import Floats
+from vision.detect.candidate import Candidate
+from vision.detect.inputs import CLASSES, COVERED, FACES, LEAN, LOG_SCALE, SHIFT, classifier_input
+from vision.detect.net import Net
+from vision.detect.pyramid import Pyramid
+
+View = tuple[float, float]  # zoom, and turn in quarters
+
+FIRST_VIEWS: tuple[View, ...] = ((1, 0),)
+EXTRA_VIEWS: tuple[View, ...] = ((1, 1), (0.93, 2), (1.07, 3), (1.14, 0), (1, 2.2), (1.05, 0.8))
+STAR_PRIOR_ON_PIP_DICE = 0.0005  # on ordinary dice, what looks like an emblem is far more often a large or glaring pip
+
+
+def classify_faces(net: Net, pyramid: Pyramid, candidates: Sequence[Candidate], has_stars: bool) -> None:
+    """Update the candidates in place. Uncertain ones are classified again, re-centred and from several views."""
+    _classify(net, pyramid, candidates, FIRST_VIEWS, has_stars)
+    _classify(net, pyramid, [each for each in candidates if _is_uncertain(each)], EXTRA_VIEWS, has_stars)
+
+
+def _is_uncertain(candidate: Candidate) -> bool:
+    if candidate.classifier_score < 0.15 and candidate.locator_score < 0.7:
+        return False
+    return candidate.classifier_score < 0.98 or candidate.face_probability < 0.985 or candidate.covered > 0.2
+
+
+def _classify(
+    net: Net, pyramid: Pyramid, candidates: Sequence[Candidate], views: Sequence[View], has_stars: bool
+) -> None:
+    if not candidates:
+        return
+    patches = np.stack(
+        [
+            pyramid.patch(each.x, each.y, each.size * zoom, each.angle + turn * math.pi / 2)
+            for each in candidates
+            for zoom, turn in views
+        ]
+    )
+    outputs = net(classifier_input(patches)).reshape(len(candidates), len(views), -1).astype(np.float64)
+    all_probabilities = np.exp(outputs[..., CLASSES] - outputs[..., CLASSES].max(-1, keepdims=True))
+    all_probabilities = (all_probabilities / all_probabilities.sum(-1, keepdims=True)).mean(1)
+    for candidate, probabilities, output in zip(candidates, all_probabilities, outputs, strict=True):
+        _set_face(candidate, probabilities, has_stars)
+        _refine_pose(candidate, output.tolist(), views)
+
+
+def _set_face(candidate: Candidate, probabilities: Floats, has_stars: bool) -> None:
+    faces = probabilities[1:] * ([1] * 6 + [1 if has_stars else STAR_PRIOR_ON_PIP_DICE])
+    best = int(faces[: None if has_stars else -1].argmax())
+    candidate.classifier_score = float(1 - probabilities[0])
+    candidate.face, candidate.face_probability = FACES[best], float(faces[best] / (faces.sum() + 1e-12))
+
+
+def _refine_pose(candidate: Candidate, outputs: list[list[float]], views: Sequence[View]) -> None:
+    """Correct the candidate's centre and size, and set `lean` and `covered`, from the mean over the views."""
+    shift = lean = 0j
+    log_scale = covered = 0.0
+    for output, (zoom, turn) in zip(outputs, views, strict=True):
+        axis = cmath.exp(1j * (candidate.angle + turn * math.pi / 2)) / len(views)
+        shift += complex(*output[SHIFT]) * zoom * axis
+        lean += complex(*output[LEAN]) * axis
+        log_scale += (output[LOG_SCALE] + math.log(zoom)) / len(views)
+        covered += (1 + math.tanh(output[COVERED] / 2)) / 2 / len(views)
+    candidate.x += shift.real * candidate.size
+    candidate.y += shift.imag * candidate.size
+    candidate.size *= math.exp(max(-0.3, min(log_scale, 0.3)))
+    candidate.lean, candidate.covered = lean, covered
