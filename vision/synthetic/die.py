@@ -29,13 +29,13 @@ class Material:
     vein: Colour = (0, 0, 0)
     marbling: float = 0
     gloss: float = 0.25
-    polish: float = 60  # the higher, the smaller the highlights
-    hollow: float = 0.4  # how deep the pips are
+    shininess: float = 60  # the higher, the smaller the highlights
+    pip_depth: float = 0.4
     rim: float = 0  # a dark line round each pip
-    mirror: float = 0  # how much of the room it reflects
+    reflectivity: float = 0  # how much of the room it reflects
     ripple: float = 0  # a reflection that rings the pips, where the face sags towards them
-    ripple_at: float = 0.13  # how far from the pips
-    clarity: float = 0
+    ripple_distance: float = 0.13  # how far from the pips
+    translucency: float = 0
 
 
 @dataclass(frozen=True)
@@ -47,7 +47,7 @@ class Light:
 
 @dataclass(frozen=True)
 class Pose:
-    """Points and directions in the picture are complex numbers, x + y * 1j."""
+    """Where a die lies and how it is seen. Points and directions in the picture are complex numbers, x + y * 1j."""
 
     centre: complex  # of the top face
     size: float
@@ -56,6 +56,7 @@ class Pose:
     squash: complex = 0j  # foreshortening: a step z on the table is z + squash * conj(z) in the picture
 
     def step(self, on_table: Floats | complex) -> Floats:
+        """Convert an offset on the table to an offset in the picture."""
         return np.asarray(on_table + self.squash * np.conj(on_table))
 
     def corners(self, reach: float = 1) -> Floats:
@@ -63,42 +64,49 @@ class Pose:
 
 
 @dataclass(frozen=True)
-class Look:
+class Appearance:
     """What differs between two dice of one set."""
 
     faces: tuple[str, str, str]  # the top and the two sides that may show
     turns: int = 0
     glare: float = 0
-    swirl: Floats | None = None  # two channels of smooth noise, for marbling, reflections and glare
+    noise: Floats | None = None  # two channels of smooth noise, for marbling, reflections and glare
 
 
 def foreshortening(lean: complex) -> complex:
-    """The `Pose.squash` of a face that is tipped so far from the camera."""
+    """The `Pose.squash` of a face that is tipped away from the camera by `lean`."""
     shrink = 1 / math.hypot(1, abs(lean))
     return -(1 - shrink) / (1 + shrink) * cmath.exp(2j * cmath.phase(lean))
 
 
-def as_points(points: Floats) -> Floats:
+def to_cv_points(points: Floats) -> Floats:
     return np.column_stack([points.real, points.imag]).round().astype(np.int32)
 
 
 def shadow_masks(shape: tuple[int, int], poses: Sequence[Pose], light: Light, scale: float) -> tuple[Floats, Floats]:
-    """Where the dice shade the table from the lamp, and where they stand on it."""
+    """Two masks: the shadows that the dice cast, and the patches of table that they stand on."""
     cast, contact = np.zeros((2, *shape), np.float32)
     for pose in poses:
         foot = pose.corners(0.92) + pose.step(pose.lean * pose.size)
         outline = np.concatenate([foot, foot - pose.step(light.toward * pose.size * 0.9)])
-        cv2.fillConvexPoly(cast, cv2.convexHull(as_points(outline * scale)), (1,))
-        cv2.fillConvexPoly(contact, as_points(foot * scale), (1,))
+        cv2.fillConvexPoly(cast, cv2.convexHull(to_cv_points(outline * scale)), (1,))
+        cv2.fillConvexPoly(contact, to_cv_points(foot * scale), (1,))
     return cast, contact
 
 
 def draw_die(
-    picture: Floats, pose: Pose, material: Material, look: Look, light: Light, detail: int, ink: Floats | None = None
+    picture: Floats,
+    pose: Pose,
+    material: Material,
+    appearance: Appearance,
+    light: Light,
+    detail: int,
+    ink: Floats | None = None,
 ) -> None:
-    """Dice must be drawn in the direction of their lean, since each hides the sides of the one before.
+    """Draw one die onto `picture`.
 
-    `ink`, if given, is a picture of one channel that receives where the markings are.
+    Dice must be drawn in the direction of their lean, since each hides the sides of the one before. `ink`, if given, is
+    a picture of one channel that receives where the markings are.
     """
     quarters, bearing = divmod(float(np.angle(pose.lean)) - pose.angle, QUARTER)
     turn = complex(np.exp(1j * (pose.angle + quarters * QUARTER)))
@@ -106,20 +114,20 @@ def draw_die(
     bearing = round(bearing / BEARING_STEP) * BEARING_STEP if lean else 0
     cube = trace_cube(material.shape, lean, bearing, detail)
     view = lean * complex(np.exp(1j * bearing))
-    marks = _markings(cube, material, look, look.turns - int(quarters), detail)
+    marks = _markings(cube, material, appearance, appearance.turns - int(quarters), detail)
     own_light = Light(light.toward / turn, light.ambient, light.on_sides)
-    sprite = _shade(cube, marks, material, look, own_light, view)
-    if material.clarity:
-        _see_through(sprite, marks[0], material, look, view, detail)
+    sprite = _shade(cube, marks, material, appearance, own_light, view)
+    if material.translucency:
+        _see_through(sprite, marks[0], material, appearance, view, detail)
     across, down = (complex(pose.step(axis * turn * pose.size / 2 / detail)) for axis in (1, 1j))
     origin = pose.centre - (across + down) * MARGIN * detail
     _paste(picture, sprite, origin, across, down)
     if ink is not None:
-        _paste(ink, np.dstack([marks[0] * cube.cover, cube.cover]), origin, across, down)
+        _paste(ink, np.dstack([marks[0] * cube.alpha, cube.alpha]), origin, across, down)
 
 
-def _markings(cube: Cube, material: Material, look: Look, turns: int, detail: int) -> Sequence[Floats]:
-    faces = np.hstack([np.rot90(draw_face(material.markings, face, detail), turns) for face in look.faces])
+def _markings(cube: Cube, material: Material, appearance: Appearance, turns: int, detail: int) -> Sequence[Floats]:
+    faces = np.hstack([np.rot90(draw_face(material.markings, face, detail), turns) for face in appearance.faces])
     ink, across, down, to_rim = cv2.split(cv2.remap(faces, cube.marking_map, None, cv2.INTER_LINEAR))
     for _ in range(turns % 4):
         across, down = down, -across
@@ -130,12 +138,14 @@ def _unit(flat: complex, up: float) -> Floats:
     return np.array([flat.real, flat.imag, up], np.float32) / np.float32(math.hypot(abs(flat), up))
 
 
-def _shade(cube: Cube, marks: Sequence[Floats], material: Material, look: Look, light: Light, view: complex) -> Floats:
-    """BGR, already multiplied by the cover, and the cover."""
+def _shade(
+    cube: Cube, marks: Sequence[Floats], material: Material, appearance: Appearance, light: Light, view: complex
+) -> Floats:
+    """Light the cube, and return it as a BGRA sprite with premultiplied alpha."""
     ink, across, down, to_rim = marks
     normal = cube.normal.copy()
-    normal[0] += across * material.hollow
-    normal[1] += down * material.hollow
+    normal[0] += across * material.pip_depth
+    normal[1] += down * material.pip_depth
     normal /= np.sqrt((normal * normal).sum(0))
     lamp = _unit(light.toward, 1)
     halfway = lamp + _unit(view, 1)
@@ -145,49 +155,55 @@ def _shade(cube: Cube, marks: Sequence[Floats], material: Material, look: Look, 
     lit *= 1 - 0.12 * max(0, min(1, (1.05 - light.on_sides) * 3)) * (1 - cube.position[2])  # darker toward the table
     if material.rim:
         lit *= 1 - material.rim * np.maximum(1 - np.abs(to_rim) * 16, 0)
-    shine = material.gloss * np.exp(np.maximum((facing[1] - 1) * material.polish, -20))
+    shine = material.gloss * np.exp(np.maximum((facing[1] - 1) * material.shininess, -20))
     veins = np.zeros_like(ink)
-    if look.swirl is not None:
-        veins, reflection = _swirls(cube, normal, to_rim, material, look, look.swirl)
+    if appearance.noise is not None:
+        veins, reflection = _veins_and_reflection(cube, normal, to_rim, material, appearance, appearance.noise)
         shine += reflection
     body, inked = lit * (1 - ink), lit * ink
     layers = [body * (1 - veins), body * veins, *(inked * (cube.face == side) for side in range(3)), shine]
-    inks = [{"1": material.ink_of_one, "*": material.ink_of_emblem}.get(face, material.ink) for face in look.faces]
+    inks = [
+        {"1": material.ink_of_one, "*": material.ink_of_emblem}.get(face, material.ink) for face in appearance.faces
+    ]
     colours = np.array([(*c, 0) for c in (material.body, material.vein, *inks, (1, 1, 1))], np.float32)
-    sprite: Floats = ((np.stack(layers) * cube.cover).reshape(6, -1).T @ colours).reshape(*ink.shape, 4)
-    sprite[..., 3] = cube.cover
+    sprite: Floats = ((np.stack(layers) * cube.alpha).reshape(6, -1).T @ colours).reshape(*ink.shape, 4)
+    sprite[..., 3] = cube.alpha
     return sprite
 
 
-def _swirls(
-    cube: Cube, normal: Floats, to_rim: Floats, material: Material, look: Look, swirl: Floats
+def _veins_and_reflection(
+    cube: Cube, normal: Floats, to_rim: Floats, material: Material, appearance: Appearance, noise: Floats
 ) -> tuple[Floats, Floats]:
     x, y, z = cube.position
-    middle = len(swirl) / 2
-    vein, patch = cv2.split(cv2.remap(swirl, middle + 13 * x + 4 * z, middle + 13 * y + 4 * z, cv2.INTER_LINEAR))
+    middle = len(noise) / 2
+    vein, patch = cv2.split(cv2.remap(noise, middle + 13 * x + 4 * z, middle + 13 * y + 4 * z, cv2.INTER_LINEAR))
     on_top = np.clip(cube.normal[2] * 8 - 7, 0, 1)
-    reflection = look.glare * on_top * np.clip(0.7 + 0.6 * patch, 0, 1.3)
-    if material.mirror:
-        room = cv2.remap(swirl, middle + 16 * normal[0], middle + 16 * normal[1], cv2.INTER_LINEAR)[..., 0]
-        reflection += material.mirror * np.clip(room * 2, 0, 1) * np.clip(normal[2] * 3 - 1, 0, 1) * (1 - 0.85 * on_top)
+    reflection = appearance.glare * on_top * np.clip(0.7 + 0.6 * patch, 0, 1.3)
+    if material.reflectivity:
+        room = cv2.remap(noise, middle + 16 * normal[0], middle + 16 * normal[1], cv2.INTER_LINEAR)[..., 0]
+        reflection += (
+            material.reflectivity * np.clip(room * 2, 0, 1) * np.clip(normal[2] * 3 - 1, 0, 1) * (1 - 0.85 * on_top)
+        )
     if material.ripple:
         to_edge = 1.05 - np.sqrt(np.sqrt(x**4 + y**4))
-        to_feature = np.minimum(to_rim, to_edge) if material.ripple_at < 0.2 else to_rim
+        to_feature = np.minimum(to_rim, to_edge) if material.ripple_distance < 0.2 else to_rim
         to_feature = cv2.blur(to_feature + 0.04 * vein, (3, 3))
-        ring = np.maximum(1 - np.abs(to_feature - material.ripple_at) * 10, 0) * (to_rim > 0)
+        ring = np.maximum(1 - np.abs(to_feature - material.ripple_distance) * 10, 0) * (to_rim > 0)
         reflection += material.ripple * ring * on_top * np.clip(0.6 + 0.7 * patch, 0, 1)
     return np.clip(vein * material.marbling, 0, 1), reflection
 
 
-def _see_through(sprite: Floats, ink: Floats, material: Material, look: Look, view: complex, detail: int) -> None:
-    """The table and the bottom face's pips show through a clear die."""
-    bottom = str(7 - int(look.faces[0])) if look.faces[0] != "*" else "1"
+def _see_through(
+    sprite: Floats, ink: Floats, material: Material, appearance: Appearance, view: complex, detail: int
+) -> None:
+    """Make the sprite translucent, so that the table and the bottom face's pips show through."""
+    bottom = str(7 - int(appearance.faces[0])) if appearance.faces[0] != "*" else "1"
     shift = (MARGIN - 0.85) * detail * (1 + 1j) + view * detail * 1.1
-    place = np.array([[0.85, 0, shift.real], [0, 0.85, shift.imag]])
-    ghost = cv2.warpAffine(draw_face(material.markings, bottom, detail)[..., 0], place, ink.shape[::-1])
-    ghost = cv2.blur(ghost, (3, 3)) * (1 - ink) * sprite[..., 3] * (0.35 * material.clarity)
+    transform = np.array([[0.85, 0, shift.real], [0, 0.85, shift.imag]])
+    ghost = cv2.warpAffine(draw_face(material.markings, bottom, detail)[..., 0], transform, ink.shape[::-1])
+    ghost = cv2.blur(ghost, (3, 3)) * (1 - ink) * sprite[..., 3] * (0.35 * material.translucency)
     sprite += ghost[..., None] * (np.array([*material.ink, 1], np.float32) - sprite)
-    sprite *= (1 - 0.25 * material.clarity * (1 - ink))[..., None]
+    sprite *= (1 - 0.25 * material.translucency * (1 - ink))[..., None]
 
 
 def _paste(picture: Floats, sprite: Floats, origin: complex, across: complex, down: complex) -> None:
@@ -198,8 +214,8 @@ def _paste(picture: Floats, sprite: Floats, origin: complex, across: complex, do
     right, bottom = min(max(xs) + 1, picture.shape[1]), min(max(ys) + 1, picture.shape[0])
     if right <= left or bottom <= top:
         return
-    place = np.array([[across.real, down.real, origin.real - left], [across.imag, down.imag, origin.imag - top]])
-    *colour, cover = cv2.split(cv2.warpAffine(sprite, place, (right - left, bottom - top)))
+    transform = np.array([[across.real, down.real, origin.real - left], [across.imag, down.imag, origin.imag - top]])
+    *colour, alpha = cv2.split(cv2.warpAffine(sprite, transform, (right - left, bottom - top)))
     under = picture[top:bottom, left:right]
-    under *= cv2.merge([1 - cover] * len(colour))
+    under *= cv2.merge([1 - alpha] * len(colour))
     under += cv2.merge(colour)

@@ -13,20 +13,18 @@ CUP = 2.55  # its radius, in die edges
 _INK, _CREAM, _RED, _MIDDLE = (0.12, 0.1, 0.1), (0.72, 0.87, 0.93), (0.16, 0.15, 0.68), (0.27, 0.17, 0.12)
 
 
-def _noise(chance: np.random.Generator, width: int, height: int, across: int, down: int) -> Floats:
-    return cv2.resize(
-        chance.standard_normal((down, across), np.float32), (width, height), interpolation=cv2.INTER_CUBIC
-    )
+def _noise(rng: np.random.Generator, width: int, height: int, across: int, down: int) -> Floats:
+    return cv2.resize(rng.standard_normal((down, across), np.float32), (width, height), interpolation=cv2.INTER_CUBIC)
 
 
 def cloth(surface: str, width: int, height: int, die: float) -> Floats:
-    chance = np.random.default_rng(0)
+    rng = np.random.default_rng(0)
     y, x = np.mgrid[:height, :width].astype(np.float32)
     x, y = (x + 0.08 * y) / die, (y - 0.08 * x) / die
-    grain = 0.5 + _noise(chance, width, height, width // 2, height // 2) * 0.07
+    grain = 0.5 + _noise(rng, width, height, width // 2, height // 2) * 0.07
     shades = {
-        "felt": lambda: (grain + _noise(chance, width, height, 12, 9) * 0.06, (0.2, 0.3, 0.08), (0.32, 0.46, 0.16)),
-        "wood": lambda: (grain + _noise(chance, width, height, 7, 160) * 0.16, (0.12, 0.22, 0.36), (0.3, 0.48, 0.66)),
+        "felt": lambda: (grain + _noise(rng, width, height, 12, 9) * 0.06, (0.2, 0.3, 0.08), (0.32, 0.46, 0.16)),
+        "wood": lambda: (grain + _noise(rng, width, height, 7, 160) * 0.16, (0.12, 0.22, 0.36), (0.3, 0.48, 0.66)),
         "gingham": lambda: ((x / 1.7 % 1 < 0.5) * 0.5 + (y / 1.7 % 1 < 0.5) * 0.5, (0.85, 0.88, 0.9), (0.2, 0.2, 0.7)),
         "dots": lambda: (
             np.clip((0.12 - np.hypot(x % 1 - 0.5, y % 1 - 0.5)) * die, 0, 1),
@@ -34,13 +32,13 @@ def cloth(surface: str, width: int, height: int, die: float) -> Floats:
             (0.9, 0.9, 0.9),
         ),
     }
-    share, ground, figure = shades[surface]()  # type: ignore[no-untyped-call]
-    picture: Floats = (np.array(ground) + share[..., None] * np.subtract(figure, ground)).astype(np.float32)
+    mix, ground, figure = shades[surface]()  # type: ignore[no-untyped-call]
+    picture: Floats = (np.array(ground) + mix[..., None] * np.subtract(figure, ground)).astype(np.float32)
     return picture
 
 
 def track_field(index: int, middle: complex, die: float) -> complex:
-    """The centre of a field, counted clockwise from the top left."""
+    """The centre of a field of the board's track, counted clockwise from the top left."""
     right, bottom = COLUMNS - 1, ROWS - 1
     edge = [complex(x, 0) for x in range(right)] + [complex(right, y) for y in range(bottom)]
     place = [*edge, *(complex(right, bottom) - each for each in edge)][index % (2 * len(edge))]
@@ -56,7 +54,7 @@ def draw_board(picture: Floats, middle: complex, die: float) -> None:
     layer = cv2.convertScaleAbs(picture, alpha=255)  # OpenCV smooths lines and draws text only on 8 bits
 
     def box(centre: complex, half: complex, colour: Colour) -> None:
-        cv2.rectangle(layer, _point(centre - half), _point(centre + half), _ink(colour), -1)
+        cv2.rectangle(layer, _point(centre - half), _point(centre + half), _to_8_bit(colour), -1)
 
     box(middle, complex(COLUMNS + 0.3, ROWS + 0.3) * FIELD * die / 2, _MIDDLE)
     for index in range(2 * (COLUMNS + ROWS - 2)):
@@ -64,16 +62,18 @@ def draw_board(picture: Floats, middle: complex, die: float) -> None:
         box(centre, (1 + 1j) * (FIELD * die / 2 - 1.5), _RED if is_star else _CREAM)
         if is_star:
             star = star_outline(centre.real, centre.imag + die * 0.03, die * 0.56, waist=0.52)
-            cv2.fillPoly(layer, [star], _ink((0.3, 0.8, 0.96)), cv2.LINE_AA)
+            cv2.fillPoly(layer, [star], _to_8_bit((0.3, 0.8, 0.96)), cv2.LINE_AA)
         text = str(index // 3 + 1 if is_star else index + 1 - (index + 2) // 3)
         font, scale = cv2.FONT_HERSHEY_SIMPLEX, die / (78 if is_star else 58)
         (wide, tall), _ = cv2.getTextSize(text, font, scale, 2)
-        cv2.putText(layer, text, _point(centre + complex(-wide, tall) / 2), font, scale, _ink(_INK), 2, cv2.LINE_AA)
+        cv2.putText(
+            layer, text, _point(centre + complex(-wide, tall) / 2), font, scale, _to_8_bit(_INK), 2, cv2.LINE_AA
+        )
     picture[:] = layer / np.float32(255)
 
 
 def draw_cup(picture: Floats, centre: complex, radius: float, colour: Colour) -> None:
-    """Upside down, and seen from above."""
+    """Draw an upturned cup, seen from above."""
     reach = round(radius * 1.5)
     left, top = (max(0, at - reach) for at in _point(centre))
     patch = picture[top : max(0, round(centre.imag) + reach), left : max(0, round(centre.real) + reach)]
@@ -85,13 +85,13 @@ def draw_cup(picture: Floats, centre: complex, radius: float, colour: Colour) ->
     wall = np.clip((out - 0.7) * radius, 0, 1)
     lit = (0.98 - 0.1 * (x + y)) * (1 - wall) + (0.66 + 0.3 * facing) * wall
     shine = np.exp(-(((out - 0.69) * 40) ** 2)) * (0.14 + 0.12 * facing)
-    cover = np.clip((1 - out) * radius, 0, 1)[..., None]
-    patch += cover * (lit[..., None] * np.array(colour, np.float32) + shine[..., None] - patch)
+    alpha = np.clip((1 - out) * radius, 0, 1)[..., None]
+    patch += alpha * (lit[..., None] * np.array(colour, np.float32) + shine[..., None] - patch)
 
 
 def _point(place: complex) -> tuple[int, int]:
     return round(place.real), round(place.imag)
 
 
-def _ink(colour: Colour) -> list[float]:
+def _to_8_bit(colour: Colour) -> list[float]:
     return [channel * 255 for channel in colour]

@@ -28,27 +28,27 @@ def star_outline(x: float, y: float, radius: float, points: int = 5, waist: floa
 
 @dataclass(frozen=True, eq=False)
 class Markings:
-    """Lengths are in half-edges."""
+    """The size and layout of a die's pips and emblem. Lengths are in half-edges."""
 
     radius: float = 0.18
     spread: float = 0.5  # from the centre to a corner pip, along one edge
-    one: float = 1.0  # how much larger the 1 is
-    six: tuple[float, float] = (0.95, 1.08)  # the six's spread, across and along its rows
+    one_scale: float = 1.0  # how much larger the 1 is
+    six_spread: tuple[float, float] = (0.95, 1.08)  # the six's spread, across and along its rows
     emblem: Floats | None = None  # a square mask, 0 to 1; a five-pointed star if None
     emblem_reach: float = 0.78
 
 
 @lru_cache(maxsize=8192)
 def draw_face(markings: Markings, face: str, detail: int) -> Floats:
-    """Four channels: ink, the slope of the hollows across and down, and the distance to the nearest pip's rim."""
+    """One face as four channels: ink, the hollows' slope across and down, and the distance to the nearest pip's rim."""
     if face == "*":
         ink = _emblem(markings, detail)
         soft = cv2.GaussianBlur(ink, (0, 0), detail * 0.04)
         down, across = np.gradient(soft * detail * 0.08)
         return np.dstack([ink, across, down, 0.3 - 0.6 * soft]).astype(np.float32)
     axis = (np.arange(2 * detail) + 0.5) / detail - 1
-    radius = markings.radius * (markings.one if face == "1" else 1)
-    centres = np.array(PIPS[face]) * markings.spread * np.array(markings.six if face == "6" else (1, 1))
+    radius = markings.radius * (markings.one_scale if face == "1" else 1)
+    centres = np.array(PIPS[face]) * markings.spread * np.array(markings.six_spread if face == "6" else (1, 1))
     offsets = axis[None, :] + 1j * axis[:, None] - (centres[:, 0] + 1j * centres[:, 1])[:, None, None]
     offset = np.take_along_axis(offsets, np.abs(offsets).argmin(0)[None], 0)[0]
     to_rim = np.abs(offset) - radius

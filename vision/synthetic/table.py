@@ -11,7 +11,7 @@ import cv2
 import numpy as np
 
 from vision.arrays import Colour, Floats, Image
-from vision.synthetic.die import Light, Look, Material, Pose, draw_die, foreshortening, shadow_masks
+from vision.synthetic.die import Appearance, Light, Material, Pose, draw_die, foreshortening, shadow_masks
 from vision.synthetic.furniture import CUP, cloth, draw_board, draw_cup
 
 YELLOW, RED, IVORY = (0.14, 0.78, 0.95), (0.12, 0.1, 0.78), (0.84, 0.9, 0.92)
@@ -49,22 +49,22 @@ class Table:
         return complex(self.width, self.height) / 2
 
     def seat(self, index: int, seats: int) -> complex:
-        """Clockwise from the left, on a rounded rectangle round the board."""
+        """Where a player's cup stands. Seats run clockwise from the left, on a rounded rectangle round the board."""
         way = cmath.exp(1j * (math.pi + math.tau * (index + 0.5 * (seats in (4, 6))) / seats))
         way /= (way.real**4 + way.imag**4) ** 0.25
         return self.middle + complex(way.real * self.width * 0.33, way.imag * self.height * 0.33)
 
 
 def throw(
-    chance: random.Random, faces: Sequence[str], at: complex, size: float, colour: Colour = YELLOW
+    rng: random.Random, faces: Sequence[str], at: complex, size: float, colour: Colour = YELLOW
 ) -> list[TableDie]:
-    """Up to five dice as they might lie under a cup, some nearly touching."""
+    """Scatter up to five dice as they might lie under a cup, some nearly touching."""
     dice: list[TableDie] = []
     while len(dice) < len(faces):
         for _ in range(60):
-            place = at + cmath.rect(size * (CUP - 0.85) * math.sqrt(chance.random()), chance.uniform(0, math.tau))
+            place = at + cmath.rect(size * (CUP - 0.85) * math.sqrt(rng.random()), rng.uniform(0, math.tau))
             if all(abs(place - die.place) > 1.3 * size for die in dice):
-                dice.append(TableDie(faces[len(dice)], place, chance.uniform(0, math.tau), colour))
+                dice.append(TableDie(faces[len(dice)], place, rng.uniform(0, math.tau), colour))
                 break
         else:
             dice.clear()
@@ -72,7 +72,7 @@ def throw(
 
 
 @lru_cache(maxsize=2)
-def _bare(surface: str, width: int, height: int, die_size: float, board: bool) -> Image:
+def _background(surface: str, width: int, height: int, die_size: float, board: bool) -> Image:
     picture = cloth(surface, width, height, die_size)
     if board:
         draw_board(picture, complex(width, height) / 2, die_size)
@@ -93,7 +93,7 @@ def _pose(die: TableDie, table: Table) -> Pose:
 
 
 def draw_table(table: Table) -> Image:
-    picture = _bare(table.surface, table.width, table.height, table.die_size, table.board).astype(np.float32)
+    picture = _background(table.surface, table.width, table.height, table.die_size, table.board).astype(np.float32)
     picture *= 1 / 255
     outermost_first = sorted(table.dice, key=lambda die: -abs(die.place - table.middle))
     poses = [_pose(die, table) for die in outermost_first]
@@ -101,7 +101,12 @@ def draw_table(table: Table) -> Image:
     for die, pose in zip(outermost_first, poses, strict=True):
         right, below = [face for face in "2345" if face != die.face][:2]
         draw_die(
-            picture, pose, _material(die.colour), Look((die.face, right, below)), LIGHT, round(table.die_size * 0.6)
+            picture,
+            pose,
+            _material(die.colour),
+            Appearance((die.face, right, below)),
+            LIGHT,
+            round(table.die_size * 0.6),
         )
     for cup in table.cups:
         draw_cup(picture, cup.place, CUP * table.die_size, cup.colour)

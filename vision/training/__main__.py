@@ -11,9 +11,9 @@ import torch
 from vision.detect.inputs import PATCH
 from vision.detect.net import WEIGHTS
 from vision.training import nets
-from vision.training.locating import HALF, false_alarms, train_locator
-from vision.training.naming import Alarms, train_classifier
 from vision.training.scenes import Scene, draw_scenes
+from vision.training.train_classifier import FalseAlarms, train_classifier
+from vision.training.train_locator import HALF, false_alarms, train_locator
 
 SCENES, LOCATOR_STEPS, CLASSIFIER_STEPS = 90_000, 34_000, 42_000
 SCENES_IN_A_JOB = 1500
@@ -22,7 +22,7 @@ FORK = multiprocessing.get_context("fork")
 _scenes: list[Scene] = []  # the locator's process inherits these, which saves copying a gigabyte
 
 
-def _locate(steps: int, seed: int, out: Path) -> Alarms:
+def _run_locator_training(steps: int, seed: int, out: Path) -> FalseAlarms:
     torch.manual_seed(seed)
     net = train_locator(_scenes, steps, f"{seed} locator")
     nets.export(net, out / "locator.onnx", HALF)
@@ -45,7 +45,7 @@ def train(seed: int, effort: float, out: Path) -> None:
             _scenes.extend(drawn)
     print(f"drew {len(_scenes)} scenes", flush=True)
     with ProcessPoolExecutor(1, FORK) as pool:
-        alarms = pool.submit(_locate, round(LOCATOR_STEPS * effort), seed, out)
+        alarms = pool.submit(_run_locator_training, round(LOCATOR_STEPS * effort), seed, out)
         torch.manual_seed(seed)
         net = train_classifier(_scenes, round(CLASSIFIER_STEPS * effort), f"{seed} classifier", alarms.result)
     nets.export(net, out / "classifier.onnx", PATCH)

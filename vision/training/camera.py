@@ -4,54 +4,55 @@ import cv2
 import numpy as np
 
 from vision.arrays import Floats
-from vision.training.chance import Chance
+from vision.training.rng import Rng
 
 
-def photograph(chance: Chance, picture: Floats, size: float, grain: Floats) -> bytes:
-    """A JPEG of the picture, spoilt no more than leaves dice of `size` pixels readable. `grain` is white noise."""
-    picture = _lens(chance, _lamp(chance, picture), min(size, 50) / 30)
+def photograph(rng: Rng, picture: Floats, size: float, grain: Floats) -> bytes:
+    """Degrade the picture as a camera would, and return it as a JPEG.
+
+    The blur is limited so that dice of `size` pixels stay readable. `grain` is white noise.
+    """
+    picture = _apply_lens(rng, _apply_lighting(rng, picture), min(size, 50) / 30)
     side = len(picture)
-    left, top = chance.pixel(len(grain) - side)
+    left, top = rng.pixel(len(grain) - side)
     noise = grain[top : top + side, left : left + side]
-    if chance.odds(0.5):  # cameras smooth the noise in colour more than that in brightness
+    if rng.chance(0.5):  # cameras smooth the noise in colour more than that in brightness
         noise = noise * 0.35 + noise[..., :1] * 0.65
-    if chance.odds(0.5):
+    if rng.chance(0.5):
         noise = cv2.GaussianBlur(noise, (3, 3), 0.7) * 2
-    picture = cv2.pow(np.clip(picture, 1e-4, 1.0), chance.scale(0.7, 1.4))
-    strength = chance.scale(0.002, 0.045) * min(1, 0.25 + 1.5 * float(picture[::4, ::4].max()))
+    picture = cv2.pow(np.clip(picture, 1e-4, 1.0), rng.log_uniform(0.7, 1.4))
+    strength = rng.log_uniform(0.002, 0.045) * min(1, 0.25 + 1.5 * float(picture[::4, ::4].max()))
     frame = cv2.convertScaleAbs(np.maximum(picture + noise * strength, 0), alpha=255)
-    if chance.odds(0.03):
+    if rng.chance(0.03):
         frame = cv2.cvtColor(cv2.cvtColor(frame, cv2.COLOR_BGR2GRAY), cv2.COLOR_GRAY2BGR)
-    options = [cv2.IMWRITE_JPEG_QUALITY, chance.randint(50, 92)]
-    if chance.odds(0.4):  # a large photo, scaled down, shows no trace of its compression
+    options = [cv2.IMWRITE_JPEG_QUALITY, rng.randint(50, 92)]
+    if rng.chance(0.4):  # a large photo, scaled down, shows no trace of its compression
         options = [cv2.IMWRITE_JPEG_QUALITY, 95, cv2.IMWRITE_JPEG_SAMPLING_FACTOR, cv2.IMWRITE_JPEG_SAMPLING_FACTOR_444]
     return cv2.imencode(".jpg", frame, options)[1].tobytes()
 
 
-def _lamp(chance: Chance, picture: Floats) -> Floats:
+def _apply_lighting(rng: Rng, picture: Floats) -> Floats:
     side = len(picture)
-    light = 1 + chance.noise(side, chance.randint(2, 4)) * chance.uniform(0, 0.16)
-    if chance.odds(0.18):
-        shadow = np.clip(chance.noise(side, chance.randint(2, 5)) * chance.uniform(2, 25), 0, 1)
-        light *= 1 - shadow * chance.uniform(0.2, 0.65)
-    exposure = chance.choices(
-        [chance.uniform(0.8, 1.15), chance.uniform(0.25, 0.85), chance.uniform(1.1, 1.7)], [5, 3, 2]
-    )[0]
-    warmth = chance.sometimes(0.3, -0.1, 0.3)
-    tint = [exposure * (1 + chance.gauss(0, 0.05) + shift * warmth) for shift in (-1.3, 0, 0.5)]
-    haze = chance.sometimes(0.3, 0, 0.13) * exposure
+    light = 1 + rng.noise(side, rng.randint(2, 4)) * rng.uniform(0, 0.16)
+    if rng.chance(0.18):
+        shadow = np.clip(rng.noise(side, rng.randint(2, 5)) * rng.uniform(2, 25), 0, 1)
+        light *= 1 - shadow * rng.uniform(0.2, 0.65)
+    exposure = rng.choices([rng.uniform(0.8, 1.15), rng.uniform(0.25, 0.85), rng.uniform(1.1, 1.7)], [5, 3, 2])[0]
+    warmth = rng.uniform_or_zero(0.3, -0.1, 0.3)
+    tint = [exposure * (1 + rng.gauss(0, 0.05) + shift * warmth) for shift in (-1.3, 0, 0.5)]
+    haze = rng.uniform_or_zero(0.3, 0, 0.13) * exposure
     return cv2.merge([plane * light * gain + haze for plane, gain in zip(cv2.split(picture), tint, strict=True)])
 
 
-def _lens(chance: Chance, picture: Floats, scale: float) -> Floats:
-    if chance.odds(0.8):
-        picture = cv2.GaussianBlur(picture, (0, 0), (0.3 + chance.random() ** 1.5 * 0.95) * scale)
-    if chance.odds(0.06) and scale > 0.9:
+def _apply_lens(rng: Rng, picture: Floats, scale: float) -> Floats:
+    if rng.chance(0.8):
+        picture = cv2.GaussianBlur(picture, (0, 0), (0.3 + rng.random() ** 1.5 * 0.95) * scale)
+    if rng.chance(0.06) and scale > 0.9:
         shake = np.zeros((5, 5), np.float32)
-        cv2.line(shake, (2, 2), chance.pixel(5), (1,))
+        cv2.line(shake, (2, 2), rng.pixel(5), (1,))
         picture = cv2.filter2D(picture, -1, shake / shake.sum())
-    if chance.odds(0.25):
-        sharpening = chance.uniform(0.3, 1.2)
-        soft = cv2.GaussianBlur(picture, (0, 0), chance.uniform(0.8, 2))
+    if rng.chance(0.25):
+        sharpening = rng.uniform(0.3, 1.2)
+        soft = cv2.GaussianBlur(picture, (0, 0), rng.uniform(0.8, 2))
         picture = cv2.addWeighted(picture, 1 + sharpening, soft, -sharpening, 0)
     return picture

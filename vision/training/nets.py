@@ -9,10 +9,12 @@ from torch import nn
 from vision.detect.inputs import HEATMAP, LEAN, ROTATION
 
 
-def _layer(before: int, after: int, halve: bool = False) -> nn.Module:
+def _layer(in_channels: int, out_channels: int, halve: bool = False) -> nn.Module:
     # An even kernel keeps the halved grid centred on the pixels below it.
-    kernel, stride = (4, 2) if halve and before < 32 else (3, 2 if halve else 1)
-    return nn.Sequential(nn.Conv2d(before, after, kernel, stride, 1, bias=False), nn.BatchNorm2d(after), nn.ReLU(True))
+    kernel, stride = (4, 2) if halve and in_channels < 32 else (3, 2 if halve else 1)
+    return nn.Sequential(
+        nn.Conv2d(in_channels, out_channels, kernel, stride, 1, bias=False), nn.BatchNorm2d(out_channels), nn.ReLU(True)
+    )
 
 
 class _Residual(nn.Module):  # type: ignore[misc]
@@ -25,7 +27,11 @@ class _Residual(nn.Module):  # type: ignore[misc]
 
 
 def locator() -> nn.Module:
-    """Each cell of its coarse grid answers for 2 x 2 finer ones, which costs a quarter of working on the fine grid."""
+    """Build the locator, a fully convolutional net.
+
+    Each cell of its coarse grid gives the outputs of 2 x 2 finer ones, which costs a quarter of working on the fine
+    grid.
+    """
     head = nn.Conv2d(32, ROTATION.stop * 4, 1)
     head.bias.data.view(-1, 4)[HEATMAP] = -4
     fine = [_layer(3, 8, True), _layer(8, 16, True), _Residual(16)]

@@ -7,13 +7,13 @@ import numpy as np
 
 from vision.arrays import Floats, Image
 from vision.detect.inputs import FACES
-from vision.synthetic.die import Light, Look, Pose, as_points, draw_die, shadow_masks
+from vision.synthetic.die import Appearance, Light, Pose, draw_die, shadow_masks, to_cv_points
 from vision.training.camera import photograph
-from vision.training.chance import Chance
-from vision.training.cloths import invent_pattern, lay_cloth
+from vision.training.cloths import colour_pattern, random_pattern
 from vision.training.clutter import add_clutter, cover_part
-from vision.training.dice_sets import invent_markings, invent_material
+from vision.training.dice_sets import random_markings, random_material
 from vision.training.layout import scatter
+from vision.training.rng import Rng
 
 SIDE = 192
 X, Y, SIZE, ANGLE, FACE, HIDDEN, LEAN_X, LEAN_Y = range(8)  # the columns of a scene's labels
@@ -35,80 +35,84 @@ def _decoded(jpeg: bytes) -> Image:
 
 
 def draw_scenes(seed: str, count: int) -> list[Scene]:
-    studio = Studio(Chance(seed), stock=count // 6 + 1)
-    return [studio.scene() for _ in range(count)]
+    generator = SceneGenerator(Rng(seed), pool_size=count // 6 + 1)
+    return [generator.scene() for _ in range(count)]
 
 
-class Studio:
-    """Keeps a stock of the parts that are slow to invent."""
+class SceneGenerator:
+    """Draws random scenes. Patterns, markings and noise are slow to make, so it reuses a pool of each."""
 
-    def __init__(self, chance: Chance, stock: int) -> None:
-        self.chance = chance
-        self.patterns = [invent_pattern(chance) for _ in range(stock)]
-        self.markings = [invent_markings(chance) for _ in range(stock)]
-        self.swirls = [np.dstack([chance.noise(64, chance.randint(4, n)) for n in (26, 12)]) for _ in range(stock)]
-        self.grain = chance.arrays.standard_normal((2 * SIDE, 2 * SIDE, 3), np.float32)
+    def __init__(self, rng: Rng, pool_size: int) -> None:
+        self.rng = rng
+        self.patterns = [random_pattern(rng) for _ in range(pool_size)]
+        self.markings = [random_markings(rng) for _ in range(pool_size)]
+        self.noise_maps = [np.dstack([rng.noise(64, rng.randint(4, n)) for n in (26, 12)]) for _ in range(pool_size)]
+        self.grain = rng.numpy.standard_normal((2 * SIDE, 2 * SIDE, 3), np.float32)
 
     def scene(self) -> Scene:
-        chance = self.chance
+        rng = self.rng
         # Dice far too large or small teach the locator to leave them to another level of the pyramid.
-        size = chance.choices(
-            [chance.scale(18, 27), chance.scale(22, 54), chance.scale(75, 220), chance.scale(8, 12)], [17, 75, 6, 2]
+        size = rng.choices(
+            [rng.log_uniform(18, 27), rng.log_uniform(22, 54), rng.log_uniform(75, 220), rng.log_uniform(8, 12)],
+            [17, 75, 6, 2],
         )[0]
-        poses = scatter(chance, 0 if chance.odds(0.16) else chance.randint(2, 14), size, SIDE)
-        light = Light(chance.direction() * chance.scale(0.1, 2), chance.uniform(0.3, 0.95), chance.uniform(0.3, 1.15))
-        if chance.odds(0.25):  # under diffuse light, or overexposed, no edge shows between top and side
-            light = Light(light.toward, chance.uniform(0.85, 1), chance.uniform(0.85, 1.1))
-        picture = self._table()
-        self._shadows(picture, poses, light, size)
+        poses = scatter(rng, 0 if rng.chance(0.16) else rng.randint(2, 14), size, SIDE)
+        light = Light(rng.direction() * rng.log_uniform(0.1, 2), rng.uniform(0.3, 0.95), rng.uniform(0.3, 1.15))
+        if rng.chance(0.25):  # under diffuse light, or overexposed, no edge shows between top and side
+            light = Light(light.toward, rng.uniform(0.85, 1), rng.uniform(0.85, 1.1))
+        picture = self._background()
+        self._draw_shadows(picture, poses, light, size)
         ink = np.zeros((SIDE, SIDE), np.float32)
-        faces = self._dice(picture, ink, poses, light, detail=14 if size < 27 else 20 if size < 60 else 44)
+        faces = self._draw_dice(picture, ink, poses, light, detail=14 if size < 27 else 20 if size < 60 else 44)
         hidden = np.zeros((SIDE, SIDE), np.uint8)
-        if poses and chance.odds(0.16):
-            hidden = cover_part(chance, picture, chance.choice(poses).centre, min(size, 60))
-        jpeg = photograph(chance, picture, size, self.grain)
+        if poses and rng.chance(0.16):
+            hidden = cover_part(rng, picture, rng.choice(poses).centre, min(size, 60))
+        jpeg = photograph(rng, picture, size, self.grain)
         photo = _decoded(jpeg)
         labels = [_label(pose, face, hidden, ink, photo) for pose, face in zip(poses, faces, strict=True)]
         return Scene(jpeg, np.array(labels, np.float32).reshape(-1, 8))
 
-    def _table(self) -> Floats:
-        chance = self.chance
-        picture = lay_cloth(chance, chance.choice(self.patterns), SIDE)
-        if chance.odds(0.25):  # the edge of a tray, a mat or a bowl
+    def _background(self) -> Floats:
+        rng = self.rng
+        picture = colour_pattern(rng, rng.choice(self.patterns), SIDE)
+        if rng.chance(0.25):  # the edge of a tray, a mat or a bowl
             mask = np.zeros((SIDE, SIDE), np.uint8)
-            if chance.odds(0.5):
-                box = (chance.pixel(SIDE), (chance.uniform(50, 400), chance.uniform(50, 400)), chance.uniform(0, 90))
+            if rng.chance(0.5):
+                box = (rng.pixel(SIDE), (rng.uniform(50, 400), rng.uniform(50, 400)), rng.uniform(0, 90))
                 cv2.fillPoly(mask, [cv2.boxPoints(box).astype(np.int32)], (1,))
             else:
-                cv2.circle(mask, chance.pixel(SIDE), chance.randint(35, 180), (1,), chance.choice([-1, -1, 6, 20]))
-            cv2.copyTo(lay_cloth(chance, chance.choice(self.patterns), SIDE), mask, picture)
-        add_clutter(chance, picture)
+                cv2.circle(mask, rng.pixel(SIDE), rng.randint(35, 180), (1,), rng.choice([-1, -1, 6, 20]))
+            cv2.copyTo(colour_pattern(rng, rng.choice(self.patterns), SIDE), mask, picture)
+        add_clutter(rng, picture)
         return picture
 
-    def _shadows(self, picture: Floats, poses: list[Pose], light: Light, size: float) -> None:
-        chance, reach = self.chance, min(size, 60) / 2
+    def _draw_shadows(self, picture: Floats, poses: list[Pose], light: Light, size: float) -> None:
+        rng, reach = self.rng, min(size, 60) / 2
         cast, contact = shadow_masks((SIDE // 2, SIDE // 2), poses, light, 0.5)
-        lit = 1 - cv2.GaussianBlur(cast, (0, 0), reach * chance.scale(0.03, 0.3)) * chance.uniform(0, 0.8)
-        lit *= 1 - cv2.GaussianBlur(contact, (0, 0), reach * 0.12) * chance.uniform(0.1, 0.8)
+        lit = 1 - cv2.GaussianBlur(cast, (0, 0), reach * rng.log_uniform(0.03, 0.3)) * rng.uniform(0, 0.8)
+        lit *= 1 - cv2.GaussianBlur(contact, (0, 0), reach * 0.12) * rng.uniform(0.1, 0.8)
         picture *= cv2.cvtColor(cv2.resize(lit, (SIDE, SIDE)), cv2.COLOR_GRAY2BGR)
 
-    def _dice(self, picture: Floats, ink: Floats, poses: list[Pose], light: Light, detail: int) -> list[str]:
-        chance = self.chance
-        one_set, glaring = chance.odds(0.55), chance.odds(0.25)
+    def _draw_dice(self, picture: Floats, ink: Floats, poses: list[Pose], light: Light, detail: int) -> list[str]:
+        rng = self.rng
+        one_set, glaring = rng.chance(0.55), rng.chance(0.25)
         material, tops = None, []
         for pose in poses:
             if material is None or not one_set:
-                material = invent_material(chance, chance.choice(self.markings))
-            top, right, below = chance.sample(FACES, 3)
-            glare = chance.sometimes(0.6 * glaring, 0.05, 0.45)
-            look = Look((top, right, below), chance.randrange(4), glare, chance.choice(self.swirls))
-            draw_die(picture, pose, material, look, light, detail, ink)
+                material = random_material(rng, rng.choice(self.markings))
+            top, right, below = rng.sample(FACES, 3)
+            glare = rng.uniform_or_zero(0.6 * glaring, 0.05, 0.45)
+            appearance = Appearance((top, right, below), rng.randrange(4), glare, rng.choice(self.noise_maps))
+            draw_die(picture, pose, material, appearance, light, detail, ink)
             tops.append(top)
         return tops
 
 
 def _is_legible(pixels: Image, ink: Floats) -> bool:
-    """Dice lost in darkness or glare would teach the nets to see dice in noise."""
+    """True if the markings stand out from the body in the finished photo.
+
+    Dice lost in darkness or glare would teach the nets to see dice in noise.
+    """
     marks, body = pixels[ink > 0.6], pixels[ink < 0.1]
     if len(marks) < 2 or len(body) < 2:
         return False
@@ -119,7 +123,7 @@ def _is_legible(pixels: Image, ink: Floats) -> bool:
 
 def _label(pose: Pose, face: str, hidden: Image, ink: Floats, photo: Image) -> list[float]:
     top = np.zeros_like(hidden)
-    cv2.fillConvexPoly(top, as_points(pose.corners(0.8)), (255,))
+    cv2.fillConvexPoly(top, to_cv_points(pose.corners(0.8)), (255,))
     share_hidden = cv2.countNonZero(cv2.bitwise_and(top, hidden)) / max(cv2.countNonZero(top), 1)
     if share_hidden < 0.06 and not _is_legible(photo[top > 0], ink[top > 0]):
         share_hidden = 1

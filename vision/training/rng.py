@@ -1,4 +1,4 @@
-"""The random draws that scenes are made of."""
+"""A seeded random generator with the distributions that scenes need, and two helpers for colours."""
 
 import cmath
 import colorsys
@@ -20,19 +20,21 @@ def scaled(colour: Colour, gain: float, lift: float = 0) -> Colour:
     return blue, green, red
 
 
-class Chance(random.Random):
+class Rng(random.Random):
     def __init__(self, seed: str) -> None:
         super().__init__(seed)
-        self.arrays = np.random.default_rng(self.getrandbits(64))
+        self.numpy = np.random.default_rng(self.getrandbits(64))
 
-    def odds(self, probability: float) -> bool:
+    def chance(self, probability: float) -> bool:
+        """True with the given probability."""
         return self.random() < probability
 
-    def sometimes(self, probability: float, low: float, high: float) -> float:
-        return self.uniform(low, high) if self.odds(probability) else 0.0
+    def uniform_or_zero(self, probability: float, low: float, high: float) -> float:
+        """With the given probability a uniform draw, and otherwise 0."""
+        return self.uniform(low, high) if self.chance(probability) else 0.0
 
-    def scale(self, low: float, high: float) -> float:
-        """Each octave is equally likely."""
+    def log_uniform(self, low: float, high: float) -> float:
+        """A draw between `low` and `high` in which each octave is equally likely."""
         return math.exp(self.uniform(math.log(low), math.log(high)))
 
     def angle(self) -> float:
@@ -62,6 +64,6 @@ class Chance(random.Random):
         return self.colour(saturation=(0.2, 1))
 
     def noise(self, side: int, across: int, down: int | None = None) -> Floats:
-        """Smooth noise with that many bumps along each side."""
-        coarse = self.arrays.standard_normal((down or across, across), np.float32)
+        """A square of smooth noise, with about `across` by `down` bumps."""
+        coarse = self.numpy.standard_normal((down or across, across), np.float32)
         return cv2.resize(coarse, (side, side), interpolation=cv2.INTER_CUBIC)
