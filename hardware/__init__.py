@@ -1,1 +1,1 @@
-"""Camera, buttons, display and buzzer: real drivers and their simulated twins. Private."""
+"""Camera, buttons, display and buzzer: real drivers and simulated ones. Private."""

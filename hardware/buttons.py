@@ -15,46 +15,46 @@ BOUNCE_SECONDS = 0.02  # lgpio drops any tap shorter than this
 HOLD_SECONDS = 0.8
 FIRST_REPEAT_SECONDS = 0.45
 REPEAT_SECONDS = 0.13
-REPEATING = ("up", "down")
-HOLDING = ("back",)
+REPEATING_BUTTONS = ("up", "down")
+HOLDABLE_BUTTONS = ("back",)
 
 log = logging.getLogger(__name__)
 
 
-class Gestures:
-    """What the edges of the buttons mean. It is told the time, and has no thread."""
+class GestureDetector:
+    """Turns the buttons' edges into presses, repeats and holds. The caller passes the time in; it has no thread."""
 
     def __init__(self, post: Callable[[str, str], None], is_down: Callable[[str], bool]) -> None:
         self._post = post
         self._is_down = is_down
-        self._due: dict[str, float] = {}
+        self._deadlines: dict[str, float] = {}
 
     def edge(self, name: str, down: bool, now: float) -> None:
         if not down:
-            due = self._due.pop(name, None)
-            if name in HOLDING and due is not None:
-                self._post(name, "press" if now < due else "hold")
-        elif name in HOLDING:
-            self._due[name] = now + HOLD_SECONDS
+            deadline = self._deadlines.pop(name, None)
+            if name in HOLDABLE_BUTTONS and deadline is not None:
+                self._post(name, "press" if now < deadline else "hold")
+        elif name in HOLDABLE_BUTTONS:
+            self._deadlines[name] = now + HOLD_SECONDS
         else:
-            if name in REPEATING:
-                self._due[name] = now + FIRST_REPEAT_SECONDS
+            if name in REPEATING_BUTTONS:
+                self._deadlines[name] = now + FIRST_REPEAT_SECONDS
             self._post(name, "press")
 
     def tick(self, now: float) -> None:
-        for name in [name for name, due in self._due.items() if due <= now]:
-            del self._due[name]
+        for name in [name for name, deadline in self._deadlines.items() if deadline <= now]:
+            del self._deadlines[name]
             if not self._is_down(name):  # the release was lost, or is still being debounced
-                if name in HOLDING:
+                if name in HOLDABLE_BUTTONS:
                     self._post(name, "press")
-            elif name in HOLDING:
+            elif name in HOLDABLE_BUTTONS:
                 self._post(name, "hold")
             else:
-                self._due[name] = now + REPEAT_SECONDS
+                self._deadlines[name] = now + REPEAT_SECONDS
                 self._post(name, "repeat")
 
     def seconds_to_wait(self, now: float) -> float | None:
-        return max(0.0, min(self._due.values()) - now) if self._due else None
+        return max(0.0, min(self._deadlines.values()) - now) if self._deadlines else None
 
 
 class Buttons:
@@ -108,20 +108,21 @@ class Buttons:
         return bool(self._inputs[name].is_active)
 
     def _run(self) -> None:
-        gestures = Gestures(self._post, self._is_down)
+        detector = GestureDetector(self._post, self._is_down)
         while True:
             try:
-                if not self._step(gestures):
+                if not self._step(detector):
                     return
             except Exception:
                 log.exception("A button press was lost")
 
-    def _step(self, gestures: Gestures) -> bool:
+    def _step(self, detector: GestureDetector) -> bool:
+        """Handle the next edge or deadline. False once the buttons have been closed."""
         try:
-            edge = self._edges.get(timeout=gestures.seconds_to_wait(time.monotonic()))
+            edge = self._edges.get(timeout=detector.seconds_to_wait(time.monotonic()))
         except queue.Empty:
-            gestures.tick(time.monotonic())
+            detector.tick(time.monotonic())
             return True
         if edge is not None:
-            gestures.edge(*edge)
+            detector.edge(*edge)
         return edge is not None

@@ -10,7 +10,7 @@ from typing import Any
 from hardware.errors import reported_as
 from hardware.gpio import BUSY_REMEDY
 
-HIGHEST_HERTZ = 10_000  # the most that lgpio's PWM accepts
+MAX_HERTZ = 10_000  # the most that lgpio's PWM accepts
 
 log = logging.getLogger(__name__)
 Note = tuple[float, float]
@@ -50,7 +50,7 @@ class Buzzer:
     def _sound(self, hertz: float) -> None:
         try:
             if hertz >= 1:
-                self._output.frequency = min(round(hertz), HIGHEST_HERTZ)
+                self._output.frequency = min(round(hertz), MAX_HERTZ)
             self._output.value = 0.5 if hertz >= 1 else 0
         except Exception as error:
             log.warning("The buzzer missed a note: %s", error)

@@ -16,7 +16,10 @@ __all__ = ["Camera", "CameraConfig", "SimulatedCamera", "open_camera"]
 
 
 def open_camera(config: CameraConfig) -> Camera:
-    """Raises DeviceError, or its subclass RestartNeeded while an earlier camera still hangs in its library."""
+    """Open the configured camera.
+
+    Raises DeviceError, or its subclass RestartNeeded while an earlier camera still hangs in its library.
+    """
     if config.kind == "none":
         raise DeviceError("camera", "switched off in the settings", 'set kind = "pi" or "usb" under [camera]')
     return CameraWithDeadlines(lambda: _open_driver(config))
@@ -39,7 +42,7 @@ class SimulatedCamera:
         self._shown: tuple[Frame, Frame] | None = None
 
     def show(self, frame: Frame | None) -> None:
-        """None unplugs it."""
+        """Set the frame to serve. With None the camera acts as if it were unplugged."""
         self._shown = None if frame is None else (frame, small_grey(frame))
 
     def preview(self) -> Frame:
@@ -52,10 +55,10 @@ class SimulatedCamera:
         self._pictures()
 
     def rest(self) -> None:
-        """It has no stream to stop."""
+        """Do nothing: there is no stream to stop."""
 
     def close(self) -> None:
-        """It holds no device."""
+        """Do nothing: there is no device to free."""
 
     def _pictures(self) -> tuple[Frame, Frame]:
         shown = self._shown

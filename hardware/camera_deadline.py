@@ -14,9 +14,9 @@ from hardware.errors import DeviceError, RestartNeeded, reported_as
 if TYPE_CHECKING:
     from hardware.frames import Camera, Frame
 
-OPEN_SECONDS = 40.0  # it includes importing the library from a cold card
+OPEN_SECONDS = 40.0  # it includes importing the library from the SD card, uncached
 CALL_SECONDS = 12.0  # a call may include settling; the drivers give up on a single frame much sooner
-CLOSE_SECONDS = 12.0  # OpenCV sits out a silent webcam for 10 s
+CLOSE_SECONDS = 12.0  # OpenCV waits 10 s for a silent webcam
 CABLE_REMEDY = "check the camera's cable at both ends, with the power off, and keep it short"
 
 Result = TypeVar("Result")
@@ -30,6 +30,8 @@ def _restart_needed() -> RestartNeeded:
 
 
 class CameraWithDeadlines:
+    """A `Camera` that passes each call to a driver, and raises DeviceError if the driver takes too long."""
+
     def __init__(self, open_driver: Callable[[], Camera]) -> None:
         if any(thread.is_alive() for thread in _stuck_threads):
             raise _restart_needed()
@@ -77,13 +79,13 @@ class CameraWithDeadlines:
 
     def _work(self) -> None:
         while job := self._jobs.get():
-            self._do(*job)
+            self._run_job(*job)
             del job  # its future holds a whole frame
         with contextlib.suppress(Exception):  # also when no driver was ever opened
             self._driver.close()
 
     @staticmethod
-    def _do(function: Callable[[], Any], future: Future[Any]) -> None:
+    def _run_job(function: Callable[[], Any], future: Future[Any]) -> None:
         try:
             with reported_as("camera", "it failed", CABLE_REMEDY):
                 future.set_result(function())

@@ -16,7 +16,10 @@ CONTRAST = {"full": 0xCF, "dim": 0x08, "off": 0x08}
 
 
 class Display:
-    """`report` hears each new fault once, and None when it is over. It is called from the display's thread."""
+    """Draws frames in the background, and reopens the panel after a fault.
+
+    `report` is called from the display's thread: once with each new fault, and with None when the fault has cleared.
+    """
 
     def __init__(
         self, open_device: Callable[[], Any], report: Callable[[DeviceError | None], None], retry_seconds: float = 2.0
@@ -50,7 +53,7 @@ class Display:
             self._changed.clear()
             if self._closing.is_set():
                 break
-            # One glitch on the bus is mended at once, and is not worth a warning.
+            # Try twice, since a single glitch on the bus is not worth a warning.
             fault = self._try_to_draw() and self._try_to_draw()
             if (str(fault) if fault else None) != self._fault:
                 self._fault = str(fault) if fault else None
@@ -73,7 +76,7 @@ class Display:
         if brightness != "off" and image.tobytes() != self._sent_pixels:
             self._device.display(image)
             self._sent_pixels = image.tobytes()
-        # Sent even when idle: a panel that was unplugged for a while needs initialising, and only an error tells.
+        # Sent even when idle: a panel that was unplugged for a while needs initialising, and only a bus error shows it.
         if brightness == "off" and self._sent_brightness != "off":
             self._device.hide()
         self._device.contrast(CONTRAST[brightness])

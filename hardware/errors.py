@@ -1,4 +1,4 @@
-"""The one way in which a device fails."""
+"""The exceptions that every driver raises, each with a cause and a remedy."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -23,7 +23,7 @@ class RestartNeeded(DeviceError):
 
 @contextmanager
 def reported_as(device: str, cause: str, remedy: str) -> Iterator[None]:
-    """Turn whatever a library raises into a DeviceError. None of them keeps to one family of exceptions."""
+    """Turn any exception in the block into a DeviceError. The device libraries have no common base exception."""
     try:
         yield
     except DeviceError:

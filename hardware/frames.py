@@ -1,4 +1,4 @@
-"""What every camera offers."""
+"""The interface that every camera has, and helpers for its previews."""
 
 from __future__ import annotations
 
@@ -29,11 +29,11 @@ class Camera(Protocol):
         """Stop streaming until the next call."""
 
     def close(self) -> None:
-        """Raises RestartNeeded if the library hangs, and nothing else."""
+        """Free the camera. The only error that this raises is RestartNeeded, if the library hangs."""
 
 
 def preview_size(width: int, height: int) -> tuple[int, int]:
-    """Even in both directions, as YUV needs."""
+    """The preview's width and height for a frame of this size. Both are even, as YUV needs."""
     return PREVIEW_WIDTH, max(2, round(height * PREVIEW_WIDTH / width / 2) * 2)
 
 

@@ -61,7 +61,7 @@ def open_pin_factory(chip: int | None) -> Any:
             from gpiozero.pins.lgpio import LGPIOFactory, LGPIOPin
             from gpiozero.pins.local import LocalPiFactory
 
-            # gpiozero 2.0.1 ignores `chip=` and guesses from the board, so its constructor is passed over.
+            # gpiozero 2.0.1 ignores `chip=` and guesses from the board, so its constructor is bypassed.
             factory = LGPIOFactory.__new__(LGPIOFactory)
             LocalPiFactory.__init__(factory)
             factory._handle, factory._chip, factory.pin_class = handle, number, LGPIOPin

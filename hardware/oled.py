@@ -17,10 +17,10 @@ def open_oled(config: DisplayConfig) -> Any:
     """A luma device, initialised and blank. Its `cleanup()` darkens it and frees the bus."""
     with reported_as("display", "luma.oled cannot be loaded", "on a Pi: sudo apt install python3-luma.oled"):
         panel = panel_class(config.controller)
-    with reported_as("display", "the panel does not answer", WIRING_REMEDY), contextlib.ExitStack() as held:
-        bus = _open_spi(config, held) if config.bus == "spi" else _open_i2c(config, held)
+    with reported_as("display", "the panel does not answer", WIRING_REMEDY), contextlib.ExitStack() as cleanups:
+        bus = _open_spi(config, cleanups) if config.bus == "spi" else _open_i2c(config, cleanups)
         device = panel(bus, rotate=config.rotate // 90)
-        device.release = held.pop_all().close
+        device.release = cleanups.pop_all().close
         return device
 
 
@@ -30,7 +30,7 @@ def panel_class(controller: str) -> Any:
     import luma.core.device
     import luma.oled.device
 
-    class Unhooked(luma.core.device.device):  # type: ignore[misc]
+    class DeviceWithoutExitHook(luma.core.device.device):  # type: ignore[misc]
         def __init__(self, const: Any, serial_interface: Any) -> None:
             self._const, self._serial_interface = const, serial_interface
             self.release: Callable[[], None] = serial_interface.cleanup
@@ -41,45 +41,45 @@ def panel_class(controller: str) -> Any:
             finally:  # luma's own leaves the bus open when the panel has gone
                 self.release()
 
-    return type(controller, (getattr(luma.oled.device, controller), Unhooked), {})
+    return type(controller, (getattr(luma.oled.device, controller), DeviceWithoutExitHook), {})
 
 
-def _open_i2c(config: DisplayConfig, held: contextlib.ExitStack) -> Any:
+def _open_i2c(config: DisplayConfig, cleanups: contextlib.ExitStack) -> Any:
     from luma.core.error import DeviceNotFoundError, DevicePermissionError
     from luma.core.interface.serial import i2c
 
     try:
         bus = i2c(port=1, address=config.address)
     except DeviceNotFoundError as error:
-        raise _switched_off("i2c") from error
+        raise _bus_disabled_error("i2c") from error
     except DevicePermissionError as error:
-        raise _forbidden("i2c") from error
-    held.callback(bus.cleanup)
+        raise _permission_error("i2c") from error
+    cleanups.callback(bus.cleanup)
     return bus
 
 
-def _open_spi(config: DisplayConfig, held: contextlib.ExitStack) -> Any:
+def _open_spi(config: DisplayConfig, cleanups: contextlib.ExitStack) -> Any:
     from luma.core.error import DeviceNotFoundError
     from luma.core.interface.serial import spi
 
-    pins = held.enter_context(contextlib.closing(OutputPins("display", config.chip)))
+    pins = cleanups.enter_context(contextlib.closing(OutputPins("display", config.chip)))
     try:
         bus = spi(
             gpio=pins, gpio_DC=config.dc_pin, gpio_RST=config.reset_pin, reset_hold_time=0.01, reset_release_time=0.1
         )
     except DeviceNotFoundError as error:
-        raise _switched_off("spi") from error
+        raise _bus_disabled_error("spi") from error
     except OSError as error:
         if error.errno in (errno.EACCES, errno.EPERM):
-            raise _forbidden("spi") from error
+            raise _permission_error("spi") from error
         raise
-    held.callback(bus.cleanup)
+    cleanups.callback(bus.cleanup)
     return bus
 
 
-def _switched_off(bus: str) -> DeviceError:
+def _bus_disabled_error(bus: str) -> DeviceError:
     return DeviceError("display", f"{bus.upper()} is switched off", f"on a Pi: sudo raspi-config nonint do_{bus} 0")
 
 
-def _forbidden(bus: str) -> DeviceError:
+def _permission_error(bus: str) -> DeviceError:
     return DeviceError("display", f"no permission to use {bus.upper()}", f"sudo adduser $USER {bus}, then log in again")

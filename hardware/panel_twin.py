@@ -1,4 +1,4 @@
-"""An OLED controller in memory: it takes the bytes that luma sends, and tells what the glass would show."""
+"""An emulated OLED controller: it decodes the bytes that luma sends into the image that a panel would show."""
 
 from collections.abc import Callable, Sequence
 from itertools import islice
@@ -12,13 +12,16 @@ Brightness = Literal["full", "dim", "off"]
 
 WIDTH, PAGES = 128, 8
 _SET_ADDRESSING, _SET_COLUMNS, _SET_PAGES, _SET_CONTRAST, _OFF, _ON = 0x20, 0x21, 0x22, 0x81, 0xAE, 0xAF
-_ARGUMENTS = {_SET_COLUMNS: 2, _SET_PAGES: 2} | dict.fromkeys(
+_ARGUMENT_COUNTS = {_SET_COLUMNS: 2, _SET_PAGES: 2} | dict.fromkeys(
     (_SET_ADDRESSING, _SET_CONTRAST, 0x8D, 0xA8, 0xD3, 0xD5, 0xD9, 0xDA, 0xDB), 1
 )
 
 
 class PanelTwin:
-    """Stands where luma expects a serial interface. An SH1106 has 132 columns and only page addressing."""
+    """Acts as luma's serial interface, and calls `on_frame` whenever the image or its brightness changes.
+
+    An SH1106 differs from an SSD1306: it has 132 columns, and only page addressing.
+    """
 
     def __init__(self, on_frame: Callable[[Image.Image, Brightness], None], controller: str = "ssd1306") -> None:
         self._on_frame = on_frame
@@ -26,17 +29,17 @@ class PanelTwin:
         self._columns = 132 if self._is_sh1106 else WIDTH
         self._memory = bytearray(self._columns * PAGES)
         self._page = self._column = 0
-        self._wraps_to_next_page = self._lit = False
+        self._wraps_to_next_page = self._is_on = False
         self._contrast = 0x7F
-        self._told: tuple[bytes, Brightness] | None = None
+        self._last_reported: tuple[bytes, Brightness] | None = None
 
     def command(self, *codes: int) -> None:
         stream = iter(codes)
         for code in stream:
-            unknown = self._is_sh1106 and code in (_SET_ADDRESSING, _SET_COLUMNS, _SET_PAGES)
-            if not unknown:
-                self._obey(code, list(islice(stream, _ARGUMENTS.get(code, 0))))
-        self._tell()
+            unsupported = self._is_sh1106 and code in (_SET_ADDRESSING, _SET_COLUMNS, _SET_PAGES)
+            if not unsupported:
+                self._execute(code, list(islice(stream, _ARGUMENT_COUNTS.get(code, 0))))
+        self._report_if_changed()
 
     def data(self, data: Sequence[int]) -> None:
         for byte in data:
@@ -44,14 +47,14 @@ class PanelTwin:
             self._column = (self._column + 1) % self._columns
             if self._column == 0 and self._wraps_to_next_page:
                 self._page = (self._page + 1) % PAGES
-        self._tell()
+        self._report_if_changed()
 
     def cleanup(self) -> None:
-        """There is no bus to free."""
+        """Do nothing: there is no bus to free."""
 
-    def _obey(self, code: int, arguments: list[int]) -> None:
+    def _execute(self, code: int, arguments: list[int]) -> None:
         if code in (_ON, _OFF):
-            self._lit = code == _ON
+            self._is_on = code == _ON
         elif code == _SET_CONTRAST:
             self._contrast = arguments[0]
         elif code == _SET_ADDRESSING:
@@ -67,20 +70,20 @@ class PanelTwin:
         elif code < 0x20:
             self._column = (self._column & 0x0F | (code & 0x0F) << 4) % self._columns
 
-    def _tell(self) -> None:
-        brightness: Brightness = "off" if not self._lit else "dim" if self._contrast < 0x40 else "full"
-        visible = bytes(self._memory) if self._lit else bytes(len(self._memory))
-        if (visible, brightness) != self._told:
-            self._told = (visible, brightness)
-            self._on_frame(self._picture(visible), brightness)
+    def _report_if_changed(self) -> None:
+        brightness: Brightness = "off" if not self._is_on else "dim" if self._contrast < 0x40 else "full"
+        visible = bytes(self._memory) if self._is_on else bytes(len(self._memory))
+        if (visible, brightness) != self._last_reported:
+            self._last_reported = (visible, brightness)
+            self._on_frame(self._to_image(visible), brightness)
 
-    def _picture(self, memory: bytes) -> Image.Image:
-        """Each byte is eight pixels of one column, the lowest bit on top."""
+    def _to_image(self, memory: bytes) -> Image.Image:
+        """Decode the controller's memory. Each byte is eight pixels of one column, the lowest bit on top."""
         margin = (self._columns - WIDTH) // 2
         by_column = b"".join(memory[margin + x :: self._columns] for x in range(WIDTH))
         return Image.frombytes("1", (PAGES * 8, WIDTH), by_column, "raw", "1;R").transpose(Image.Transpose.TRANSPOSE)
 
 
 def simulated_oled(on_frame: Callable[[Image.Image, Brightness], None]) -> Any:
-    """luma's real SSD1306 driver on a twin. `on_frame` hears of each change; a panel that is off shows black."""
+    """luma's real SSD1306 driver on an emulated panel. `on_frame` gets each change; a panel that is off is black."""
     return panel_class("ssd1306")(PanelTwin(on_frame))

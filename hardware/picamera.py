@@ -23,11 +23,11 @@ FULL_VIEW_MODES = {
     "imx708": ((2304, 1296), 10),  # Module 3 and 3 Wide
     "imx477": ((2028, 1520), 12),  # HQ
 }
-WIDEST_PICTURE = 2304
+MAX_WIDTH = 2304
 FRAME_MICROSECONDS = (50_000, 100_000)  # a still configuration would allow 1000 s
 FRAME_DEADLINE_SECONDS = 2.0
-MOST_SETTLING_FRAMES = 30
-CONTROL_DELAY_FRAMES = 6  # frames already under way ignore a new control
+MAX_SETTLING_FRAMES = 30
+CONTROL_DELAY_FRAMES = 6  # frames already in flight ignore a new control
 STEADY_FRAMES = 3
 USUAL_DISTANCE_CM = 60
 STALE_RATIO = 1.3  # about one stop, after the picture's gamma
@@ -43,7 +43,7 @@ class PiCamera:
         self._config = config
         self._camera = _open_first_module()
         self._lens_position: float | None = None
-        self._settled_level: float | None = None  # None while resting
+        self._settled_brightness: float | None = None  # None while resting
         self._stale_previews = 0
         try:
             with reported_as("camera", "it cannot be set up", "close other camera programs, or reboot"):
@@ -56,7 +56,7 @@ class PiCamera:
         self._wake()
         with self._request() as request:
             grey = self._grey(request)
-        self._stale_previews = self._stale_previews + 1 if self._is_stale(grey) else 0
+        self._stale_previews = self._stale_previews + 1 if self._has_light_changed(grey) else 0
         if self._stale_previews < STALE_PREVIEWS:
             return grey
         self._settle_exposure()
@@ -65,18 +65,18 @@ class PiCamera:
     def capture(self) -> Frame:
         self._wake()
         with self._request(flush=True) as request:
-            if not self._is_stale(self._grey(request)):
+            if not self._has_light_changed(self._grey(request)):
                 return cast("Frame", request.make_array("main"))
         self._settle_exposure()
         with self._request(flush=True) as request:
             return cast("Frame", request.make_array("main"))
 
     def settle(self) -> None:
-        self._lens_position = self._settled_level = None
+        self._lens_position = self._settled_brightness = None
         self._wake()
 
     def rest(self) -> None:
-        self._settled_level = None
+        self._settled_brightness = None
         self._stop()
 
     def close(self) -> None:
@@ -91,7 +91,7 @@ class PiCamera:
         camera = self._camera
         sensor = str(camera.camera_properties.get("Model", "")).split("_")[0]
         mode, bit_depth = FULL_VIEW_MODES.get(sensor, (tuple(camera.sensor_resolution), 10))
-        shrink = min(1.0, WIDEST_PICTURE / mode[0])
+        shrink = min(1.0, MAX_WIDTH / mode[0])
         size = (round(mode[0] * shrink / 2) * 2, round(mode[1] * shrink / 2) * 2)
         controls = {
             "FrameDurationLimits": FRAME_MICROSECONDS,
@@ -105,12 +105,12 @@ class PiCamera:
             sensor={"output_size": mode, "bit_depth": bit_depth},
             buffer_count=3,
             queue=False,
-            controls=self._advertised(controls),
+            controls=self._supported(controls),
         )
         camera.configure(configuration)
 
     def _wake(self) -> None:
-        if self._settled_level is None:
+        if self._settled_brightness is None:
             if not self._camera.started:
                 self._camera.start()
             self._settle_exposure()
@@ -118,17 +118,19 @@ class PiCamera:
 
     def _settle_exposure(self) -> None:
         # Zero means automatic. AeEnable is ignored by some releases of libcamera.
-        self._set(ExposureTime=0, AnalogueGain=0.0, AwbEnable=True)
+        self._set_controls(ExposureTime=0, AnalogueGain=0.0, AwbEnable=True)
         recent: deque[float] = deque(maxlen=STEADY_FRAMES)
-        for found in self._metadata():
-            recent.append(found.get("ExposureTime", 1) * found.get("AnalogueGain", 1) * found.get("DigitalGain", 1))
+        for metadata in self._fresh_metadata():
+            recent.append(
+                metadata.get("ExposureTime", 1) * metadata.get("AnalogueGain", 1) * metadata.get("DigitalGain", 1)
+            )
             if len(recent) == STEADY_FRAMES and max(recent) <= min(recent) * 1.03:
                 break
-        held = {name: found[name] for name in ("ExposureTime", "AnalogueGain", "ColourGains") if name in found}
-        self._set(AwbEnable="ColourGains" not in held, **held)
-        self._skip_frames_under_way()
+        locked = {name: metadata[name] for name in ("ExposureTime", "AnalogueGain", "ColourGains") if name in metadata}
+        self._set_controls(AwbEnable="ColourGains" not in locked, **locked)
+        self._skip_frames_in_flight()
         with self._request() as request:
-            self._settled_level = _level(self._grey(request))
+            self._settled_brightness = _brightness(self._grey(request))
         self._stale_previews = 0
 
     def _focus(self) -> None:
@@ -138,35 +140,38 @@ class PiCamera:
             self._lens_position = 100 / self._config.focus_cm
         elif self._lens_position is None:
             self._lens_position = self._autofocus()
-        self._set(AfMode=AF_MANUAL, LensPosition=self._lens_position)
-        self._skip_frames_under_way()
+        self._set_controls(AfMode=AF_MANUAL, LensPosition=self._lens_position)
+        self._skip_frames_in_flight()
 
     def _autofocus(self) -> float:
-        """The lens position in dioptres. A bare table gives nothing to focus on."""
-        self._set(AfMode=AF_AUTO, AfTrigger=AF_START)
-        for found in self._metadata():
-            if found.get("AfState") == AF_FOCUSED:
-                return float(found["LensPosition"])
-            if found.get("AfState") == AF_FAILED:
+        """Return the lens position in dioptres. If focusing fails, as on a bare table, assume the usual distance."""
+        self._set_controls(AfMode=AF_AUTO, AfTrigger=AF_START)
+        for metadata in self._fresh_metadata():
+            if metadata.get("AfState") == AF_FOCUSED:
+                return float(metadata["LensPosition"])
+            if metadata.get("AfState") == AF_FAILED:
                 break
         return 100 / USUAL_DISTANCE_CM
 
-    def _metadata(self) -> Iterator[dict[str, Any]]:
-        """Of the frames that obey the controls last set."""
-        self._skip_frames_under_way()
-        for _ in range(MOST_SETTLING_FRAMES):
+    def _fresh_metadata(self) -> Iterator[dict[str, Any]]:
+        """Yield the metadata of the next frames, starting with the first to which the latest controls apply."""
+        self._skip_frames_in_flight()
+        for _ in range(MAX_SETTLING_FRAMES):
             with self._request() as request:
-                found = request.get_metadata()
-            yield found
+                metadata = request.get_metadata()
+            yield metadata
 
-    def _skip_frames_under_way(self) -> None:
+    def _skip_frames_in_flight(self) -> None:
         for _ in range(CONTROL_DELAY_FRAMES):
             with self._request():
                 pass
 
-    def _is_stale(self, grey: Frame) -> bool:
-        """Whether the light has changed since the exposure was fixed."""
-        return self._settled_level is None or not 1 / STALE_RATIO < _level(grey) / self._settled_level < STALE_RATIO
+    def _has_light_changed(self, grey: Frame) -> bool:
+        """True if the preview is much brighter or darker than when the exposure was locked."""
+        return (
+            self._settled_brightness is None
+            or not 1 / STALE_RATIO < _brightness(grey) / self._settled_brightness < STALE_RATIO
+        )
 
     @contextlib.contextmanager
     def _request(self, flush: bool | None = None) -> Iterator[Any]:
@@ -180,16 +185,16 @@ class PiCamera:
         width, height = self._camera.camera_config["lores"]["size"]
         return cast("Frame", request.make_array("lores")[:height, :width].copy())  # YUV rows keep their padding
 
-    def _set(self, **controls: Any) -> None:
-        self._camera.set_controls(self._advertised(controls))
+    def _set_controls(self, **controls: Any) -> None:
+        self._camera.set_controls(self._supported(controls))
 
-    def _advertised(self, controls: dict[str, Any]) -> dict[str, Any]:
+    def _supported(self, controls: dict[str, Any]) -> dict[str, Any]:
         known = self._camera.camera_controls
         return {name: value for name, value in controls.items() if name in known}
 
 
-def _level(grey: Frame) -> float:
-    return float(grey.mean()) + 8  # so that noise in the dark is no change of light
+def _brightness(grey: Frame) -> float:
+    return float(grey.mean()) + 8  # the offset keeps noise in the dark from counting as a change of light
 
 
 def _open_first_module() -> Any:

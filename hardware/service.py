@@ -22,7 +22,7 @@ def notify(message: str) -> None:
 
 
 def watchdog_interval() -> float | None:
-    """How many seconds to leave between "WATCHDOG=1" messages: a third of the limit. None if nobody watches."""
+    """Seconds to leave between "WATCHDOG=1" messages: a third of the limit. None if there is no watchdog."""
     limit = os.environ.get("WATCHDOG_USEC", "")
     is_for_us = os.environ.get("WATCHDOG_PID", str(os.getpid())) == str(os.getpid())
     return int(limit) / 3e6 if is_for_us and limit.isdecimal() and int(limit) > 0 else None

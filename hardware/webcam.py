@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 # A Pi has a dozen /dev/video files of its own, and only USB cameras are listed here.
 USB_CAMERAS = Path("/dev/v4l/by-id")
 WANTED_SIZE = (1920, 1080)  # the camera gives the nearest that it has
-MOST_QUEUED_FRAMES = 4
+MAX_QUEUED_FRAMES = 4
 QUEUED_FRAME_SECONDS = 0.005  # a frame that comes faster was waiting in the queue
 SETTLING_FRAMES = range(8, 30)
 PLUG_REMEDY = "plug the webcam in, and check `device` under [camera] in the settings"
@@ -36,7 +36,7 @@ class Webcam:
     def capture(self) -> Frame:
         if not self._settled:
             self.settle()
-        for _ in range(MOST_QUEUED_FRAMES):
+        for _ in range(MAX_QUEUED_FRAMES):
             asked = time.monotonic()
             self._grab()
             if time.monotonic() - asked > QUEUED_FRAME_SECONDS:
@@ -48,10 +48,10 @@ class Webcam:
             self._stream = self._open()
         last = 0.0
         for count in range(SETTLING_FRAMES.stop):
-            level = float(self._read()[::16, ::16].mean())
-            if count in SETTLING_FRAMES and abs(level - last) < 1:
+            brightness = float(self._read()[::16, ::16].mean())
+            if count in SETTLING_FRAMES and abs(brightness - last) < 1:
                 break
-            last = level
+            last = brightness
         self._settled = True
 
     def rest(self) -> None:

@@ -19,7 +19,7 @@ CONTROLS = {"ExposureTime", "AnalogueGain", "AwbEnable", "ColourGains", "FrameDu
 FLICKER, FOCUS = {"AeFlickerMode", "AeFlickerPeriod"}, {"AfMode", "AfTrigger", "LensPosition"}
 
 
-class Module:
+class FakeCameraModule:
     """The camera itself, which outlives each Picamera2 that opens it."""
 
     def __init__(self, sensor):
@@ -30,7 +30,7 @@ class Module:
 
 
 def install(monkeypatch, sensor="imx708"):
-    module = Module(sensor)
+    module = FakeCameraModule(sensor)
 
     class Picamera2:
         @staticmethod

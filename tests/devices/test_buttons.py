@@ -6,7 +6,7 @@ import pytest
 from gpiozero.pins.mock import MockFactory, MockPWMPin
 
 from hardware import gpio
-from hardware.buttons import Buttons, Gestures
+from hardware.buttons import Buttons, GestureDetector
 from hardware.buzzer import Buzzer
 from hardware.errors import DeviceError
 from tests.devices import fake_lgpio
@@ -14,11 +14,11 @@ from tests.rig import until
 
 
 def gestures(script, still_down=True):
-    """`script` is pairs of a time and "+name", "-name" or "tick"."""
+    """Return what a detector posts for `script`, which is pairs of a time and "+name", "-name" or "tick"."""
     posted = []
-    machine = Gestures(lambda name, kind: posted.append(f"{name} {kind}"), lambda _: still_down)
+    detector = GestureDetector(lambda name, kind: posted.append(f"{name} {kind}"), lambda _: still_down)
     for now, what in script:
-        machine.tick(now) if what == "tick" else machine.edge(what[1:], what[0] == "+", now)
+        detector.tick(now) if what == "tick" else detector.edge(what[1:], what[0] == "+", now)
     return posted
 
 

@@ -86,7 +86,7 @@ def test_a_library_that_hangs_ends_in_a_restart(monkeypatch, rig):
     released.set()
 
 
-class Stream:
+class FakeVideoCapture:
     def __init__(self, *_):
         self.frames, self.plugged_in = 0, True
 
@@ -112,7 +112,7 @@ class Stream:
 
 
 def test_a_webcam_settles_skips_torn_frames_and_reports_being_unplugged(monkeypatch, tmp_path):
-    stream = Stream()
+    stream = FakeVideoCapture()
     monkeypatch.setattr(cv2, "VideoCapture", lambda *_: stream)
     monkeypatch.setattr(webcam, "USB_CAMERAS", tmp_path)
     with pytest.raises(DeviceError, match="no webcam"):

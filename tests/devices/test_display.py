@@ -21,22 +21,22 @@ from tests.rig import until
 NOISE = Image.frombytes("1", (128, 64), random.Random(0).randbytes(1024))
 
 
-class Wire:
+class FakeBus:
     """An I2C bus or an SPI device, with a panel on it."""
 
     def __init__(self, controller):
-        self.glass, self.data, self.broken, self.opened, self.closed = (None, None), [], False, 0, 0
+        self.shown, self.data, self.broken, self.opened, self.closed = (None, None), [], False, 0, 0
         self.controller = controller
         self.power_up()
 
     def power_up(self):
-        self.panel = PanelTwin(lambda *glass: setattr(self, "glass", glass), self.controller)
-        self.glass = (None, None)
+        self.panel = PanelTwin(lambda *shown: setattr(self, "shown", shown), self.controller)
+        self.shown = (None, None)
 
     def shows(self, image, brightness="full"):
-        return self.glass[0] is not None and (self.glass[0].tobytes(), self.glass[1]) == (image.tobytes(), brightness)
+        return self.shown[0] is not None and (self.shown[0].tobytes(), self.shown[1]) == (image.tobytes(), brightness)
 
-    def take(self, is_data, content):
+    def receive(self, is_data, content):
         if self.broken:
             raise OSError(errno.EREMOTEIO, "Remote I/O error")
         self.data += content if is_data else []
@@ -44,11 +44,11 @@ class Wire:
 
     def write_i2c_block_data(self, address, control, content):
         assert address == 0x3C and control in (0x00, 0x40) and len(content) <= 32
-        self.take(control == 0x40, content)
+        self.receive(control == 0x40, content)
 
     def i2c_rdwr(self, message):
         control, *content = list(message)
-        self.take(control == 0x40, content)
+        self.receive(control == 0x40, content)
 
     def open(self, *_):
         self.opened += 1
@@ -59,9 +59,9 @@ class Wire:
 
 
 @pytest.fixture
-def wire(monkeypatch):
+def connect_panel(monkeypatch):
     def connect(controller="ssd1306"):
-        bus = Wire(controller)
+        bus = FakeBus(controller)
         monkeypatch.setattr(smbus2, "SMBus", bus.open)
         return bus
 
@@ -70,8 +70,8 @@ def wire(monkeypatch):
 
 @pytest.mark.parametrize("controller", ["ssd1306", "ssd1309", "sh1106"])
 @pytest.mark.parametrize("rotate", [0, 180])
-def test_the_bytes_on_the_bus_are_the_intended_pixels(wire, controller, rotate):
-    bus, wanted = wire(controller), NOISE.rotate(rotate)
+def test_the_bytes_on_the_bus_are_the_intended_pixels(connect_panel, controller, rotate):
+    bus, wanted = connect_panel(controller), NOISE.rotate(rotate)
     open_oled(DisplayConfig(controller, rotate=rotate)).display(NOISE)
     pages = [
         sum(bool(wanted.getpixel((x, 8 * page + bit))) << bit for bit in range(8))
@@ -81,15 +81,15 @@ def test_the_bytes_on_the_bus_are_the_intended_pixels(wire, controller, rotate):
     assert bus.data[-1024:] == pages and bus.shows(wanted)
 
 
-def test_an_sh1106_driven_as_an_ssd1306_shows_the_reported_symptom(wire):
-    bus = wire("sh1106")
+def test_an_sh1106_driven_as_an_ssd1306_shows_the_reported_symptom(connect_panel):
+    bus = connect_panel("sh1106")
     open_oled(DisplayConfig("ssd1306")).display(NOISE)
-    assert bus.glass[0].getbbox()[3] <= 8
+    assert bus.shown[0].getbbox()[3] <= 8
 
 
 def test_spi_works_without_rpi_gpio(monkeypatch, tmp_path):
-    lgpio, bus = fake_lgpio.install(monkeypatch, tmp_path, {4: "pinctrl-rp1"}), Wire("ssd1306")
-    bus.writebytes = bus.writebytes2 = lambda content: bus.take(lgpio.levels[24], list(content))
+    lgpio, bus = fake_lgpio.install(monkeypatch, tmp_path, {4: "pinctrl-rp1"}), FakeBus("ssd1306")
+    bus.writebytes = bus.writebytes2 = lambda content: bus.receive(lgpio.levels[24], list(content))
     monkeypatch.setitem(sys.modules, "spidev", SimpleNamespace(SpiDev=lambda: bus))
     monkeypatch.setitem(sys.modules, "RPi", None)
     panel = open_oled(DisplayConfig(bus="spi"))
@@ -99,8 +99,8 @@ def test_spi_works_without_rpi_gpio(monkeypatch, tmp_path):
     assert not lgpio.open_handles
 
 
-def test_after_a_bus_error_the_panel_is_set_up_and_drawn_again(wire):
-    bus, reports = wire("sh1106"), []
+def test_after_a_bus_error_the_panel_is_set_up_and_drawn_again(connect_panel):
+    bus, reports = connect_panel("sh1106"), []
     with closing(Display(lambda: open_oled(DisplayConfig("sh1106")), reports.append, retry_seconds=0.01)) as display:
         display.show(Image.new("1", (128, 64), 1))
         until(lambda: bus.shows(Image.new("1", (128, 64), 1)))
@@ -113,8 +113,8 @@ def test_after_a_bus_error_the_panel_is_set_up_and_drawn_again(wire):
     assert "check the display's wires" in str(reports[0]) and bus.opened == bus.closed
 
 
-def test_it_dims_blanks_wakes_and_is_dark_after_closing(wire):
-    bus, black = wire(), Image.new("1", (128, 64))
+def test_it_dims_blanks_wakes_and_is_dark_after_closing(connect_panel):
+    bus, black = connect_panel(), Image.new("1", (128, 64))
     with closing(Display(lambda: open_oled(DisplayConfig()), pytest.fail)) as display:
         for brightness, seen in (("dim", NOISE), ("off", black), ("full", NOISE)):
             display.show(NOISE, brightness)

@@ -48,7 +48,7 @@ class Mapped(nullcontext):
 
 
 def adapt():
-    """Gives a list of every Picamera2 that is opened."""
+    """Patch picamera2 to run on the virtual camera. Returns a list that collects every Picamera2 that is opened."""
     for unused in (
         "pykms",
         "kms",
