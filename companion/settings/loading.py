@@ -7,7 +7,7 @@ from types import MappingProxyType
 from typing import Any
 
 from companion.rules.rule_sets import RULE_SETS
-from companion.settings.keys import KEYS, BadValue, advice_for_unknown, word
+from companion.settings.keys import KEYS, BadValue, advice_for_unknown, one_of_words
 from companion.settings.model import (
     ButtonSettings,
     PageSettings,
@@ -104,7 +104,7 @@ def _rules(values: Values) -> tuple[RuleSettings, list[SettingsProblem]]:
     options, problems = set(), []
     for option in values.get("options", ()):
         try:
-            options.add(str(word(*RULE_SETS[name].options)(option)))
+            options.add(one_of_words(*RULE_SETS[name].options)(option))
         except BadValue as bad:
             problems.append(SettingsProblem("rules.options", f"{bad.cause} in {name}", bad.remedy))
     return RuleSettings(name, frozenset(options), values.get("dice", RuleSettings.dice)), problems

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Literal
 
+from companion.language import SOURCE_LANGUAGE
 from hardware.config import DEFAULT_BUTTON_PINS, DEFAULT_BUZZER_PIN, CameraConfig, DisplayConfig
 
 
@@ -39,7 +40,7 @@ class PhotoSettings:
 
 @dataclass(frozen=True)
 class Settings:
-    language: Literal["en", "de"] = "en"
+    language: str = SOURCE_LANGUAGE
     buttons: ButtonSettings = field(default_factory=ButtonSettings)
     buzzer_pin: int | None = DEFAULT_BUZZER_PIN
     display: DisplayConfig = field(default_factory=DisplayConfig)

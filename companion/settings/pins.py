@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from companion.settings.keys import written
+from companion.settings.keys import quote
 from companion.settings.model import SettingsProblem
 from hardware.config import DEFAULT_BUTTON_PINS, DEFAULT_BUZZER_PIN, DisplayConfig
 from hardware.header import GPIO_AT_POSITION
@@ -42,7 +42,7 @@ def _last_fault(pins: Pins, moved: Pins, reserved: Mapping[int, str]) -> tuple[s
             continue
         if not 0 <= pin <= 27:
             hint = f" (header position {pin} is GPIO {GPIO_AT_POSITION[pin]})" if pin in GPIO_AT_POSITION else ""
-            return key, pin, f"there is no GPIO {written(pin)}{hint}"
+            return key, pin, f"there is no GPIO {quote(pin)}{hint}"
         if pin in reserved:
             return key, pin, f"GPIO {pin} {reserved[pin]}"
         if rival := next((other for other in pins if other != key and pins[other] == pin), None):
