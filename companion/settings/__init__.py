@@ -1,4 +1,4 @@
-"""The settings file. All of it is optional, and a mistake costs only the key that it is in."""
+"""The settings file. All of it is optional, and a mistake affects only the key that it is in."""
 
 from companion.settings.loading import DEFAULT_PATH, load_settings
 from companion.settings.model import (

@@ -1,4 +1,4 @@
-"""Giving every part a pin of its own."""
+"""Assigns GPIO pins to the buttons, buzzer and display, so that no two share one."""
 
 from collections.abc import Mapping
 
@@ -8,18 +8,23 @@ from hardware.config import DEFAULT_BUTTON_PINS, DEFAULT_BUZZER_PIN, DisplayConf
 from hardware.header import GPIO_AT_POSITION
 
 BUZZER = "buzzer.pin"
-_PANEL_PINS = {"display.dc_pin": DisplayConfig.dc_pin, "display.reset_pin": DisplayConfig.reset_pin}
-_OTHER_PINS = {f"buttons.{name}": pin for name, pin in DEFAULT_BUTTON_PINS.items()} | {BUZZER: DEFAULT_BUZZER_PIN}
+_SPI_DISPLAY_PINS = {"display.dc_pin": DisplayConfig.dc_pin, "display.reset_pin": DisplayConfig.reset_pin}
+_BUTTON_AND_BUZZER_PINS = {f"buttons.{name}": pin for name, pin in DEFAULT_BUTTON_PINS.items()} | {
+    BUZZER: DEFAULT_BUZZER_PIN
+}
 _RESERVED = {0: "is kept for HATs", 1: "is kept for HATs", 2: "belongs to I2C", 3: "belongs to I2C"}
 _RESERVED_FOR_SPI = dict.fromkeys(range(7, 12), "belongs to SPI")
 
-PIN_KEYS = (*_PANEL_PINS, *_OTHER_PINS)
+PIN_KEYS = (*_SPI_DISPLAY_PINS, *_BUTTON_AND_BUZZER_PINS)
 Pins = Mapping[str, int | None]
 
 
 def assign_pins(chosen: Pins, spi: bool) -> tuple[Pins, list[SettingsProblem]]:
-    """A pin that cannot be had goes back to its default, which may in turn displace another choice."""
-    defaults = (_PANEL_PINS if spi else {}) | _OTHER_PINS
+    """The pin for each key, and a problem for each chosen pin that is reserved, taken or not on the header.
+
+    Such a key falls back to its default pin, which may in turn displace another key's choice.
+    """
+    defaults = (_SPI_DISPLAY_PINS if spi else {}) | _BUTTON_AND_BUZZER_PINS
     reserved = _RESERVED | (_RESERVED_FOR_SPI if spi else {})
     moved = {key: chosen[key] for key in defaults if chosen.get(key, defaults[key]) != defaults[key]}
     faults = []
@@ -27,7 +32,7 @@ def assign_pins(chosen: Pins, spi: bool) -> tuple[Pins, list[SettingsProblem]]:
         pins = {**defaults, **moved}
         if BUZZER not in chosen and DEFAULT_BUZZER_PIN in moved.values():
             pins[BUZZER] = None  # nobody asked for a buzzer, so it makes way
-        fault = _last_fault(pins, moved, reserved)
+        fault = _last_unusable_pin(pins, moved, reserved)
         if fault is None:
             break
         faults.append(fault)
@@ -36,7 +41,8 @@ def assign_pins(chosen: Pins, spi: bool) -> tuple[Pins, list[SettingsProblem]]:
     return pins, [SettingsProblem(key, cause, _remedy(pin, free, pins[key])) for key, pin, cause in faults]
 
 
-def _last_fault(pins: Pins, moved: Pins, reserved: Mapping[int, str]) -> tuple[str, int, str] | None:
+def _last_unusable_pin(pins: Pins, moved: Pins, reserved: Mapping[int, str]) -> tuple[str, int, str] | None:
+    """The last key in `moved` whose pin cannot be used, with that pin and the cause."""
     for key, pin in reversed(list(moved.items())):
         if pin is None:
             continue
@@ -45,8 +51,8 @@ def _last_fault(pins: Pins, moved: Pins, reserved: Mapping[int, str]) -> tuple[s
             return key, pin, f"there is no GPIO {quote(pin)}{hint}"
         if pin in reserved:
             return key, pin, f"GPIO {pin} {reserved[pin]}"
-        if rival := next((other for other in pins if other != key and pins[other] == pin), None):
-            return key, pin, f"GPIO {pin} is also {rival}"
+        if holder := next((other for other in pins if other != key and pins[other] == pin), None):
+            return key, pin, f"GPIO {pin} is also {holder}"
     return None
 
 
