@@ -176,6 +176,15 @@ KEYS: dict[str, Validator] = {
 }
 
 
+def is_switch(value: object) -> bool:
+    """True for what reads as on or off, such as true, "no" or 0."""
+    try:
+        _switch(value)
+    except BadValue:
+        return False
+    return True
+
+
 def advice_for_unknown(key: str) -> str:
     """Name the known key that was most likely meant: one of the same name in another section, or the nearest."""
     name = key.rpartition(".")[2]

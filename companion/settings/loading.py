@@ -1,6 +1,7 @@
-"""From files to Settings, keeping every key that is good."""
+"""Reads the settings files into `Settings`. A mistake in one key leaves the others in force."""
 
 import os
+import re
 from dataclasses import replace
 from pathlib import Path
 from types import MappingProxyType
@@ -18,7 +19,8 @@ from companion.settings.model import (
 )
 from companion.settings.parsing import parse
 from companion.settings.pins import BUZZER, PIN_KEYS, assign_pins
-from companion.textfile import read_text
+from companion.settings.privacy import PRIVACY_KEYS, apply_careful_values, privacy_keys_meant
+from companion.textfile import CutShort, read_text
 from hardware.config import DEFAULT_BUTTON_PINS, CameraConfig, DisplayConfig
 
 DEFAULT_PATH = Path("/etc/bluff/settings.toml")
@@ -29,61 +31,103 @@ Values = dict[str, Any]
 
 
 def load_settings(path: Path | None = None) -> tuple[Settings, tuple[SettingsProblem, ...]]:
-    """Never raises. The default file may be absent; any other that is named must exist."""
+    """Read the settings file and the hotspot file beside it. Whatever is wrong is returned, never raised.
+
+    A missing file is a problem unless it is the default one.
+    """
     path = path or DEFAULT_PATH
     hotspot_path = path.parent / HOTSPOT_FILE
-    hotspot, hotspot_problems = _read(hotspot_path) if os.access(hotspot_path, os.R_OK) else ({}, [])
-    values, problems = _read(path)
-    settings, clashes = _build(hotspot | values)
-    return settings, (*_naming(path, problems + clashes), *_naming(hotspot_path, hotspot_problems))
+    hotspot, hotspot_problems = _read_file(hotspot_path) if os.access(hotspot_path, os.R_OK) else ({}, [])
+    values, problems = _read_file(path, doubts_if_unreadable=PRIVACY_KEYS)
+    settings, problems = _build(hotspot | values, problems + hotspot_problems)
+    return settings, tuple(replace(problem, file=problem.file or str(path)) for problem in problems)
 
 
 def settings_from_text(text: str) -> tuple[Settings, tuple[SettingsProblem, ...]]:
-    values, problems = _check(text)
-    settings, clashes = _build(values)
-    return settings, (*problems, *clashes)
+    """Like `load_settings`, for the text of one file."""
+    settings, problems = _build(*_validate(text))
+    return settings, tuple(problems)
 
 
-def _naming(path: Path, problems: list[SettingsProblem]) -> list[SettingsProblem]:
-    return [replace(problem, file=str(path)) for problem in problems]
-
-
-def _read(path: Path) -> tuple[Values, list[SettingsProblem]]:
+def _read_file(path: Path, doubts_if_unreadable: frozenset[str] = frozenset()) -> tuple[Values, list[SettingsProblem]]:
+    """The valid values in a file, and its problems, each of which names the file."""
+    problems = []
     try:
-        if path.stat().st_size > LARGEST_FILE or not path.is_file():
-            return {}, [SettingsProblem("file", "this is no settings file", "name a small TOML file")]
-        text = read_text(path)
-    except FileNotFoundError:
-        return {}, [] if path == DEFAULT_PATH else [SettingsProblem("file", "it does not exist", "check the name")]
+        text = _settings_text(path)
+    except CutShort as error:
+        text, doubts = error.text, frozenset() if error.text.strip() else doubts_if_unreadable
+        cause, remedy = "it ends in NUL bytes, as after a power cut", "delete them, and check that nothing is missing"
+        problems.append(SettingsProblem("file", cause, remedy, keys_in_doubt=doubts))
     except Exception as error:
-        cause = getattr(error, "strerror", None) or str(error)
-        return {}, [SettingsProblem("file", f"it cannot be read ({cause})", "save it as plain text that all may read")]
-    return _check(text)
+        text = ""
+        if not isinstance(error, FileNotFoundError | NotADirectoryError) or path.is_symlink():
+            cause = f"it cannot be read ({getattr(error, 'strerror', None) or error})"
+            remedy = "save it as plain text that all may read"
+            problems.append(SettingsProblem("file", cause, remedy, keys_in_doubt=doubts_if_unreadable))
+        elif path != DEFAULT_PATH:
+            problems.append(SettingsProblem("file", "it does not exist", "check the name"))
+    values, mistakes = _validate(text)
+    if not values and _is_garbled(text):
+        mistakes = [SettingsProblem("file", "it is garbled", "write it again", keys_in_doubt=doubts_if_unreadable)]
+    return values, [replace(problem, file=str(path)) for problem in problems + mistakes]
 
 
-def _check(text: str) -> tuple[Values, list[SettingsProblem]]:
+def _settings_text(path: Path) -> str:
+    if path.stat().st_size > LARGEST_FILE or not path.is_file():
+        raise ValueError("it is not a small TOML file")
+    return read_text(path)
+
+
+def _is_garbled(text: str) -> bool:
+    """True if, comments aside, most of `text` is not printable ASCII, as from a failing SD card."""
+    content = re.sub(r"#.*|\s", "", text)
+    return len(re.findall(r"[^!-~]", content)) > max(len(content) / 2, 8)
+
+
+def _validate(text: str) -> tuple[Values, list[SettingsProblem]]:
+    """The value of each key that is known and valid, and a problem for everything else."""
     entries, problems = parse(text)
+    typed: dict[str, list[object]] = {}
+    for key, value in entries:
+        typed.setdefault(key, []).append(value)
     values = {}
-    for key, value in entries.items():
+    for key, (*earlier, last) in typed.items():
+        doubts = frozenset().union(*(privacy_keys_meant(key, value) for value in typed[key]))
         if key not in KEYS:
-            problems.append(SettingsProblem(key[:40], "there is no such key", advice_for_unknown(key)))
+            advice = advice_for_unknown(key)
+            problems.append(SettingsProblem(key[:40], "there is no such key", advice, keys_in_doubt=doubts))
             continue
+        if doubts and not all(_agree(key, value, last) for value in earlier):
+            cause = "it is set twice, to different values"
+            problems.append(SettingsProblem(key, cause, "delete one", keys_in_doubt=doubts))
+        elif earlier:
+            problems.append(SettingsProblem(key, "it is set twice, and the last one counts", "delete the other"))
         try:
-            values[key] = KEYS[key](value)
+            values[key] = KEYS[key](last)
         except BadValue as bad:
-            problems.append(SettingsProblem(key, bad.cause, bad.remedy))
+            problems.append(SettingsProblem(key, bad.cause, bad.remedy, keys_in_doubt=doubts))
     return values, problems
+
+
+def _agree(key: str, one: object, other: object) -> bool:
+    """True if both are valid for `key` and mean the same, as true and "yes" do."""
+    try:
+        return bool(KEYS[key](one) == KEYS[key](other))
+    except BadValue:
+        return False
 
 
 def _section(values: Values, section: str) -> Values:
     return {key.partition(".")[2]: value for key, value in values.items() if key.startswith(f"{section}.")}
 
 
-def _build(values: Values) -> tuple[Settings, list[SettingsProblem]]:
+def _build(values: Values, problems: list[SettingsProblem]) -> tuple[Settings, list[SettingsProblem]]:
+    """Settings from valid values. To `problems` it adds those between keys, such as two buttons on one pin."""
+    values, problems = apply_careful_values(values, problems)
     chosen_pins = {key: values[key] for key in PIN_KEYS if key in values}
     pins, pin_problems = assign_pins(chosen_pins, spi=values.get("display.bus") == "spi")
     values = {key: value for key, value in values.items() if key not in PIN_KEYS} | dict(pins)
-    rules, rule_problems = _rules(_section(values, "rules"))
+    rules, rule_problems = _build_rules(_section(values, "rules"))
     chip = values.get("buttons.chip")
     button_pins = MappingProxyType({name: values[f"buttons.{name}"] for name in DEFAULT_BUTTON_PINS})
     settings = Settings(
@@ -96,10 +140,10 @@ def _build(values: Values) -> tuple[Settings, list[SettingsProblem]]:
         page=PageSettings(**_section(values, "page")),
         photos=PhotoSettings(**_section(values, "photos")),
     )
-    return settings, pin_problems + rule_problems
+    return settings, problems + pin_problems + rule_problems
 
 
-def _rules(values: Values) -> tuple[RuleSettings, list[SettingsProblem]]:
+def _build_rules(values: Values) -> tuple[RuleSettings, list[SettingsProblem]]:
     name = values.get("name", RuleSettings.name)
     options, problems = set(), []
     for option in values.get("options", ()):

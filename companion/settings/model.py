@@ -16,7 +16,7 @@ class ButtonSettings:
 
 @dataclass(frozen=True)
 class RuleSettings:
-    """For a first game. Later ones start from the last."""
+    """The rules of the very first game. Each later game starts with the rules of the one before."""
 
     name: str = "bluff"
     options: frozenset[str] = frozenset()
@@ -52,10 +52,13 @@ class Settings:
 
 @dataclass(frozen=True)
 class SettingsProblem:
+    """A mistake in a settings file, and how to mend it."""
+
     key: str  # such as "buttons.up"; "line 7" or "file" where no key could be made out
     cause: str
     remedy: str
     file: str = ""
+    keys_in_doubt: frozenset[str] = frozenset()  # the privacy keys that take their careful value because of it
 
     def __str__(self) -> str:
         line = f"{self.file + ': ' if self.file else ''}{self.key}: {self.cause}; {self.remedy}"

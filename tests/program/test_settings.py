@@ -43,6 +43,23 @@ def test_quotes_round_a_number_are_forgiven():
     assert (settings.camera.exposure, settings.camera.mains_hz, problems) == (-0.5, 60, ())
 
 
+@pytest.mark.parametrize("typed", ["0x3D", "61", "'3d'", "'3D'", "'0x3d'", "122"])
+def test_the_displays_address_may_be_typed_as_tools_and_boards_show_it(typed):
+    settings, problems = settings_from_text(f"[display]\naddress = {typed}")
+    assert (settings.display.address, problems) == (0x3D, ())
+
+
+def test_every_language_with_a_catalogue_is_a_choice(monkeypatch):
+    monkeypatch.setattr("companion.settings.keys.languages", lambda: {"en": "English", "pt_BR": "Português"})
+    assert settings_from_text("language = 'PT_br'") == (Settings(language="pt_BR"), ())
+    assert 'nearest is "pt_BR"' in str(settings_from_text("language = 'pt'")[1][0])
+
+
+def test_a_refused_password_is_not_repeated():
+    (problem,) = settings_from_text("[page]\nhotspot_password = 'sesame'")[1]
+    assert "8 to 63" in str(problem) and "sesame" not in str(problem)
+
+
 def test_two_pins_can_be_swapped():
     settings, problems = settings_from_text("[buttons]\nup = 27\ndown = 17")
     assert (settings.buttons.pins["up"], settings.buttons.pins["down"], problems) == (27, 17, ())
@@ -61,6 +78,182 @@ def test_the_installers_hotspot_file_is_read_beside_the_settings(tmp_path):
         'version = 1\n[page]\nhotspot_name = "Bluff"\nhotspot_password = "12345678"\n'
     )
     assert load_settings(tmp_path / "s.toml")[0].page.hotspot_password == "12345678"
+
+
+NO_PHOTOS, NO_PAGE, LOOPBACK = "photos.keep = false", "page.enabled = false", 'page.host = "127.0.0.1"'
+
+
+def precautions(settings):
+    """Those of the three privacy keys that have their careful value, as a problem spells them."""
+    taken = {NO_PHOTOS: not settings.photos.keep, NO_PAGE: not settings.page.enabled}
+    return {name for name, is_taken in (taken | {LOOPBACK: settings.page.host == "127.0.0.1"}).items() if is_taken}
+
+
+def assert_careful(loaded, *expected):
+    settings, problems = loaded
+    assert precautions(settings) == set(expected)
+    assert all(any(name in problem.remedy for problem in problems) for name in expected)
+
+
+@pytest.mark.parametrize("quotes", ["{}", '"{}"', "' {} '", "“{}”"])
+@pytest.mark.parametrize(
+    ("word", "value"),
+    [(word, True) for word in ("true", "Yes", "ON", "1")] + [(word, False) for word in ("False", "no", "off", "0")],
+)
+def test_a_switch_understands_the_usual_words(quotes, word, value):
+    typed = quotes.format(word)
+    settings, problems = settings_from_text(f"[photos]\nkeep = {typed}\n[page]\nenabled = {typed}")
+    assert (settings.photos.keep, settings.page.enabled) == (value, value)
+    assert all("not TOML" in problem.cause and f"= {str(value).lower()}" in problem.remedy for problem in problems)
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        # A bad value
+        ("[photos]\nkeep = 'never'", NO_PHOTOS),
+        ("[photos]\nkeep = flase", NO_PHOTOS),
+        ("[photos]\nkeep = 2", NO_PHOTOS),
+        ("[page]\nenabled = [false]", NO_PAGE),
+        ("[page]\nhost = 'localhost'", LOOPBACK),
+        # A line that is not TOML
+        ("[photos]\nkeep false", NO_PHOTOS),
+        ("[photos]\nkeep", NO_PHOTOS),
+        ("[photos]\nkeep =", NO_PHOTOS),
+        ("[photos]\nkeep == true", NO_PHOTOS),
+        ("[photos]\n'keep' = no", NO_PHOTOS),
+        ("[photos] keep = false", NO_PHOTOS),
+        ("keep photos = false", NO_PHOTOS),
+        ("photos off", NO_PHOTOS),
+        ('{"photos": {"keep": false}}', NO_PHOTOS),
+        ("page = {port = 8000, enabled = no}", NO_PAGE),
+        ("page enabled false", NO_PAGE),
+        ("[page]\nhost 127.0.0.1", LOOPBACK),
+        ("[page]\nhost = 127.0.0.1:8080", LOOPBACK),
+        # A wrong name
+        ("[photos]\nkep = false", NO_PHOTOS),
+        ("[photos]\nkepe = no", NO_PHOTOS),
+        ("[photos]\nkeep = true\nkep = false", NO_PHOTOS),
+        ("[photos]\nsave = false", NO_PHOTOS),
+        ("keep_photos = false", NO_PHOTOS),
+        ("photos = false", NO_PHOTOS),
+        ("[page]\nenable = false", NO_PAGE),
+        ("[page]\ndisabled = true", NO_PAGE),
+        ("[page]\nhots = '127.0.0.1'", LOOPBACK),
+        # A wrong section, or none
+        ("[photo]\nkeep = false", NO_PHOTOS),
+        ("[fotos]\nkep = false", NO_PHOTOS),
+        ("[[photos]]\nkeep = false", NO_PHOTOS),
+        ("[bluff.photos]\nkeep = false", NO_PHOTOS),
+        ("[page]\nkeep = false", NO_PHOTOS),
+        ("keep = false", NO_PHOTOS),
+        ("[pgae]\nenabled = false", NO_PAGE),
+        ("[web]\nenabled = false", NO_PAGE),
+        ("[rules]\nenabled = false", NO_PAGE),
+        ("enable = false", NO_PAGE),
+        ("[camera]\nhost = '127.0.0.1'", LOOPBACK),
+        ("[photos]\nhost = '127.0.0.1'", LOOPBACK),
+        # Set twice
+        ("[photos]\nkeep = false\nkeep = true", NO_PHOTOS),
+        ("[photos]\nkeep = false\nKEEP = true", NO_PHOTOS),
+        ("[page]\nenabled = 'nope'\n[page]\nenabled = true", NO_PAGE),
+        ("[page]\nhost = '192.0.2.1'\nhost = '0.0.0.0'", LOOPBACK),
+    ],
+)
+def test_a_privacy_key_that_cannot_be_read_takes_its_careful_value_and_says_so(text, expected):
+    assert_careful(settings_from_text(text), expected)
+
+
+def test_enabled_under_photos_may_mean_either_switch():
+    assert_careful(settings_from_text(EXAMPLE + "enabled = false"), NO_PHOTOS, NO_PAGE)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "colour = 'red'",
+        "what?",
+        "beep = false",
+        "enable_sound = false",
+        "hotspot = false",
+        "[buzzer]\nenabled = false",
+        "[camera]\nenabled = true",
+        "[display]\nsleep = false",
+        "[wifi]\nenabled = true",
+        "[mqtt]\nhost = 'broker'",
+        "[page]\nprot = 8000",
+        "[page]\nport = 80",
+        "[page]\nhotspot = true",
+        "[page]\nhotspot_name = Our table",
+        "[page]\nenabled = true\nenabled = 'yes'",
+        "page = 8000",
+        "[photos]\nlimit = 50",
+        "[photos]\nlimit_mb 50 # keep few",
+        "[photos]\n; keep = false",
+        "[photos\nlimit_mb = 50",
+        "photos\nlimit_mb = 50",
+    ],
+)
+def test_an_unrelated_mistake_switches_nothing_off(text):
+    settings, problems = settings_from_text(text)
+    assert problems and not precautions(settings)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "utf-16-le", "utf-16-be"])
+@pytest.mark.parametrize("nuls", [2, 3, 4096])
+def test_a_file_that_ends_in_nuls_is_read_as_far_as_it_goes(tmp_path, encoding, nuls):
+    (tmp_path / "s.toml").write_bytes("language = 'de'\n[photos]\nkeep = false".encode(encoding) + bytes(nuls))
+    settings, (problem,) = load_settings(tmp_path / "s.toml")
+    assert (settings.language, precautions(settings)) == ("de", {NO_PHOTOS})
+    assert "power cut" in problem.cause
+
+
+@pytest.mark.parametrize("rest", ["en", "enabled", "enabled = ", "enabled = fa"])
+def test_a_privacy_key_that_a_power_cut_broke_off_takes_its_careful_value(tmp_path, rest):
+    (tmp_path / "s.toml").write_text(f"[page]\n{rest}\0\0\0\n")
+    assert_careful(load_settings(tmp_path / "s.toml"), NO_PAGE)
+
+
+@pytest.mark.parametrize(
+    "make",
+    [
+        pytest.param(lambda path: path.write_bytes(bytes(4096)), id="only NULs"),
+        pytest.param(lambda path: path.write_bytes(b"\xff" * 4096), id="erased flash"),
+        pytest.param(lambda path: path.write_bytes(b"PK\3\4\0\0word/document.xml"), id="binary"),
+        pytest.param(lambda path: path.write_bytes(b"{\\rtf1 keep = true}"), id="rich text"),
+        pytest.param(lambda path: path.write_bytes(b"#" * 40_000), id="too large"),
+        pytest.param(lambda path: path.mkdir(), id="folder"),
+        pytest.param(lambda path: path.symlink_to("gone.toml"), id="broken link"),
+    ],
+)
+def test_a_file_that_cannot_be_read_makes_every_privacy_key_careful(tmp_path, make):
+    make(tmp_path / "s.toml")
+    assert_careful(load_settings(tmp_path / "s.toml"), NO_PHOTOS, NO_PAGE, LOOPBACK)
+
+
+def test_a_file_that_may_not_be_read_makes_every_privacy_key_careful(tmp_path, monkeypatch):
+    def refuse(path):  # permission bits would not stop root
+        raise PermissionError(13, "Permission denied")
+
+    (tmp_path / "s.toml").touch()
+    monkeypatch.setattr("companion.settings.loading.read_text", refuse)
+    assert_careful(load_settings(tmp_path / "s.toml"), NO_PHOTOS, NO_PAGE, LOOPBACK)
+
+
+def test_an_absent_or_empty_file_leaves_the_defaults(tmp_path, monkeypatch):
+    settings, (problem,) = load_settings(tmp_path / "s.toml")
+    assert (settings, problem.cause) == (Settings(), "it does not exist")
+    monkeypatch.setattr("companion.settings.loading.DEFAULT_PATH", tmp_path / "s.toml")
+    assert load_settings() == (Settings(), ())
+    (tmp_path / "s.toml").touch()
+    assert load_settings() == (Settings(), ())
+
+
+def test_an_unreadable_hotspot_file_switches_nothing_off(tmp_path):
+    (tmp_path / "s.toml").touch()
+    (tmp_path / "hotspot.toml").write_bytes(bytes(99))
+    settings, (problem,) = load_settings(tmp_path / "s.toml")
+    assert (settings, problem.file) == (Settings(), str(tmp_path / "hotspot.toml"))
 
 
 VALUES = st.sampled_from(
