@@ -4,6 +4,7 @@ import difflib
 import ipaddress
 import json
 import math
+import unicodedata
 from collections.abc import Callable, Iterable
 from functools import partial
 from typing import Any
@@ -60,14 +61,16 @@ def _explained(schema: object, cause: str, remedy: str | Callable[[Any], str], s
 
 
 def one_of_words(*choices: str) -> Validator:
-    """Accept any of `choices`, in either case."""
+    """Accept any of `choices`, also in capitals or full-width letters."""
     spellings = {choice.lower(): choice for choice in choices}
 
     def remedy(value: object) -> str:
         nearest = _nearest(value.strip() if isinstance(value, str) else quote(value), choices)
         return f'the nearest is "{nearest}" (choose from {", ".join(choices)})'
 
-    schema = vol.All(str, vol.Strip, vol.Lower, vol.In(spellings), spellings.get)
+    schema = vol.All(
+        str, partial(unicodedata.normalize, "NFKC"), vol.Strip, vol.Lower, vol.In(spellings), spellings.get
+    )
     return _explained(schema, "{} is not a choice", remedy)
 
 
@@ -102,8 +105,13 @@ def _optional(keyword: str, *validators: Validator) -> Validator:
 
 def _wifi_text(shortest: int, longest: int) -> Validator:
     """Accept a network's name or password, whose length counts in bytes. A refusal never repeats the value."""
-    schema = vol.All(_PRINTABLE, str.encode, vol.Length(shortest, longest), bytes.decode)
-    return _explained(schema, "Wi-Fi would not accept this", f"write {shortest} to {longest} characters, in quotes")
+    remedy = f"write {shortest} to {longest} characters, in quotes"
+    length = vol.All(str.encode, vol.Length(shortest, longest), bytes.decode)
+    return vol.All(
+        _explained(str, "it is not text", remedy),
+        _explained(_PRINTABLE, "it holds an invisible character, such as a no-break space", "type it again"),
+        _explained(length, "it is too short or too long for Wi-Fi", f"{remedy} (ü counts as two, an emoji as four)"),
+    )
 
 
 _PRINTABLE = vol.All(str, vol.truth(str.isprintable))

@@ -55,9 +55,16 @@ def test_every_language_with_a_catalogue_is_a_choice(monkeypatch):
     assert 'nearest is "pt_BR"' in str(settings_from_text("language = 'pt'")[1][0])
 
 
-def test_a_refused_password_is_not_repeated():
-    (problem,) = settings_from_text("[page]\nhotspot_password = 'sesame'")[1]
-    assert "8 to 63" in str(problem) and "sesame" not in str(problem)
+def test_a_word_may_be_typed_in_full_width_letters():
+    assert settings_from_text("language = 'ｄｅ'") == (Settings(language="de"), ())
+
+
+@pytest.mark.parametrize(
+    ("typed", "cause"), [("'sesame'", "too short"), ("'open\xa0sesame'", "invisible"), ("['sesame']", "not text")]
+)
+def test_a_refused_password_gets_its_cause_but_is_not_repeated(typed, cause):
+    (problem,) = settings_from_text(f"[page]\nhotspot_password = {typed}")[1]
+    assert cause in problem.cause and "sesame" not in str(problem)
 
 
 def test_two_pins_can_be_swapped():
