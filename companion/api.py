@@ -186,4 +186,4 @@ def _whole_number(value: object, what: str) -> int:
         raise TypeError(f"{what} must be a whole number, not {type(value).__name__}")
     if value % 1 != 0:
         raise Refused(say("{value} is not a whole number", value=value))
-    return math.floor(value)
+    return math.floor(float(value))
