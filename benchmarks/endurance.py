@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from companion.runtime import camera_thread
-from hardware.panel_twin import simulated_oled
+from hardware.oled_emulator import simulated_oled
 from tests.mashing import has_a_way_out, random_happening, random_press
 from tests.power_cuts import kill_once
 from tests.rig import Rig, table_of

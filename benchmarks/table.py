@@ -20,8 +20,9 @@ PI_FRAME = {"width": 2304, "height": 1296, "surface": "wood"}
 SIX = "A B C D E F"
 # `bluff play` as installed, but for the panel, which says when the first picture reaches it.
 FIRST_SCREEN = """
-import sys, hardware.oled, hardware.panel_twin as twin
-hardware.oled.open_oled = lambda _: twin.simulated_oled(lambda image, _: image.getbbox() and print("shown", flush=True))
+import sys, hardware.oled
+from hardware.oled_emulator import simulated_oled
+hardware.oled.open_oled = lambda _: simulated_oled(lambda image, _: image.getbbox() and print("shown", flush=True))
 from companion.cli import main
 main(sys.argv[1:])
 """

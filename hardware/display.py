@@ -9,7 +9,7 @@ from PIL import Image
 
 from hardware.errors import DeviceError, reported_as
 from hardware.oled import WIRING_REMEDY
-from hardware.panel_twin import Brightness
+from hardware.oled_emulator import Brightness
 
 SIZE = (128, 64)
 CONTRAST = {"full": 0xCF, "dim": 0x08, "off": 0x08}

@@ -1,4 +1,4 @@
-"""The whole referee in a thread, on gpiozero's mock pins, luma's driver over a twin panel, and a camera to feed."""
+"""The whole referee in a thread, on gpiozero's mock pins, luma's driver over an emulated OLED and a camera to feed."""
 
 import queue
 import random
@@ -16,7 +16,7 @@ from companion.runtime.referee import Referee
 from companion.settings import PageSettings, Settings
 from companion.web.network import free_port
 from hardware.camera import SimulatedCamera
-from hardware.panel_twin import simulated_oled
+from hardware.oled_emulator import simulated_oled
 from tests.table import presses_to_dial, setup_of, sighting
 from vision.synthetic.table import Table, draw_table, throw
 

@@ -58,7 +58,7 @@ class Question:
     bet_die: bool = True  # with star dice, a lone red one among another colour is left out
     ignore: tuple[Polygon, ...] = ()  # areas whose dice do not count, in pixels
     out_of_play: tuple[Die, ...] = ()  # dice that lay open while the cups were down
-    scenery: tuple[Die, ...] = ()  # the cups-down `Reading.lookalikes`: a weak candidate at one of them is left out
+    background: tuple[Die, ...] = ()  # `Reading.weak_candidates` from then; a weak one found there again is left out
     size_hint: float | None = None  # the die size to try first; it only ever speeds a reading up
 
     @property
@@ -75,7 +75,7 @@ class Reading:
     height: int
     left_out: tuple[Die, ...] = ()  # seen, but not in play: the bet die, and dice matching `out_of_play`
     faint: tuple[Die, ...] = ()  # too weak to count, too strong to dismiss
-    lookalikes: tuple[Die, ...] = ()  # weak candidates that may not be dice at all, such as the fields of a board
+    weak_candidates: tuple[Die, ...] = ()  # weak candidates that may not be dice at all, such as the fields of a board
     problem: Problem | None = None
     where: tuple[float, float] | None = None  # the place that `problem` is about
     reason: str | None = None  # `problem` and its remedy in English
@@ -89,6 +89,6 @@ class Reading:
         return tuple(die.face for die in self.dice)
 
     @property
-    def everything(self) -> tuple[Die, ...]:
+    def all_seen(self) -> tuple[Die, ...]:
         """Every die that was seen, whether it counts or not."""
         return self.dice + self.left_out + self.faint

@@ -116,7 +116,7 @@ def _leaving_out(cups_down: Reading, frame: "Image", question: Question) -> Ques
     def scaled(dice: Sequence[Die]) -> tuple[Die, ...]:
         return tuple(replace(die, x=die.x * scale, y=die.y * scale, size=die.size * scale) for die in dice)
 
-    return replace(question, out_of_play=scaled(cups_down.everything), scenery=scaled(cups_down.lookalikes))
+    return replace(question, out_of_play=scaled(cups_down.all_seen), background=scaled(cups_down.weak_candidates))
 
 
 def _with_progress(photos: Sequence[str]) -> Iterable[str]:

@@ -1,4 +1,4 @@
-"""The simulated devices: mock pins, luma's driver on a twin panel, and a camera that sees the drawn table."""
+"""The simulated devices: mock pins, luma's driver on an emulated panel, and a camera that sees the drawn table."""
 
 import io
 import random
@@ -19,9 +19,9 @@ from companion.runtime.step import Input
 from companion.settings import Settings
 from companion.simulator.tabletop import EMPTY, Tabletop
 from hardware.camera import SimulatedCamera
-from hardware.panel_twin import Brightness, simulated_oled
+from hardware.oled_emulator import Brightness, simulated_oled
 from vision.photo import decode_photo, encode_jpeg
-from vision.synthetic.furniture import CUP
+from vision.synthetic.props import CUP_RADIUS
 from vision.synthetic.table import draw_table
 
 SHAKE_SECONDS = 1.0  # cups stay down at least this long, as real ones do
@@ -62,7 +62,11 @@ class Bench:
                 | {"up": seat.is_up, "dice": len(seat.hidden)}
                 for seat in self._tabletop.seats
             ]
-        table = {"cups": cups, "cup_width": 2 * CUP * EMPTY.die_size / EMPTY.width, "may_show": self._tabletop.may_show}
+        table = {
+            "cups": cups,
+            "cup_width": 2 * CUP_RADIUS * EMPTY.die_size / EMPTY.width,
+            "may_show": self._tabletop.may_show,
+        }
         game = {"phase": view.phase, "watching": view.wanted_picture is not None, "phone": self._phone}
         return {"source": self._source, "picture": self._pictures, **self._panel, **table, **game}
 

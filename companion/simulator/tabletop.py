@@ -10,7 +10,7 @@ from companion.rules.bid import PIP_FACES, STAR, Bid
 from companion.rules.rule_sets import rule_set
 from companion.rules.rule_sets.base import RuleSet
 from vision.synthetic import table as drawn
-from vision.synthetic.furniture import CUP, place_for_lost_die, track_field
+from vision.synthetic.props import CUP_RADIUS, place_for_lost_die, track_field
 from vision.synthetic.table import Cup, Table, TableDie, throw
 
 COLOURS = (drawn.BLUE, drawn.RED, drawn.ORANGE, drawn.PURPLE, drawn.GREEN, drawn.YELLOW, drawn.IVORY, (0.2, 0.2, 0.2))
@@ -71,7 +71,9 @@ class Tabletop:
         """Lays one die out, between the cup and the board, and rerolls the rest."""
         if len(seat.hidden) > 1 and not seat.is_up:
             inward = (EMPTY.middle - seat.place) / abs(EMPTY.middle - seat.place)
-            place = seat.place + inward * complex(CUP + 0.95, (0, 1.4, -1.4, 2.8)[len(seat.shown)]) * EMPTY.die_size
+            place = (
+                seat.place + inward * complex(CUP_RADIUS + 0.95, (0, 1.4, -1.4, 2.8)[len(seat.shown)]) * EMPTY.die_size
+            )
             seat.shown.append(replace(seat.hidden[index], place=place))
             self._shake(seat, len(seat.hidden) - 1)
 

@@ -14,7 +14,7 @@ from hardware.config import DisplayConfig
 from hardware.display import Display
 from hardware.errors import DeviceError
 from hardware.oled import open_oled
-from hardware.panel_twin import PanelTwin
+from hardware.oled_emulator import OledEmulator
 from tests.devices import fake_lgpio
 from tests.rig import until
 
@@ -30,7 +30,7 @@ class FakeBus:
         self.power_up()
 
     def power_up(self):
-        self.panel = PanelTwin(lambda *shown: setattr(self, "shown", shown), self.controller)
+        self.panel = OledEmulator(lambda *shown: setattr(self, "shown", shown), self.controller)
         self.shown = (None, None)
 
     def shows(self, image, brightness="full"):

@@ -12,7 +12,7 @@ from companion.runtime.devices import Devices
 from companion.settings import Settings
 from companion.store.game_log import GameLog
 from hardware.camera import SimulatedCamera
-from hardware.panel_twin import simulated_oled
+from hardware.oled_emulator import simulated_oled
 from tests.rig import table_of
 from vision.synthetic.table import draw_table
 

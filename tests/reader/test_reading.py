@@ -16,7 +16,7 @@ from vision.detect.net import WEIGHTS
 from vision.detect.pyramid import Pyramid
 from vision.reading import Problem, Question
 from vision.synthetic import table as drawn
-from vision.synthetic.furniture import SURFACES, place_for_lost_die, track_field
+from vision.synthetic.props import SURFACES, place_for_lost_die, track_field
 from vision.synthetic.table import Cup, Table, TableDie, draw_table
 
 MIDDLE = Table().middle
@@ -149,7 +149,7 @@ def test_red_is_judged_against_the_other_dice(suspect, others, found):
 def test_dice_that_lay_open_before_are_left_out_and_cannot_stand_in_for_a_covered_one(reader):
     table = table_of("123", "45", board=True)
     before = reader.read(draw_table(replace(table, dice=(*LOST, BET_DIE))), Question())
-    question = Question(expect=5, out_of_play=before.everything, scenery=before.lookalikes)
+    question = Question(expect=5, out_of_play=before.all_seen, background=before.weak_candidates)
 
     def read(*dice):
         return reader.read(

@@ -39,7 +39,7 @@ def select_dice(candidates: Sequence[Candidate]) -> list[Candidate]:
 
 
 def weak_candidates(candidates: Sequence[Candidate]) -> tuple[Die, ...]:
-    """The candidates that look a little like dice but are not beyond doubt, for `Reading.lookalikes`."""
+    """The candidates that look a little like dice but are not beyond doubt, for `Reading.weak_candidates`."""
     weak = (each for each in candidates if FAINTEST < each.die_score < BEYOND_DOUBT)
     return tuple(Die(each.face, each.x, each.y, each.size, each.die_score) for each in weak)
 
@@ -79,7 +79,7 @@ def build_reading(found: Sequence[Candidate], question: Question, width: int, he
         die = Die(each.face, each.x, each.y, each.size, each.confidence, doubt, is_red(each))
         if (each is bet_die and is_certain) or any(die.lies_at(lost) for lost in question.out_of_play):
             left_out.append(replace(die, red=die.red or each is bet_die))
-        elif each.die_score < BEYOND_DOUBT and any(die.lies_at(thing) for thing in question.scenery):
+        elif each.die_score < BEYOND_DOUBT and any(die.lies_at(thing) for thing in question.background):
             left_out.append(replace(die, doubt=Problem.CLUTTER))
         elif each is bet_die:
             dice.append(replace(die, doubt=Problem.MAYBE_OUT_OF_PLAY))

@@ -55,7 +55,7 @@ class Reader:
             ink_masks = [self._measure_face(search.pyramid, die) for die in dice]
         with trace.stage("decide"):
             reading = build_reading(dice, question, search.pyramid.width, search.pyramid.height)
-            reading = replace(reading, lookalikes=weak_candidates(search.candidates))
+            reading = replace(reading, weak_candidates=weak_candidates(search.candidates))
         trace.picture("3-faces", lambda: annotate.faces(search.pyramid, dice))
         trace.picture("4-pip-counts", lambda: annotate.pip_counts(dice, ink_masks))
         return replace(reading, problem=Problem.CLUTTER, where=None) if search.is_cluttered else reading

@@ -12,7 +12,7 @@ import numpy as np
 
 from vision.arrays import Colour, Floats, Image
 from vision.synthetic.die import Appearance, Light, Material, Pose, draw_die, foreshortening, shadow_masks
-from vision.synthetic.furniture import CUP, cloth, draw_board, draw_cup
+from vision.synthetic.props import CUP_RADIUS, cloth, draw_board, draw_cup
 
 YELLOW, RED, IVORY = (0.14, 0.78, 0.95), (0.12, 0.1, 0.78), (0.84, 0.9, 0.92)
 BLUE, GREEN, PURPLE, ORANGE = (0.7, 0.33, 0.12), (0.25, 0.55, 0.12), (0.55, 0.18, 0.45), (0.1, 0.5, 0.95)
@@ -62,7 +62,7 @@ def throw(
     dice: list[TableDie] = []
     while len(dice) < len(faces):
         for _ in range(60):
-            place = at + cmath.rect(size * (CUP - 0.85) * math.sqrt(rng.random()), rng.uniform(0, math.tau))
+            place = at + cmath.rect(size * (CUP_RADIUS - 0.85) * math.sqrt(rng.random()), rng.uniform(0, math.tau))
             if all(abs(place - die.place) > 1.3 * size for die in dice):
                 dice.append(TableDie(faces[len(dice)], place, rng.uniform(0, math.tau), colour))
                 break
@@ -109,7 +109,7 @@ def draw_table(table: Table) -> Image:
             round(table.die_size * 0.6),
         )
     for cup in table.cups:
-        draw_cup(picture, cup.place, CUP * table.die_size, cup.colour)
+        draw_cup(picture, cup.place, CUP_RADIUS * table.die_size, cup.colour)
     return cv2.convertScaleAbs(picture, alpha=255)
 
 

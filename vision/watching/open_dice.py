@@ -42,7 +42,7 @@ def _number(dice: Iterable[Die]) -> int:
 class OpenDice:
     def __init__(self, facts: Round, before: "OpenDice | None" = None) -> None:
         self.facts = facts
-        self.scenery: tuple[Die, ...] = before.scenery if before else ()
+        self.background: tuple[Die, ...] = before.background if before else ()
         self._has_history = before is not None
         self._lost_before: tuple[Die, ...] = before._left_out if before else ()
         self._revealed_before: tuple[Die, ...] = before._revealed if before else ()
@@ -62,7 +62,7 @@ class OpenDice:
         dice, down = self._without_bet_die(reading), self._cups_down
         self._challenged_at = None
         if not self._is_last_reveal(dice) and (down is None or _number(dice) <= _number(down)):
-            self._cups_down, self._learnt_late, self.scenery = dice, False, reading.lookalikes
+            self._cups_down, self._learnt_late, self.background = dice, False, reading.weak_candidates
         elif down:  # some may have been tidied away, and are then among the arrivals
             self._cups_down = tuple(
                 die if any(map(die.lies_at, dice)) else replace(die, doubt=Problem.UNCLEAR) for die in down
@@ -85,7 +85,7 @@ class OpenDice:
         # Among many lost dice, the last reading may have missed one or two.
         most_lost = len(self._lost_before) + self._surplus + self._newly_lost + len(self._lost_before) // 8
         if self._cups_down is None and _number(dice) <= most_lost and not self._is_last_reveal(dice):
-            self._cups_down, self._learnt_late, self.scenery = dice, True, reading.lookalikes
+            self._cups_down, self._learnt_late, self.background = dice, True, reading.weak_candidates
             reading = _leaving_out(reading, reading.dice)
         reading = self._with_suspects(self._with_doubtful_returns(reading))
         if reading.dice != as_read.dice:
@@ -99,7 +99,7 @@ class OpenDice:
 
     def _without_bet_die(self, reading: Reading) -> tuple[Die, ...]:
         """Alone on the table, the bet die has no other colour to be told from, and is among the reading's dice."""
-        dice = reading.everything
+        dice = reading.all_seen
         has_it = self.facts.has_bet_die and sum(die.red for die in dice) == 1
         return tuple(die for die in dice if not (has_it and die.red))
 

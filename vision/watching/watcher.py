@@ -59,7 +59,9 @@ class Watcher:
     def _read(self, frame: Image, now: float) -> Reading:
         question = self._asking(frame)
         if self._open_dice:
-            question = replace(question, out_of_play=self._open_dice.out_of_play(), scenery=self._open_dice.scenery)
+            question = replace(
+                question, out_of_play=self._open_dice.out_of_play(), background=self._open_dice.background
+            )
         reading = self._reader.read(frame, question)
         if reading.sure:
             self.size_hint = median(die.size for die in reading.dice)

@@ -17,7 +17,7 @@ _ARGUMENT_COUNTS = {_SET_COLUMNS: 2, _SET_PAGES: 2} | dict.fromkeys(
 )
 
 
-class PanelTwin:
+class OledEmulator:
     """Acts as luma's serial interface, and calls `on_frame` whenever the image or its brightness changes.
 
     An SH1106 differs from an SSD1306: it has 132 columns, and only page addressing.
@@ -86,4 +86,4 @@ class PanelTwin:
 
 def simulated_oled(on_frame: Callable[[Image.Image, Brightness], None]) -> Any:
     """luma's real SSD1306 driver on an emulated panel. `on_frame` gets each change; a panel that is off is black."""
-    return panel_class("ssd1306")(PanelTwin(on_frame))
+    return panel_class("ssd1306")(OledEmulator(on_frame))

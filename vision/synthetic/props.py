@@ -9,7 +9,7 @@ from vision.synthetic.markings import star_outline
 SURFACES = ("felt", "wood", "gingham", "dots")
 COLUMNS, ROWS = 10, 7  # the board's fields; the track runs round its edge
 FIELD = 1.25  # in die edges
-CUP = 2.55  # its radius, in die edges
+CUP_RADIUS = 2.55  # its radius, in die edges
 _INK, _CREAM, _RED, _MIDDLE = (0.12, 0.1, 0.1), (0.72, 0.87, 0.93), (0.16, 0.15, 0.68), (0.27, 0.17, 0.12)
 
 
