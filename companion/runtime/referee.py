@@ -1,7 +1,7 @@
 """Wires the loop to its devices. `bluff play` and `bluff simulate` differ only in the `Devices` that they pass."""
 
 import logging
-import secrets
+import os
 import signal
 import sys
 import threading
@@ -153,7 +153,7 @@ class Referee:
         devices = DeviceStatus(has_camera=self._devices.open_camera is not None, hotspot=hotspot)
         evening = Evening(preferences, languages(), devices=devices)
         opened = self._log.open(self._on_migrating)
-        revision = secrets.randbelow(2**31) << 20  # so that no tap from before a restart fits
+        revision = int.from_bytes(os.urandom(4)) << 20  # so that no tap from before a restart fits
         return State(take_in(evening, opened) if opened else evening, revisions=Revisions(revision, revision))
 
 

@@ -4,7 +4,6 @@ import contextlib
 import logging
 import os
 import re
-import secrets
 import threading
 from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
@@ -28,7 +27,7 @@ class PhotoStore:
 
     def hold(self, game: int, jpeg: bytes) -> str:
         """Keeps a photo in memory for a while, and gives its name."""
-        name = f"{game:06}-{secrets.token_hex(6)}.jpg"
+        name = f"{game:06}-{os.urandom(6).hex()}.jpg"
         with self._lock:
             self._held = dict([*self._held.items(), (name, jpeg)][-HELD:])
         return name
