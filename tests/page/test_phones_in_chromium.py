@@ -9,6 +9,7 @@ from companion.game.evening import Phase
 from companion.game.inputs import DiceSeen
 from companion.rules.bid import Bid
 from tests.games import random_game
+from tests.logs import played, run_sql, store
 from tests.page.phone import Phone
 from tests.rig import table_of, until
 from vision.photo import encode_jpeg
@@ -96,6 +97,31 @@ def test_a_phone_takes_the_photo_and_speaks_the_corrected_verdict(browser, rig, 
     assert phone.page.evaluate("said")[1:] == [
         "Anna bids 2 fours, and Ben challenges. 3 dice count. 1 more than bid. Ben loses 1 die. Anna opens."
     ]
+
+
+def test_seats_change_under_a_standing_bid_until_the_last_player_wins(browser, rig):
+    table = rig(page=True, camera=False).start().dial("Ben", "7x4")
+    phone = Phone(browser, table)
+    phone.page.evaluate("() => { window.said = []; speechSynthesis.speak = ({ text }) => said.push(text); }")
+    phone.tap("Table").page.get_by_label("Speak the verdict").check()
+    phone.do("Cem", "Who opens").do("Move Dora up").do("Remove Cem")
+    assert (table.view.record.game.opener, table.view.bid.player, str(table.view.bid.bid)) == (1, 2, "7×4")
+    table.press("bluff up")
+    phone.changing(lambda: phone.page.get_by_label("Dice of Anna").select_option("4"))
+    assert (table.screen.count, table.view.reveal.expected) == (7, 14)
+    table.press("back back back")
+    phone.do("Remove Anna").changing(lambda: phone.page.get_by_label("Dice of Dora").select_option("0"))
+    assert phone.page.evaluate("said")[1:] == ["Ben wins!"]
+    phone.tap("Games").page.locator(".games button").click()
+    expect(phone.page.locator("[data-key=replay]")).to_contain_text("Ben won")
+
+
+def test_a_damaged_game_is_named_and_deleted(browser, rig, tmp_path):
+    store(tmp_path / "state", played(3).do(actions.SetLanguage("en")))
+    run_sql(tmp_path / "state", "UPDATE steps SET step = 'x' WHERE game = 2 AND number = 3")
+    phone = Phone(browser, rig(page=True, camera=False)).tap("Games").tap("⚠ Game 2 is damaged").inspect("damaged")
+    phone.tap("Delete this game").tap("Delete for good")
+    expect(phone.page.locator(".games button")).to_have_count(2)
 
 
 def test_a_round_is_played_by_keyboard_alone(browser, rig):

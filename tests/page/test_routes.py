@@ -2,6 +2,7 @@
 
 import asyncio
 import http.client
+import itertools
 import json
 import re
 import socket
@@ -14,8 +15,10 @@ from aiohttp.test_utils import make_mocked_request
 
 from companion.game import actions
 from companion.game.evening import Phase
-from companion.web import guard
+from companion.store.history import History
+from companion.web import guard, phones
 from companion.web.secret import Secret
+from tests.logs import played, store
 from tests.rig import table_of, until
 from vision.synthetic.table import draw_table
 
@@ -168,9 +171,13 @@ def test_a_malformed_message_is_answered_and_the_socket_goes_on(rig):
 
 
 @pytest.mark.parametrize(
-    ("messages", "code"), [(["x" * 9000], 1009), (["ping"] * 200, 1008)], ids=["oversized", "flood"]
+    ("messages", "code"),
+    [(["x" * 9000], 1009), (["ping"] * (phones.TAPS_AT_ONCE + 1), 1008)],
+    ids=["oversized", "flood"],
 )
-def test_the_socket_is_closed(rig, messages, code):
+def test_the_socket_is_closed(rig, monkeypatch, messages, code):
+    monkeypatch.setattr(phones, "TAPS_A_SECOND", 0)  # so that it is the last message that is one too many
+
     async def conversation(phone, _):
         for message in messages:
             await phone.send_str(message)
@@ -217,3 +224,19 @@ def test_past_games_are_listed_exported_and_deleted(rig, bluff):
     assert b",'=1+1," in ask(table, "/games.csv")[1]
     assert ask(table, "/games/1", "DELETE")[0] == 204 and ask(table, "/games/1")[0] == 404
     until(lambda: table.view.phase is Phase.SETUP)
+
+
+def test_an_export_is_streamed_and_holds_up_neither_a_press_nor_the_end(rig, tmp_path, monkeypatch):
+    """This export never ends."""
+    store(tmp_path / "state", played(1))
+    monkeypatch.setattr(History, "results", lambda history: itertools.repeat(history.result(1)))
+    table = rig(page=True, camera=False)
+    connection = http.client.HTTPConnection("127.0.0.1", table.port, timeout=20)
+    connection.request("GET", urlsplit(table.address).path + "games.csv")
+    response = connection.getresponse()
+    assert response.read(100_000).startswith("\ufeffgame,started".encode())
+    assert table.press("next").view.phase is Phase.BIDDING
+    table.stop()
+    with pytest.raises((http.client.IncompleteRead, ConnectionError)):  # so that no browser takes it for the whole
+        response.read()
+    connection.close()

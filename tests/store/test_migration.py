@@ -1,4 +1,4 @@
-"""What release 7649f11 stored opens whole."""
+"""What earlier releases stored opens whole."""
 
 import json
 import shutil
@@ -144,11 +144,28 @@ def test_an_old_log_with_a_broken_structure_is_salvaged(folder):
     assert len(reopened(folder)[1]) == 1 and games_in(folder) == whole and (folder / "damaged-1.sqlite3").exists()
 
 
-def test_every_kind_of_old_step(tmp_path):
-    """The dump is of a log as it was first written. It is never made anew."""
-    with closing(sqlite3.connect(tmp_path / database.FILE)) as connection:
-        connection.executescript((Path(__file__).parent / "format-1.sql").read_text())
-    found, posted = reopened(tmp_path)
+def opened_from_dump(folder, name):
+    """A dump is of a log as its format was first written. It is never made anew."""
+    with closing(sqlite3.connect(folder / database.FILE)) as connection:
+        connection.executescript((Path(__file__).parent / name).read_text())
+    return reopened(folder)
+
+
+def test_every_kind_of_step_of_format_2(tmp_path):
+    found, posted = opened_from_dump(tmp_path, "format-2.sql")
+    record = found.newest[1]
+    assert posted == [] and sorted(found.preferences) == ["board", "by_cup", "setup"]
+    assert write_record(record).split("\n")[2:] == [
+        *("players Anna=2 Bo=2 Gül=2", "", "Anna 2x3", "Bo shows", "Bo 2x4", "Gül challenge", "reveal count 2", ""),
+        *("seats Bo=2 Anna=1 Gül=1", "seats Bo=2 Anna=1 Gül=0", "Anna 1x2", "Bo challenge", "reveal 2 * 4", ""),
+    ]
+    assert (record.game.verdict.hands, record.left) == (((1, ("2",)), (2, ("*", "4"))), {3})
+    assert History(tmp_path).result(1).verdicts == record.verdicts()
+    assert [(row.name, row.challenges) for row in History(tmp_path).standings()] == [("Anna", 0), ("Bo", 1), ("Gül", 1)]
+
+
+def test_every_kind_of_step_of_format_1(tmp_path):
+    found, posted = opened_from_dump(tmp_path, "format-1.sql")
     record = found.newest[1]
     assert posted == [] and found.preferences["board"] == ((0.1, 0.2), (0.3, 0.2), (0.3, 0.4))
     assert write_record(record).split("\n")[2:] == [
