@@ -181,7 +181,7 @@ def _text(value: object, what: str) -> str:
 
 
 def _whole_number(value: object, what: str) -> int:
-    """Takes 3.0 and NumPy's integers too."""
+    """The value as an int. It takes 3.0 and NumPy's integers too, and refuses a fraction."""
     if not isinstance(value, numbers.Real):
         raise TypeError(f"{what} must be a whole number, not {type(value).__name__}")
     if value % 1 != 0:

@@ -28,7 +28,7 @@ class CutShort(NotText):
 
 
 def read_text(path: Path) -> str:
-    """Raises NotText, or OSError if the file cannot be opened."""
+    """The file's text, in whatever encoding it was saved. Raises NotText, or OSError if it cannot be opened."""
     with path.open("rb") as file:
         return read_stream(file)
 

@@ -25,7 +25,7 @@ def check_settings(problems: Sequence[SettingsProblem]) -> Iterator[Finding]:
 
 
 def check_numpy() -> Iterator[Finding]:
-    """apt's picamera2 is built against apt's NumPy, and fails with pip's."""
+    """Finds a NumPy from pip that hides apt's. apt's picamera2 is built against apt's, and fails with the other."""
     origins = {name: (spec := find_spec(name)) and spec.origin for name in ("numpy", "picamera2", "cv2")}
     if not (origins["numpy"] and origins["cv2"]):
         yield fault("NumPy or OpenCV is missing", "run the installer again: sudo systemd/install")

@@ -9,7 +9,7 @@ from companion.rules.events import PlaceBid, ShowDice
 
 
 def _as_move(evening: Evening, action: PlaceBid | DialBid | ConfirmBid) -> PlaceBid:
-    """With the face that the rules know it by: a 6 may stand for the star."""
+    """The bid with the face that the rules know it by: a 6 may stand for the star."""
     return PlaceBid(action.player, Bid(action.bid.count, evening.game.rules.bid_face(action.bid.face)))
 
 
@@ -23,7 +23,7 @@ def dial(evening: Evening, action: DialBid | ConfirmBid) -> Evening:
 
 
 def confirm(evening: Evening, action: ConfirmBid) -> Evening:
-    """Takes no step if the bid was only looked at."""
+    """Sets the bid with the cups up, and ends that entry. It takes no step if the bid was only looked at."""
     dialled = dial(evening, action)
     record = dialled.record
     is_news = isinstance(record.step, steps.BidDialled) or record.tally.for_bid(record.game.bid) != record.tally

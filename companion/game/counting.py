@@ -98,7 +98,7 @@ def set_count(evening: Evening, action: SetCount) -> Evening:
 
 
 def correct(evening: Evening, change: ChangeDie | AddDie) -> Evening:
-    """Whoever corrects a picture wants it counted, so this replaces a count by hand."""
+    """Changes, removes or adds a die. Whoever does so wants the picture counted, so a count by hand is dropped."""
     sightings = list(current_reveal(evening).sightings)
     if not 0 <= change.sighting < len(sightings):
         raise Refused(NOT_NOW)
@@ -138,7 +138,7 @@ def look_again(evening: Evening, _: LookAgain) -> Evening:
 
 
 def count_by_cup(evening: Evening, action: CountByCup) -> Evening:
-    """A count that the camera has not finished starts again in the new way. One that stands is kept."""
+    """Switches the way of counting. A count that the camera has not finished starts again; one that stands is kept."""
     changed = evening.with_preferences(replace(evening.preferences, by_cup=action.on))
     if evening.phase is not Phase.REVEAL or action.on == is_by_cup(evening) or not current_reveal(evening).watching:
         return changed

@@ -21,7 +21,7 @@ NOT_NOW = say("That cannot be done just now")
 
 
 class Phase(StrEnum):
-    """`transitions.TRANSITIONS` says what leads from one to another."""
+    """Where the table is in a game. `transitions.TRANSITIONS` says what leads from one phase to another."""
 
     RESUME = "resume"  # an unfinished game was found at the start, and is on offer
     SETUP = "setup"
@@ -56,7 +56,7 @@ class Games:
     numbered_from: int | None = None
 
     def number(self, game: OpenGame) -> int:
-        """0 while it is not known."""
+        """The game's number in the log, or 0 while that is not known."""
         return 0 if self.numbered_from is None else self.numbered_from + game.key
 
 

@@ -10,7 +10,7 @@ Outline = tuple[tuple[float, float], ...]
 
 @dataclass(frozen=True)
 class Preferences:
-    """Each is stored once players have changed it. Until then it comes from the settings."""
+    """The table's choices. Each is stored once players have changed it, and until then comes from the settings."""
 
     setup: Setup  # for the next game
     language: str

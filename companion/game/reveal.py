@@ -27,7 +27,7 @@ class Reveal:
 
 
 def is_by_cup(evening: Evening) -> bool:
-    """A count goes on in the way in which it began."""
+    """True if this reveal is counted cup by cup. A count goes on in the way in which it began."""
     tally = evening.record.tally
     return tally.by_cup if tally.sightings else evening.preferences.by_cup
 

@@ -23,7 +23,7 @@ def change_setup(evening: Evening, change: SeatChange) -> Evening:
 
 
 def change_game(evening: Evening, change: SeatChange) -> Evening:
-    """The round's bids go on standing, except those of a player who no longer has dice."""
+    """Changes the seats in a game. The round's bids stand, except those of a player who no longer has dice."""
     record, game = evening.record, evening.game
     check_not_over(game)
     seating = _changed(record, change)
@@ -71,7 +71,7 @@ def _changed(record: Record, change: SeatChange) -> Reseated:
 
 
 def _joined(record: Record, name: str) -> Reseated:
-    """Somebody who has left and comes back under the same name, however spelt, is the same player."""
+    """The seats with one more player. Whoever has left and comes back under the same name gets their old id."""
     now = _seating(record)
     _check_name_is_free(record, name)
     known = (player for player in reversed(list(record.names)) if name_key(record.names[player]) == name_key(name))
@@ -91,7 +91,7 @@ def _seat_of(record: Record, player: SeatId) -> Seat:
 
 
 def _check_name_is_free(record: Record, name: str, renaming: SeatId | None = None) -> None:
-    """The name of a player who has left is free."""
+    """Refuses a name that is not fit, or that another player has. That of a player who has left is free."""
     check_name(name)
     for seat in record.game.seats:
         if seat.id != renaming and seat.id not in record.left and name_key(seat.name) == name_key(name):

@@ -44,7 +44,7 @@ def rematch(evening: Evening, action: Proceed) -> Evening:
 
 
 def _rematch_setup(record: Record) -> Setup:
-    """Everybody who has not left plays again, with the dice that they began with. The winner opens."""
+    """The next game's set-up: everybody who has not left, with the dice that they began with. The winner opens."""
     game = record.game
     stayed = [seat for seat in game.seats if seat.id not in record.left]
     dice = {seat.id: seat.dice for seat in record.setup.seats}
@@ -54,7 +54,7 @@ def _rematch_setup(record: Record) -> Setup:
 
 
 def offer_stored_game(evening: Evening, log: LogOpened) -> Evening:
-    """If the log opens late and a game has begun meanwhile, that game goes on."""
+    """Takes the preferences and the newest game from the log. A game that was begun meanwhile goes on instead."""
     games = replace(evening.games, numbered_from=log.highest_number)
     if log.newest and games.current is None:
         number, record = log.newest
@@ -65,7 +65,7 @@ def offer_stored_game(evening: Evening, log: LogOpened) -> Evening:
 
 
 def forget_game(evening: Evening, number: int) -> Evening:
-    """That game has been deleted, so nothing may lead back to it."""
+    """Lets go of a game that has been deleted, so that no undo leads back to it."""
     games = evening.games
     if games.earlier and games.number(games.earlier) == number:
         return replace(evening, games=replace(games, earlier=None, is_rematch=False))

@@ -11,12 +11,12 @@ from companion.rules.notation.writing import write_game
 
 
 def write_record(record: Record) -> str:
-    """Everybody appears under today's name, and what was undone is left out."""
+    """The game as text. Everybody appears under today's name, and what was undone is left out."""
     return write_game(replace(record.setup, seats=labelled(record.setup.seats, record.names)), _events(record))
 
 
 def _events(record: Record) -> Iterator[Event]:
-    """The notation changes seats only between rounds, so a change within one is written before that round's bids."""
+    """The rules' events. A change of seats within a round comes before that round's bids, as the notation needs."""
     for earlier in reversed(list(record.backwards())):
         match earlier.step:
             case Reseated(seats, opener):

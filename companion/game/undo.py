@@ -61,7 +61,7 @@ def _steps_to_undo(record: Record) -> tuple[steps.Step, ...]:
 
 
 def _is_one_entry(step: steps.Step | None, following: steps.Step | None) -> bool:
-    """A run of turns of one dial is one entry, and so is the confirmation that ends it."""
+    """True if the two steps are undone together: turns of one dial, and the confirmation that ends them."""
     if isinstance(following, steps.BidConfirmed):
         return isinstance(step, steps.BidDialled)
     return steps.is_dialled(step) and steps.is_dialled(following) and type(step) is type(following)

@@ -22,5 +22,5 @@ def languages() -> Mapping[str, str]:
 
 @cache
 def catalogue(language: str, domain: str = "referee") -> gettext.NullTranslations:
-    """The domain "referee" holds every `Phrase`; "page" holds the phone page's own words."""
+    """A language's translations. The domain "referee" holds every `Phrase`, and "page" the page's own words."""
     return gettext.translation(domain, LOCALE, [language], fallback=True)

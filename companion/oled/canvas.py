@@ -104,7 +104,7 @@ class Canvas:
             self.pen.rectangle((pip_x - radius + 1, pip_y - radius, pip_x + radius - 1, pip_y + radius), 0)
 
     def count_of(self, count: int, faces: Sequence[str], top: int, scale: int = 4) -> None:
-        """The big thing on most screens, such as 7 × and a die."""
+        """Draws the big thing on most screens, such as 7 × and a die."""
         tall = font.CAPITAL * scale
         side = 21 if len(faces) > 1 or scale < 4 else 29
         wide = font.width(str(count), scale) + 18 + len(faces) * (side + 3) - 3

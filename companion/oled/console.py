@@ -18,13 +18,13 @@ if TYPE_CHECKING:
 
 
 class Screen(ABC):
-    """A frozen dataclass of all that is shown, so that equal screens have equal pixels."""
+    """One screen of the OLED. Each is a frozen dataclass of all that it shows, so equal ones have equal pixels."""
 
     @abstractmethod
     def draw(self, canvas: Canvas) -> None: ...
 
     def press(self, console: Console, button: Button) -> Console:
-        """Raises `Refused` if the game does not allow it. Here, Back closes an overlay or else undoes a step."""
+        """What a button does on this screen. By default Back closes an overlay or else undoes. May raise `Refused`."""
         if button is not Button.BACK:
             return console
         if console.navigation.overlays:

@@ -71,13 +71,13 @@ def on_press(console: Console, press: Press) -> Console:
 
 
 def on_notice(console: Console, notice: Notice) -> Console:
-    """It takes the place of the menus, and lies on top of earlier notices."""
+    """Shows a notice. Menus close, and earlier notices stay beneath it."""
     earlier = [each for each in console.navigation.overlays if isinstance(each, MessageScreen) and each.is_notice]
     message = MessageScreen(FAULTS[notice.part], notice.detail, is_notice=True)
     return console.with_overlays(*(each for each in earlier if each != message), message)
 
 
-def following(console: Console, evening: Evening) -> Console:
+def after_outside_change(console: Console, evening: Evening) -> Console:
     """The console after a phone or the camera has changed the evening: what is outdated by that closes."""
     before, after = console.evening, replace(console, evening=evening)
     overlays = console.navigation.overlays

@@ -12,7 +12,7 @@ from companion.rules.track import Field, open_fields
 
 
 def turn_dial(console: Console, button: Button) -> Console:
-    """Up and Down move it, Face turns it, and Next changes the bidder."""
+    """Changes the standing bid by one press: Up and Down move it, Face turns it, and Next changes the bidder."""
     if button in RISE:
         return _move(console, RISE[button])
     return _turn_face(console) if button is Button.FACE else _pass_on(console)
@@ -26,7 +26,7 @@ def _fields(record: Record) -> tuple[tuple[Field, ...], int]:
 
 
 def _move(console: Console, steps: int) -> Console:
-    """The face survives a field that does not offer it, such as a star field."""
+    """Moves the bid along the track. Its face comes back after a field that lacks it, such as a star field."""
     game, (fields, index) = console.evening.game, _fields(console.evening.record)
     if not 0 <= index + steps < len(fields):
         return console
@@ -44,7 +44,7 @@ def _turn_face(console: Console) -> Console:
 
 
 def _set(console: Console, bid: Bid, face: str) -> Console:
-    """A raise over a placed bid is the next player's, and the placed bid stays its own bidder's."""
+    """Dials that bid. A raise over a placed bid is the next player's, and the placed bid keeps its bidder."""
     record = console.evening.record
     below, shown = record.game_below_dial, shown_bid(record.game)
     bidder = shown.player

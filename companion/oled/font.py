@@ -24,7 +24,7 @@ def _glyphs() -> dict[str, tuple[int, Pixels]]:
 
 @lru_cache(maxsize=1024)
 def _glyph(character: str) -> tuple[int, Pixels] | None:
-    """An accented letter is put together from its letter and its accent."""
+    """A character's width and lit pixels, or None. An accented letter is put together from its parts."""
     letter, *marks = list(unicodedata.normalize("NFD", character))
     if len(marks) > 1 or unicodedata.combining(letter) or any(part not in _glyphs() for part in (letter, *marks)):
         return None
@@ -57,7 +57,7 @@ def width(text: str, scale: int = 1) -> int:
 
 @lru_cache(maxsize=512)
 def render(text: str, scale: int = 1) -> Image.Image:
-    """A mask, HEIGHT × `scale` high. `scale` is 1, 2 or 4."""
+    """The text as a mask, HEIGHT × `scale` high. `scale` is 1, 2 or 4."""
     mask = Image.new("1", (width(text, scale) + scale, HEIGHT * scale))
     left = 0
     for character in text:

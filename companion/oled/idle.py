@@ -15,7 +15,7 @@ class Idle:
     woken_by: Button | None = None  # it may still be held down, and repeating
 
     def only_wakes(self, press: Press) -> bool:
-        """Nobody could see what that press would do."""
+        """True if that press is to do nothing but light the screen, since nobody could see what else it would do."""
         return self.brightness == "off" or (press.kind == "repeat" and press.button is self.woken_by)
 
     def darker(self) -> "Idle":

@@ -31,7 +31,7 @@ class _Seated:
         return self.seats[self.place_of(player)].name
 
     def dice_of(self, player: SeatId) -> int:
-        """0 for somebody who is not at the table."""
+        """How many dice the player has; 0 if they are not at the table."""
         return next((seat.dice for seat in self.seats if seat.id == player), 0)
 
 

@@ -22,7 +22,7 @@ class Standing:
 
 
 def score(game: Game, verdicts: Sequence[Verdict], names: Mapping[SeatId, str]) -> Score:
-    """Two seats with one name are one person, who has played this game once."""
+    """What one game adds to the standings. Two seats with one name are one person, who has played it once."""
     spellings = {name_key(name): name for name in names.values()}
     person = {player: spellings[name_key(name)] for player, name in names.items()}
     points: dict[str, Counter[str]] = defaultdict(Counter)
@@ -38,7 +38,7 @@ def score(game: Game, verdicts: Sequence[Verdict], names: Mapping[SeatId, str]) 
 
 
 def standings(scores: Iterable[Score]) -> list[Standing]:
-    """Two spellings of a name are one player, under the spelling that comes first."""
+    """Adds up games, best player first. Two spellings of a name are one player, under the one that comes first."""
     by_name: dict[str, list[Sequence[int]]] = defaultdict(list)
     for points in scores:
         for name, numbers in points.items():

@@ -23,7 +23,7 @@ log = logging.getLogger(__name__)
 
 
 class Outputs(Protocol):
-    """None of these may block."""
+    """Where the loop sends its results. Neither method may block."""
 
     def show(self, state: State) -> None: ...
 
@@ -31,7 +31,7 @@ class Outputs(Protocol):
 
 
 class Loop:
-    """Shows the first state as it is made."""
+    """Takes inputs from the queue, steps the state, and carries out the effects. It shows the first state at once."""
 
     def __init__(self, state: State, inbox: Inbox, game_log: GameLog, photos: PhotoStore, outputs: Outputs) -> None:
         self.state = state
@@ -40,7 +40,7 @@ class Loop:
         outputs.show(state)
 
     def clock(self) -> float:
-        """Not the time of day, which jumps when a Pi finds a network."""
+        """Seconds for the timers. It is not the time of day, which jumps when a Pi finds a network."""
         return time.monotonic()
 
     def run(self) -> None:
@@ -81,7 +81,7 @@ class Loop:
                 self._carry_out(effect)
 
     def _store(self, effects: Sequence[LogEffect], source: Source | None) -> None:
-        """Nothing is shown that a power cut could take back, but for a dial that has not yet rested."""
+        """Hands effects to the log, and waits for the disk unless they are only turns of a dial."""
         for effect in effects:
             self._log.write(effect, source)
         if not all(isinstance(effect, LogSteps) and all(map(is_dialled, effect.steps)) for effect in effects):

@@ -45,7 +45,7 @@ log = logging.getLogger(__name__)
 
 
 class Referee:
-    """Shows its first screen as it is made. Raises `AlreadyRunning` if another has the folder."""
+    """The running program. It shows its first screen as it is made, or raises `AlreadyRunning`."""
 
     def __init__(self, settings: Settings, devices: Devices, folder: Path) -> None:
         self.needs_restart = False
@@ -67,7 +67,7 @@ class Referee:
         self.controls = Controls(settings, devices.open_pins, self.post)
 
     def post(self, event: Input) -> None:
-        """From any thread."""
+        """Puts an input in the queue, and prints new faults. Any thread may call it."""
         if isinstance(event, Notice) or (isinstance(event, Fault) and self._faults.get(event.part) != event.detail):
             self._faults[event.part] = event.detail
             log.warning("%s: %s", event.part, event.detail)
@@ -110,7 +110,7 @@ class Referee:
                 part.close()
 
     def show(self, state: State) -> None:
-        """The OLED comes first, because a player's thumb is waiting for it. If it fails, the others are still told."""
+        """Shows the state everywhere: on the OLED first, and on the phones even if that fails."""
         view, screen = state.view(), state.screen()
         try:
             self._display.show(draw(screen, view.language), state.idle.brightness)
@@ -131,7 +131,7 @@ class Referee:
             self.page.renew_secret()
 
     def _on_migrating(self) -> None:
-        """Thousands of games take minutes on a Pi, and systemd would give up on the start."""
+        """Tells systemd and the players to wait, because thousands of games take minutes on a Pi."""
         service.notify("EXTEND_TIMEOUT_USEC=90000000")
         if self.screen is None:
             self._display.show(draw(MIGRATING, self._settings.language))

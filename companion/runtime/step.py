@@ -44,7 +44,7 @@ LoopEffect = Effect | StartIdleTimer | Reply
 
 @dataclass(frozen=True)
 class Revisions:
-    """A tap counts only if nothing that it depends on has changed since the view that it was made on."""
+    """Numbers the views, so that a tap counts only if nothing that it depends on has changed since its own."""
 
     newest: int = 0
     by_players: int = 0  # the newest that was more than another doubtful picture
@@ -92,7 +92,7 @@ def step(state: State, event: Input) -> tuple[State, list[LoopEffect]]:
             try:
                 if not state.revisions.accept(event):
                     raise Refused(OUTDATED)
-                console, idle = current.following(console, perform(state.evening, event.action)), Idle()
+                console, idle = current.after_outside_change(console, perform(state.evening, event.action)), Idle()
                 replies = [Reply(event.reply, None)]
             except Refused as refusal:
                 replies = [Reply(event.reply, refusal.why)]
@@ -103,7 +103,7 @@ def step(state: State, event: Input) -> tuple[State, list[LoopEffect]]:
             if idle.brightness == "off":  # a dark screen could not announce the pause
                 console = console.doing(actions.Aim(False))
         case _:
-            console = current.following(console, take_in(state.evening, event))
+            console = current.after_outside_change(console, take_in(state.evening, event))
     seconds = None if idle is state.idle else idle.seconds_until_darker
     evening = replace(console.evening, effects=())
     after = State(evening, console.navigation, idle, state.revisions.after(state.evening, evening))

@@ -98,7 +98,7 @@ class Bench:
         self._stale.set()
 
     def use_picture(self, source: str, data: bytes) -> None:
-        """Raises ValueError for what is no picture."""
+        """Shows the camera a photo or a webcam's frame in place of the drawn table. Raises ValueError for a bad one."""
         frame = decode_photo(data, LONGEST_SIDE)
         with self._lock:
             self._source, self._referee.camera.shows_a_photo = source, source == "photo"

@@ -167,7 +167,7 @@ def _write_tally(tally: Tally) -> Json:
 
 
 def read_tally(data: Json) -> Tally:
-    """It is the same in format 1."""
+    """A tally from its JSON, which is the same in format 1."""
 
     def dice(rows: list[Any]) -> tuple[SeenDie, ...]:
         return tuple(

@@ -54,7 +54,7 @@ def is_damage(error: BaseException) -> bool:
 
 
 def connect(uri: str = "", timeout: float = 2) -> sqlite3.Connection:
-    """Without a URI, to a temporary database. Text comes as bytes, since damaged text may not decode."""
+    """Connects to a URI, or else to a temporary database. Text comes as bytes, since damaged text may not decode."""
     connection = sqlite3.connect(uri, uri=True, timeout=timeout, isolation_level=None, check_same_thread=False)
     connection.text_factory = bytes
     return connection
@@ -82,7 +82,7 @@ def create_tables(connection: sqlite3.Connection) -> None:
 
 
 def version_of(connection: sqlite3.Connection) -> int:
-    """Raises `TooNew`, or `Damaged` if the file is no game log."""
+    """The log's format. Raises `TooNew`, or `Damaged` if the file is no game log."""
     version: int = connection.execute("PRAGMA user_version").fetchone()[0]
     if version > FORMAT_VERSION:
         raise TooNew(f"a newer release wrote it, in format {version}")
@@ -105,7 +105,7 @@ def _uri(path: Path, options: str) -> str:
 
 
 def open_to_write(path: Path, timeout: float) -> sqlite3.Connection:
-    """Of either format. `timeout` is how long to wait for another process's lock."""
+    """A connection to a log of either format. `timeout` is how long to wait for another process's lock."""
     with closed_on_error(connect(_uri(path, "mode=rw"), timeout)) as connection:
         version_of(connection)
         connection.execute("PRAGMA journal_mode = WAL")
@@ -115,7 +115,7 @@ def open_to_write(path: Path, timeout: float) -> sqlite3.Connection:
 
 
 def open_to_read(path: Path) -> sqlite3.Connection:
-    """Checks neither the format nor the tables."""
+    """A read-only connection, also on a full or read-only disk. The format and the tables are not checked."""
     try:
         with closed_on_error(connect(_uri(path, "mode=ro"))) as connection:
             connection.execute("PRAGMA user_version")

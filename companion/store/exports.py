@@ -30,7 +30,7 @@ def as_notation(game: PastGame) -> str:
 
 
 def as_csv(games: Iterable[GameResult]) -> Iterator[str]:
-    """One piece for each game. The byte order mark tells spreadsheets that it is UTF-8."""
+    """The CSV, in one piece for each game. The byte order mark tells spreadsheets that it is UTF-8."""
     pieces = (_lines(_rows(game)) for game in games)
     yield "\ufeff" + _lines([COLUMNS]) + next(pieces, "")  # so that a log that cannot be opened gives no headings
     yield from pieces
@@ -43,7 +43,7 @@ def _lines(rows: Iterable[Iterable[object]]) -> str:
 
 
 def _rows(game: GameResult) -> Iterator[tuple[object, ...]]:
-    """One for each player in each round. The last round has the winner, also where the others left after it."""
+    """A row for each player in each round. The last round has the winner, also where the others left after it."""
     about, winner = (game.number, game.started, game.rules), _text_cell(game.winner or "")
     for verdict in game.verdicts:
         names, lost = {seat.id: _text_cell(seat.name) for seat in verdict.seats}, dict(verdict.lost)

@@ -35,7 +35,7 @@ def check_tables(old: sqlite3.Connection) -> None:
 
 
 def converted_rows(old: sqlite3.Connection) -> Iterator[Json]:
-    """Whatever cannot be read costs only the game or the preference that it is in."""
+    """Every row of the new log. Whatever cannot be read costs only the game or the preference that it is in."""
     found = (*_select(old, "SELECT id FROM games"), *_select(old, "SELECT DISTINCT game FROM steps"))
     numbers = sorted({number for (number,) in found if isinstance(number, int) and 0 < number < HIGHEST_NUMBER})
     for number in numbers:
@@ -48,7 +48,7 @@ def converted_rows(old: sqlite3.Connection) -> Iterator[Json]:
 
 
 def _select(old: sqlite3.Connection, query: str, *values: object) -> list[Any]:
-    """The rows up to the first damaged place."""
+    """The query's rows, up to the first damaged place."""
     rows = []
     try:
         for row in old.execute(query, values):
@@ -89,7 +89,7 @@ def _setup(data: Any) -> Setup:
 
 
 def _preference_rows(text: bytes) -> Iterator[Json]:
-    """They are checked when they are read, as in format 2. So a set-up that cannot be converted is stored as null."""
+    """A row for each preference. They are checked when they are read, so a bad set-up is stored as null."""
     data: Json = {}
     setup = None
     with contextlib.suppress(Damaged), as_damage("the preferences"):
@@ -101,7 +101,7 @@ def _preference_rows(text: bytes) -> Iterator[Json]:
 
 
 class _Replay:
-    """One old step may become several new ones, so an old undo may take back several."""
+    """Converts one game step by step. An old step may become several new ones, which its undo takes back together."""
 
     def __init__(self, setup: Setup, started: str) -> None:
         self.game = StoredGame([Entry(Started(setup), started, None)], begin(setup))
@@ -122,7 +122,7 @@ class _Replay:
         self.game.entries.append(Entry(step, None, None))
 
     def _undo(self) -> None:
-        """Format 1 never went back from a count to waiting for the camera, but on to before that."""
+        """Converts an undo. Format 1 never went back from a count to waiting for the camera, but on to before that."""
         record = self.game.record
         count = self._standing.pop()
         while record.tally != NOT_COUNTED:
@@ -160,7 +160,7 @@ class _Replay:
         raise ValueError("there is no such step")
 
     def _dialled(self, bid: PlaceBid) -> list[steps.Step]:
-        """A corrected call wholly replaced the last, even where that had given a placed bid to another player."""
+        """The steps that make this the standing bid. A corrected call also gave a placed bid its bidder back."""
         record = self.game.record
         before = next(each for each in record.backwards() if not (each.call or isinstance(each.step, steps.BidDialled)))
         placed = before.game.last_bid
@@ -169,7 +169,7 @@ class _Replay:
         return [] if bid in record.game.moves[-1:] else [steps.BidDialled(bid)]
 
     def _reseated(self, players: list[Any], opener: int, ids: dict[str, SeatId]) -> steps.Reseated:
-        """It voided the whole round. Whoever it took the last dice from had left."""
+        """Converts a change of seats. It voided the whole round, and whoever lost their last dice by it had left."""
         record = self.game.record
         seats = tuple(Seat(ids.setdefault(name, len(ids) + 1), name, dice) for name, dice in players)
         check_seats(seats, seats[opener].id, fewest_dice=0)

@@ -26,7 +26,7 @@ log = logging.getLogger(__name__)
 
 
 class GameLog:
-    """Raises `AlreadyRunning` if another referee has the folder. All other trouble is posted, and play goes on."""
+    """The log of a running referee. Raises `AlreadyRunning` if another has the folder; other trouble is posted."""
 
     def __init__(self, folder: Path, post: Post) -> None:
         self._path, self._post = folder / database.FILE, post
@@ -48,7 +48,7 @@ class GameLog:
         return opened
 
     def write(self, effect: LogEffect, source: Source | None) -> None:
-        """Returns at once. It is saved when nothing more has come for a moment, or by `save`."""
+        """Queues an effect. It is saved when nothing more has come for a moment, or by `save`."""
         self._jobs.put((effect, datetime.now(UTC).isoformat(timespec="milliseconds"), source))
 
     def save(self) -> None:

@@ -23,7 +23,7 @@ Result = TypeVar("Result")
 
 
 class HistoryError(Exception):
-    """The message is one line, with the cause and the remedy."""
+    """Past games cannot be read or changed. The message is one line, with the cause and the remedy."""
 
 
 class NotStored(HistoryError):
@@ -63,7 +63,7 @@ class GameResult:
 
 
 class History:
-    """Where a method goes through several games, `warn` hears of each damaged one, and of damage to the whole file."""
+    """The games in one folder. `warn` hears of each damaged game that is skipped, and of a damaged file."""
 
     def __init__(
         self, folder: Path, photos: PhotoStore | None = None, warn: Callable[[HistoryError], None] = lambda _: None
@@ -72,7 +72,7 @@ class History:
         self.photos = photos or PhotoStore(folder)
 
     def migrate(self) -> None:
-        """Unless a referee has the log, or it cannot be written. An old log can be read all the same, only slower."""
+        """Migrates an old log, unless a referee has it or it cannot be written. It can be read all the same."""
         path = self.folder / database.FILE
         with suppress(*database.LOG_ERRORS):
             with closing(database.open_to_read(path)) as connection:
@@ -81,7 +81,7 @@ class History:
                 upkeep.open_log(self.folder).close()
 
     def games(self, most: int, before: int | None = None) -> list[PastGame | DamagedGame]:
-        """The newest first."""
+        """Up to `most` games with numbers below `before`, the newest first."""
         with self._reading() as reader:
             numbers = [number for number in reversed(reader.numbers()) if not before or number < before]
             return list(islice(_each(numbers, lambda number: _past_game(reader, number)), min(most, len(numbers))))
@@ -95,7 +95,7 @@ class History:
             return _only(reader, number, _result)
 
     def results(self) -> Iterator[GameResult]:
-        """The oldest first, and one at a time."""
+        """Every game, the oldest first, and one at a time."""
         with self._reading() as reader:
             yield from self._undamaged(_each(reader.numbers(), lambda number: _result(reader, number)))
 
@@ -113,7 +113,7 @@ class History:
             return sum(1 for _ in self._undamaged(_each(reader.numbers(), reader.game)))
 
     def delete(self, number: int) -> None:
-        """A damaged game too."""
+        """Deletes a game and its photos for good, also a damaged one."""
         photos: list[str] = []
         with self._reading() as reader, suppress(DamagedGame):
             game = _only(reader, number, LogReader.game)

@@ -18,7 +18,7 @@ Result = TypeVar("Result")
 
 
 class LogReader:
-    """A method about one game raises `Damaged` for a damaged one, and gives None for one that is not kept."""
+    """One connection to the log. A damaged game raises `Damaged`, and a withdrawn or deleted one gives None."""
 
     def __init__(self, folder: Path) -> None:
         self.file_damage: str | None = None  # if set, it reads from a temporary copy of what could be salvaged
@@ -32,13 +32,13 @@ class LogReader:
         self._connection.close()
 
     def numbers(self) -> list[int]:
-        """Of every game that was ever stored, in order. Two tables list them, so one damaged row hides none."""
+        """The numbers of all games ever stored, in order. Two tables list them, so one damaged row hides none."""
         query = "SELECT id FROM games UNION SELECT game FROM steps WHERE number = 0"
         rows = self._carefully(lambda: self._connection.execute(query).fetchall())
         return sorted(number for (number,) in rows if isinstance(number, int))
 
     def game(self, number: int) -> StoredGame | None:
-        """Reads and checks every step."""
+        """A whole game, with every step read and checked."""
         summary = self._carefully(lambda: self._stored_summary(number))
         if summary and not _is_kept(summary):
             return None
@@ -52,7 +52,7 @@ class LogReader:
         return game.summary(number) if game else None
 
     def intact_summaries(self) -> Iterator[Json]:
-        """Those of the kept games, in one quick pass, the newest first. For any other game, ask `summary`."""
+        """The kept games' summaries in one quick pass, the newest first. For any other game, ask `summary`."""
         query = "SELECT id, summary, checksum FROM games ORDER BY id DESC"
         for number, text, checksum in self._carefully(lambda: self._connection.execute(query).fetchall()):
             if (summary := read_row(text, checksum, game=number)) and summary["status"] == Status.KEPT:
@@ -71,7 +71,7 @@ class LogReader:
         return self._carefully(lambda: list(map(verdict, summary["verdicts"])))
 
     def preferences(self) -> dict[str, Json | None]:
-        """Each stored one's row by its name, or None where that is damaged."""
+        """Each stored preference's row by its name, or None where that is damaged."""
         query = "SELECT CAST(name AS TEXT), preference, checksum FROM preferences"
         rows = self._carefully(lambda: self._connection.execute(query).fetchall())
         found = (((name or b"").decode(errors="replace"), read_row(text, checksum)) for name, text, checksum in rows)
@@ -109,7 +109,7 @@ class LogReader:
         self._connection = _temporary_log(lambda copy: salvage(self._path, copy))
 
     def _carefully(self, read: Callable[[], Result]) -> Result:
-        """What looks like a damaged row may be a damaged index or page. Then it is read again from a salvaged copy."""
+        """Calls `read`. If that meets damage, the fault may be in an index or a page, so it tries a salvaged copy."""
         for is_last_try in (False, True):
             try:
                 return read()

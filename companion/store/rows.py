@@ -34,7 +34,7 @@ def is_intact(text: object, checksum: object) -> bool:
 
 
 def read_row(text: bytes, checksum: bytes, **place: object) -> Json | None:
-    """None if the checksum is wrong, or if the row is not the one for that place, such as game=2, step=7."""
+    """A row's data, or None if its checksum is wrong or it is not the row for that place, such as game=2, step=7."""
     if not is_intact(text, checksum):
         return None
     data: Json = json.loads(text.decode())
@@ -42,7 +42,7 @@ def read_row(text: bytes, checksum: bytes, **place: object) -> Json | None:
 
 
 def write_rows(connection: sqlite3.Connection, rows: Iterable[Json]) -> None:
-    """Puts each in the table and the place that it names."""
+    """Stores each row with its checksum, in the table and the place that it names."""
     for data in rows:
         text = json.dumps(data, separators=(",", ":"), default=str)
         sealed = text, _checksum(text.encode()).decode()

@@ -50,7 +50,7 @@ def _recency(summary: Json) -> tuple[bool, int]:
 
 
 def _rows_anywhere(path: Path) -> Iterator[Json]:
-    """What SQLite can still reach comes last, since it is the newest where there are several."""
+    """Every intact row of the log. Those that SQLite can still reach come last, since they are the newest."""
     for file in (path, Path(f"{path}-wal")):
         if file.exists() and file.stat().st_size:
             yield from _rows_in_bytes(file)
@@ -61,7 +61,7 @@ def _rows_anywhere(path: Path) -> Iterator[Json]:
 
 
 def _rows_in_bytes(file: Path) -> Iterator[Json]:
-    """This needs neither the file's header nor its tables. It misses only a row that is longer than a page."""
+    """The rows that a search of the raw file finds. It misses only a row that is longer than a page."""
     decoder = json.JSONDecoder()
     with file.open("rb") as opened, mmap.mmap(opened.fileno(), 0, access=mmap.ACCESS_READ) as content:
         for candidate in [match.span(1) for match in _ROW.finditer(content)]:

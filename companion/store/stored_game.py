@@ -55,7 +55,7 @@ class StoredGame:
         yield self.summary(number)
 
     def summary(self, number: int) -> Json:
-        """All of it follows from the steps. Its count of them shows when the last ones are lost."""
+        """The game's row in the table `games`. Its count of the steps shows when the last ones are lost."""
         record, verdicts = self.record, self.record.verdicts()
         # A round that was undone and settled again has several verdicts, and the last of them stands.
         settled = {e.step.verdict.round: at for at, e in enumerate(self.entries) if isinstance(e.step, Settled)}

@@ -27,7 +27,7 @@ def open_log(folder: Path, timeout: float = 2, on_migrating: Callable[[], None] 
 
 
 def _migrate(connection: sqlite3.Connection, path: Path, on_migrating: Callable[[], None]) -> None:
-    """In one transaction. Until it is committed, a second connection goes on seeing the old tables."""
+    """Converts format 1 in one transaction. Until that ends, a second connection goes on seeing the old tables."""
     with database.transaction(connection), closing(database.open_to_read(path)) as old:
         if database.version_of(connection) != 1:  # another process was quicker
             return

@@ -79,7 +79,7 @@ class LogWriter:
         return None if was_open else self._opened
 
     def close(self) -> None:
-        """The last chance to save, so it waits for a lock."""
+        """Saves and disconnects. This is the last chance, so it waits a little for a lock."""
         deadline = time.monotonic() + LOCK_PATIENCE_SECONDS
         self.save()
         while self.is_behind and not self._has_warned and time.monotonic() < deadline:
@@ -115,7 +115,7 @@ class LogWriter:
         self._saved_steps = {key: len(game.entries) for key, game in self._games.items()}
 
     def _forget_deleted(self, connection: sqlite3.Connection, numbered_from: int) -> None:
-        """`bluff games delete` runs in another process, and leaves only its mark in the log."""
+        """Drops and reports each game in play that another process has marked as deleted."""
         for key in list(self._games):
             number = numbered_from + key
             found = connection.execute("SELECT summary, checksum FROM games WHERE id = ?", (number,)).fetchone()
@@ -155,14 +155,14 @@ class LogWriter:
         return self._opened
 
     def _drop_preferences_but(self, names: list[str]) -> None:
-        """So that a bad one is reported once, and not at every start."""
+        """Removes the other preferences from the file, so that a bad one is not reported at every start."""
         if self._connection:
             with suppress(sqlite3.Error), database.transaction(self._connection):
                 self._connection.execute("DELETE FROM preferences")
                 write_rows(self._connection, (self._preferences[name] for name in names))
 
     def _file_identities(self) -> tuple[object, ...]:
-        """Changes when the log or its write-ahead file is deleted, replaced or emptied."""
+        """A value that changes when the log or its write-ahead file is deleted, replaced or emptied."""
         try:
             log, journal = self._path.stat(), Path(f"{self._path}-wal").stat()
         except FileNotFoundError:
@@ -170,7 +170,7 @@ class LogWriter:
         return log.st_ino, journal.st_ino, log.st_size > 0
 
     def _restore(self, connection: sqlite3.Connection) -> None:
-        """The open connection can still read a deleted file, so nothing is lost."""
+        """Writes a removed log again, from the open connection, which can still read it."""
         database.check_structure(connection)
         database.write_replacement(self._path, connection.backup)
         self._disconnect()

@@ -11,7 +11,7 @@ KINDS = {".html": "text/html", ".css": "text/css", ".js": "text/javascript", ".s
 
 
 def file_routes(folder: Path, also: tuple[Path, ...] = ()) -> list[web.RouteDef]:
-    """Only the files that are there at the start, by name: no path from a request ever reaches the disk."""
+    """Routes for the files that are in the folder at the start. No path from a request ever reaches the disk."""
     files = {path.name: path for path in (*also, *folder.iterdir()) if path.suffix in KINDS}
 
     async def serve(request: web.Request) -> web.Response:

@@ -82,7 +82,7 @@ class PastGames:
         return web.Response(text=text, content_type="text/csv", headers=_attachment(f"bluff-{game.number}.csv"))
 
     async def _all_as_csv(self, request: web.Request) -> web.StreamResponse:
-        """Sent a few games at a time, so that it needs little memory and can be broken off at any moment."""
+        """Streams every game, a few at a time, so that it needs little memory and can be broken off."""
         response = web.StreamResponse(headers=_attachment("bluff.csv") | {"Content-Type": "text/csv; charset=utf-8"})
         pieces = exports.as_csv(self._history.results())
         with contextlib.suppress(ConnectionError):

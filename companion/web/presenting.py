@@ -109,7 +109,7 @@ class Presenter:
         }
 
     def _game(self, record: Record, shown: ShownBid | None) -> Json:
-        """A player is given by their seat's id, and `players` has the names."""
+        """The game in play. A player is given by their seat's id, and `players` has the names."""
         game, rules = record.game, record.game.rules
         about = self.winner(record) | {
             "title": self.words(rules.title),

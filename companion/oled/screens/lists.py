@@ -40,7 +40,7 @@ def opening(overlay: Overlay) -> Change:
 
 
 def next_choice(choices: Sequence[Choice], current: Choice) -> Choice:
-    """After the last comes the first again."""
+    """The choice after the current one, or after the last the first."""
     return choices[(choices.index(current) + 1) % len(choices)]
 
 

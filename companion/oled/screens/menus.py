@@ -40,7 +40,7 @@ class Menu(Overlay):
 
 
 def _finishing(action: actions.Action) -> Change:
-    """Does it, and closes every menu."""
+    """A change that performs the action and closes every menu."""
     return lambda console: console.doing(action).with_overlays()
 
 

@@ -57,7 +57,7 @@ def _player_rows(setup: Setup) -> list[Row]:
 
 
 def _one_more_player(setup: Setup) -> Change:
-    """After eight it starts again at two."""
+    """Adds a player named by a letter. After eight players it starts again at two."""
     if len(setup.seats) == MAX_PLAYERS:
         return doing(*(Leave(seat.id) for seat in setup.seats[MIN_PLAYERS:]))
     taken, letters = {name_key(seat.name) for seat in setup.seats}, string.ascii_uppercase[len(setup.seats) :]

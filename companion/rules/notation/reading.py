@@ -42,7 +42,7 @@ class NotationError(ValueError):
 
 
 def play_through(text: str, read_photo: PhotoReader) -> Iterator[tuple[Game, Event | None]]:
-    """The game as it starts, and after each event. `read_photo` may raise ValueError."""
+    """Yields the game as it starts, and after each event. `read_photo` may raise ValueError."""
     header, stated = Setup(()), set[str]()
     game: Game | None = None
     has_begun = False
@@ -119,7 +119,7 @@ def _players(words: Sequence[Word], seats: Sequence[Seat]) -> list[tuple[str, in
 
 
 def _reseat(game: Game, words: Sequence[Word], ids: dict[str, SeatId]) -> Reseat:
-    """Adds each newcomer to `ids`."""
+    """The event for the words after `seats`. Each newcomer is added to `ids`."""
     ids.update((name_key(seat.name), seat.id) for seat in game.seats)
     seats = tuple(
         Seat(ids.setdefault(name_key(name), len(ids) + 1), name, dice) for name, dice in _players(words, game.seats)
