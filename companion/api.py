@@ -1,6 +1,5 @@
 """The public Python interface: the names in `__all__`, with their documented attributes. See docs/api.md."""
 
-import math
 import numbers
 import os
 import threading
@@ -8,7 +7,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, SupportsInt, cast
 
 from companion.rules import events, odds, play
 from companion.rules.bid import MAX_DICE, MAX_PLAYERS
@@ -186,4 +185,4 @@ def _whole_number(value: object, what: str) -> int:
         raise TypeError(f"{what} must be a whole number, not {type(value).__name__}")
     if value % 1 != 0:
         raise Refused(say("{value} is not a whole number", value=value))
-    return math.floor(float(value))
+    return int(cast(SupportsInt, value))

@@ -74,9 +74,9 @@ class PageServed:
 
 @dataclass(frozen=True)
 class LogOpened:
-    """The log could be read for the first time. That is at the start, unless the disk failed then."""
+    """The log has been read. That is at the start, unless the disk failed then or another log has taken its place."""
 
-    highest_number: int
+    highest_number: int  # new games are numbered from here on
     newest: tuple[int, Record] | None  # the newest game, and its number
     preferences: Mapping[str, Any]  # by field of `Preferences`
 

@@ -1,9 +1,10 @@
 """The log's SQLite file: its tables, its version, and how it is opened and replaced."""
 
 import itertools
+import os
 import sqlite3
 from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 from companion.store.folders import sync_folder
@@ -98,6 +99,13 @@ def check_structure(connection: sqlite3.Connection) -> None:
         raise Damaged("its structure is broken")
 
 
+def check_header(path: Path) -> None:
+    """Raises `Damaged` for the one fault that SQLite takes for a read-only file. No connection may be open."""
+    with path.open("rb") as file:
+        if file.read(20)[18:19] > b"\2":
+            raise Damaged("its header is broken")
+
+
 def _uri(path: Path, options: str) -> str:
     if not path.stat().st_size:  # SQLite would take it for a new database, and delete its write-ahead file
         raise Damaged("it is empty")
@@ -151,6 +159,10 @@ def write_replacement(path: Path, fill: Callable[[sqlite3.Connection], object]) 
     except BaseException:
         unfinished.unlink(missing_ok=True)
         raise
+    with suppress(OSError, AttributeError):  # after a repair under sudo, the service must still be able to write
+        model = (path if path.exists() else path.parent).stat()
+        unfinished.chmod(model.st_mode & 0o666)
+        os.chown(unfinished, model.st_uid, model.st_gid)
     unfinished.rename(path.with_suffix(".new"))
     sync_folder(path.parent)
 

@@ -7,6 +7,7 @@ are stored from then on. tests/store/release-1 holds what they must come to, wha
 import contextlib
 import json
 import sqlite3
+from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any
 
@@ -36,19 +37,25 @@ def check_tables(old: sqlite3.Connection) -> None:
 
 def converted_rows(old: sqlite3.Connection) -> Iterator[Json]:
     """Every row of the new log. Whatever cannot be read costs only the game or the preference that it is in."""
-    found = (*_select(old, "SELECT id FROM games"), *_select(old, "SELECT DISTINCT game FROM steps"))
-    numbers = sorted({number for (number,) in found if isinstance(number, int) and 0 < number < HIGHEST_NUMBER})
+    # The table and its index each say which steps there are, so damage to one of them cannot shorten a game unnoticed.
+    in_table, table_is_whole = _select(old, "SELECT game, number, rowid FROM steps NOT INDEXED")
+    in_index, index_is_whole = _select(old, "SELECT game, number, rowid FROM steps ORDER BY game, number")
+    places: dict[int, dict[int, int]] = defaultdict(dict)  # by game and step: its rowid
+    for number, index, rowid in in_index + in_table:
+        places[number][index] = rowid
+    found = {*places, *(number for (number,) in _select(old, "SELECT id FROM games")[0])}
+    numbers = sorted(number for number in found if isinstance(number, int) and 0 < number < HIGHEST_NUMBER)
     for number in numbers:
-        yield from _game_rows(old, number)
-    for (last,) in _select(old, "SELECT seq FROM sqlite_sequence WHERE name = 'games'"):
+        yield from _game_rows(old, number, places[number], is_complete=table_is_whole or index_is_whole)
+    for (last,) in _select(old, "SELECT seq FROM sqlite_sequence WHERE name = 'games'")[0]:
         if isinstance(last, int) and max(numbers, default=0) < last < HIGHEST_NUMBER:
             yield marker(last, Status.DELETED)
-    for (text,) in _select(old, "SELECT preferences FROM preferences"):
+    for (text,) in _select(old, "SELECT preferences FROM preferences")[0]:
         yield from _preference_rows(text)
 
 
-def _select(old: sqlite3.Connection, query: str, *values: object) -> list[Any]:
-    """The query's rows, up to the first damaged place."""
+def _select(old: sqlite3.Connection, query: str, *values: object) -> tuple[list[Any], bool]:
+    """The query's rows up to the first damaged place, and whether these are all."""
     rows = []
     try:
         for row in old.execute(query, values):
@@ -56,21 +63,23 @@ def _select(old: sqlite3.Connection, query: str, *values: object) -> list[Any]:
     except LOG_ERRORS as error:
         if not is_damage(error):
             raise
-    return rows
+        return rows, False
+    return rows, True
 
 
-def _game_rows(old: sqlite3.Connection, number: int) -> list[Json]:
-    heads = _select(old, "SELECT started, setup, withdrawn FROM games WHERE id = ?", number)
-    stored = _select(old, "SELECT number, step FROM steps WHERE game = ? ORDER BY number", number)
+def _game_rows(old: sqlite3.Connection, number: int, places: dict[int, int], *, is_complete: bool) -> list[Json]:
+    heads = _select(old, "SELECT started, setup, withdrawn FROM games WHERE id = ?", number)[0]
+    query = "SELECT number, step FROM steps WHERE rowid = ?"
+    stored = [row for rowid in places.values() for row in _select(old, query, rowid)[0]]
     try:
         with as_damage("a game"):
             ((started, setup, withdrawn),) = heads
-            if [index for index, _ in stored] != list(range(len(stored))):
+            if not is_complete or sorted(index for index, _ in stored) != list(range(len(places))):
                 raise Damaged("a step is missing")
             replay = _Replay(_setup(json.loads(setup)), started.decode())
-            for _, text in stored:
+            for _, text in sorted(stored):
                 replay.take(json.loads(text))
-            if withdrawn:
+            if withdrawn and replay.game.record.step is None:  # a game in which a step stands cannot have been
                 replay.game.entries.append(Entry(Withdrawn(), None, None))
             return list(replay.game.rows(number))
     except Damaged:

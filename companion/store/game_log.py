@@ -5,6 +5,7 @@ import logging
 import os
 import queue
 import threading
+import time
 from collections.abc import Callable
 from datetime import UTC, datetime
 from pathlib import Path
@@ -38,6 +39,7 @@ class GameLog:
         self._jobs = queue.SimpleQueue[_Job]()
         self._last_wait = threading.Event()
         self._last_wait.set()
+        self._checkpoint_at = 0.0
         self._thread = threading.Thread(target=self._run, name="log", daemon=True)
 
     def open(self, on_migrating: Callable[[], None] = lambda: None) -> LogOpened | None:
@@ -100,3 +102,6 @@ class GameLog:
                 self._post(opened)
             if isinstance(job, threading.Event):
                 job.set()
+            if time.monotonic() >= self._checkpoint_at:
+                self._writer.file.checkpoint()
+                self._checkpoint_at = time.monotonic() + CHECK_SECONDS

@@ -73,11 +73,8 @@ class History:
 
     def migrate(self) -> None:
         """Migrates an old log, unless a referee has it or it cannot be written. It can be read all the same."""
-        path = self.folder / database.FILE
         with suppress(*database.LOG_ERRORS):
-            with closing(database.open_to_read(path)) as connection:
-                is_old = database.version_of(connection) < database.FORMAT_VERSION
-            if is_old and not is_claimed(self.folder):
+            if self._is_old() and not is_claimed(self.folder):
                 upkeep.open_log(self.folder).close()
 
     def games(self, most: int, before: int | None = None) -> list[PastGame | DamagedGame]:
@@ -115,12 +112,14 @@ class History:
     def delete(self, number: int) -> None:
         """Deletes a game and its photos for good, also a damaged one."""
         photos: list[str] = []
-        with self._reading() as reader, suppress(DamagedGame):
+        with self._explained(), closing(LogReader(self.folder)) as reader, suppress(DamagedGame):
             game = _only(reader, number, LogReader.game)
             tallies = [entry.step.tally for entry in game.entries if isinstance(entry.step, Counted)]
             photos = [seen.photo for tally in tallies for seen in tally.sightings if seen.photo]
         with self._explained():
-            if reader.file_damage and not is_claimed(self.folder):
+            if is_claimed(self.folder) and (reader.file_damage or self._is_old()):
+                raise HistoryError("the log must first be brought up to date; restart the referee, and try again")
+            if reader.file_damage:
                 upkeep.repair(self.folder)
             with closing(upkeep.open_log(self.folder)) as connection:
                 with database.transaction(connection):
@@ -129,6 +128,10 @@ class History:
                 connection.execute("PRAGMA busy_timeout = 0")  # waiting here would lock the referee out
                 connection.execute("PRAGMA wal_checkpoint(TRUNCATE)")  # the write-ahead file still holds the game
             self.photos.delete(number, photos)
+
+    def _is_old(self) -> bool:
+        with closing(database.open_to_read(self.folder / database.FILE)) as connection:
+            return database.version_of(connection) < database.FORMAT_VERSION
 
     def _undamaged(self, found: Iterable[Result | DamagedGame]) -> Iterator[Result]:
         for each in found:

@@ -18,6 +18,15 @@ _NAME = re.compile(r"[0-9]{6,12}-[0-9a-f]{12}\.jpg")
 log = logging.getLogger(__name__)
 
 
+def _game_of(path: Path) -> int:
+    return int(path.name.partition("-")[0])
+
+
+def newest_photographed_game(state: Path) -> int:
+    """The highest number of a game that has a stored photo, or 0."""
+    return max((_game_of(path) for path in (state / PHOTOS).glob("*.jpg") if _NAME.fullmatch(path.name)), default=0)
+
+
 class PhotoStore:
     def __init__(self, state: Path, keep: bool = True, limit_mb: float = 200) -> None:
         self._folder, self._keep, self._limit = state / PHOTOS, keep, limit_mb * 10**6
@@ -79,7 +88,7 @@ class PhotoStore:
     def _prune(self) -> None:
         """Deletes the oldest photos until the rest fit the limit. Age goes by game, since the clock may jump."""
         photos = [(path, path.stat()) for path in self._folder.iterdir() if _NAME.fullmatch(path.name)]
-        photos.sort(key=lambda photo: (int(photo[0].name.partition("-")[0]), photo[1].st_mtime_ns), reverse=True)
+        photos.sort(key=lambda photo: (_game_of(photo[0]), photo[1].st_mtime_ns), reverse=True)
         used = 0
         for path, facts in photos:
             used += facts.st_size

@@ -139,6 +139,7 @@ class LogReader:
             raise Damaged(f"step {[*rows, None].index(None)} cannot be read")
         with as_damage("a step"):
             game = StoredGame.from_rows(intact)
+            game.record.verdicts()
         return None if game.is_withdrawn else game
 
 

@@ -6,9 +6,10 @@ from contextlib import closing
 from pathlib import Path
 
 from companion.store import database, format_1
-from companion.store.photos import PHOTOS
+from companion.store.photos import newest_photographed_game
 from companion.store.rows import Damaged, write_rows
 from companion.store.salvage import salvage
+from companion.store.stored_game import Status, marker
 
 
 def open_log(folder: Path, timeout: float = 2, on_migrating: Callable[[], None] = lambda: None) -> sqlite3.Connection:
@@ -16,7 +17,7 @@ def open_log(folder: Path, timeout: float = 2, on_migrating: Callable[[], None] 
     path = folder / database.FILE
     database.finish_replacing(path)
     if not path.exists():
-        if Path(f"{path}-wal").exists() or any((folder / PHOTOS).glob("*.jpg")):
+        if Path(f"{path}-wal").exists() or newest_photographed_game(folder):
             raise Damaged("it is missing")
         database.write_replacement(path, database.create_tables)
         database.finish_replacing(path)
@@ -44,5 +45,17 @@ def _migrate(connection: sqlite3.Connection, path: Path, on_migrating: Callable[
 def repair(folder: Path) -> Path | None:
     """Replaces a damaged log by all that can be salvaged from it. Gives where the damaged file is kept."""
     path = folder / database.FILE
-    database.write_replacement(path, lambda new: salvage(path, new))
+
+    def fill(new: sqlite3.Connection) -> None:
+        salvage(path, new)
+        photographed = newest_photographed_game(folder)
+        if (
+            photographed
+            > new.execute(
+                "SELECT coalesce(max(game), 0) FROM (SELECT game FROM steps UNION SELECT id FROM games)"
+            ).fetchone()[0]
+        ):
+            write_rows(new, [marker(photographed, Status.DELETED)])  # or a new game would inherit a lost one's photos
+
+    database.write_replacement(path, fill)
     return database.finish_replacing(path)

@@ -10,13 +10,13 @@ from companion.game.effects import LogEffect, LogStart, LogSteps, LogWithdrawal,
 from companion.game.inputs import Fault, FaultCleared, GameDeleted, LogOpened, Notice, Post, Source
 from companion.store import database, upkeep
 from companion.store.codec import Json, Started, Withdrawn
+from companion.store.log_file import LogFile
 from companion.store.preferences import changed_rows, read_preference
 from companion.store.reader import LogReader
 from companion.store.rows import Damaged, read_row, write_rows
 from companion.store.stored_game import Entry, Status, StoredGame
 
 GAMES_IN_MEMORY = 3  # Back can return to the game before
-LOCK_WAIT_SECONDS = 0.05  # a tap waits for the first try, so that must be short
 LOCK_PATIENCE_SECONDS = 2  # a shorter lock is not worth a warning
 
 
@@ -28,9 +28,10 @@ class LogWriter:
     def __init__(self, folder: Path, post: Post) -> None:
         self.is_behind = False  # the last try failed
         self.on_migrating: Callable[[], None] = lambda: None
-        self._folder, self._path, self._post = folder, folder / database.FILE, post
-        self._connection: sqlite3.Connection | None = None
-        self._files: tuple[object, ...] = ()
+        self.file = LogFile(folder)
+        self._folder, self._post = folder, post
+        self._is_adopted = True
+        self._numbered_from = self._highest_number = 0
         self._opened: LogOpened | None = None
         self._games: dict[int, StoredGame] = {}  # by key
         self._saved_steps: dict[int, int] = {}  # likewise
@@ -84,46 +85,67 @@ class LogWriter:
         self.save()
         while self.is_behind and not self._has_warned and time.monotonic() < deadline:
             self.save()
-        self._disconnect()
+        self.file.disconnect()
 
     def _save(self) -> None:
-        if self._connection and self._files != self._file_identities():
-            self._restore(self._connection)
-        if self._connection is None:
-            if self._files and not self._path.exists():
+        if self.file.disconnect_if_changed():
+            self._post(Notice("history", "the game log was removed during play, and has been written again"))
+        connection = self.file.connection
+        if connection is None:
+            if self._saved_steps and not self.file.path.exists():
                 raise Damaged("it is missing")
-            self._connection = upkeep.open_log(self._folder, LOCK_WAIT_SECONDS, self.on_migrating)
-            self._files = self._file_identities()
-            # Whatever has become of the file meanwhile, the games in play are written whole.
-            self._saved_steps, self._unsaved_preferences = {}, set(self._preferences)
-        opened = self._opened or self._load(may_repair=True)
-        self._write(self._connection, opened.highest_number)
+            connection, self._is_adopted = self.file.connect(self.on_migrating), self._opened is None
+        if self._opened is None:
+            self._load(may_repair=True)
+        if not self._is_adopted:
+            self._adopt(connection)
+        self._write(connection)
 
-    def _write(self, connection: sqlite3.Connection, numbered_from: int) -> None:
-        self._forget_deleted(connection, numbered_from)
+    def _adopt(self, connection: sqlite3.Connection) -> None:
+        """Makes sure that the games in play are written whole to what may be another log, and over no other game."""
+        self._forget_deleted(connection)
+        highest = connection.execute("SELECT coalesce(max(id), 0) FROM games").fetchone()[0]
+        is_other_log = highest > self._highest_number
+        is_older_copy = False
+        for key, game in self._games.items():
+            query = "SELECT step, checksum FROM steps WHERE game = ? ORDER BY number"
+            stored = connection.execute(query, (self._numbered_from + key,)).fetchall()
+            start = read_row(*stored[0]) if stored else None
+            is_other_log |= start is not None and start.get("at") != game.entries[0].at
+            is_older_copy |= len(stored) < self._saved_steps.get(key, 0)
+        if is_other_log:
+            self._numbered_from = highest + 1 - min(self._games, default=1)
+            self._highest_number = highest
+            self._post(LogOpened(self._numbered_from, None, {}))
+        if is_other_log or is_older_copy:
+            self._post(Notice("history", "the game log was replaced during play; the game in play is added to it"))
+        self._saved_steps, self._unsaved_preferences, self._is_adopted = {}, set(self._preferences), True
+
+    def _write(self, connection: sqlite3.Connection) -> None:
         unsaved = [key for key, game in self._games.items() if len(game.entries) > self._saved_steps.get(key, 0)]
         if not (unsaved or self._unsaved_preferences):
             return
         with database.transaction(connection):
-            self._forget_deleted(connection, numbered_from)  # again, now that nobody else can write
+            self._forget_deleted(connection)
             for key in self._games.keys() & unsaved:
-                write_rows(connection, self._games[key].rows(numbered_from + key, self._saved_steps.get(key, 0)))
+                write_rows(connection, self._games[key].rows(self._numbered_from + key, self._saved_steps.get(key, 0)))
             write_rows(connection, (self._preferences[name] for name in self._unsaved_preferences))
         self._unsaved_preferences.clear()
+        self._highest_number = max([self._highest_number, *(self._numbered_from + key for key in self._games)])
         kept = [key for key, game in self._games.items() if not game.is_withdrawn][-GAMES_IN_MEMORY:]
         self._games = {key: self._games[key] for key in kept}
         self._saved_steps = {key: len(game.entries) for key, game in self._games.items()}
 
-    def _forget_deleted(self, connection: sqlite3.Connection, numbered_from: int) -> None:
+    def _forget_deleted(self, connection: sqlite3.Connection) -> None:
         """Drops and reports each game in play that another process has marked as deleted."""
         for key in list(self._games):
-            number = numbered_from + key
+            number = self._numbered_from + key
             found = connection.execute("SELECT summary, checksum FROM games WHERE id = ?", (number,)).fetchone()
             if found and read_row(*found, game=number, status=Status.DELETED):
                 del self._games[key]
                 self._post(GameDeleted(number))
 
-    def _load(self, *, may_repair: bool) -> LogOpened:
+    def _load(self, *, may_repair: bool) -> None:
         newest, notices = None, []
         with closing(LogReader(self._folder)) as reader:
             numbers, stored = reader.numbers(), reader.preferences()
@@ -145,42 +167,25 @@ class LogWriter:
         if bad := sorted(stored.keys() - values.keys()):
             notices.append(f"the stored {', '.join(bad)} cannot be used; the default takes its place")
             self._drop_preferences_but(list(values))
-        highest = max(numbers, default=0)
+        highest = self._numbered_from = self._highest_number = max(numbers, default=0)
         if newest:
             key = newest[0] - highest
             self._games, self._saved_steps[key] = {key: newest[1], **self._games}, len(newest[1].entries)
         for detail in notices:
             self._post(Notice("history", detail))
         self._opened = LogOpened(highest, newest and (newest[0], newest[1].record), values)
-        return self._opened
 
     def _drop_preferences_but(self, names: list[str]) -> None:
         """Removes the other preferences from the file, so that a bad one is not reported at every start."""
-        if self._connection:
-            with suppress(sqlite3.Error), database.transaction(self._connection):
-                self._connection.execute("DELETE FROM preferences")
-                write_rows(self._connection, (self._preferences[name] for name in names))
-
-    def _file_identities(self) -> tuple[object, ...]:
-        """A value that changes when the log or its write-ahead file is deleted, replaced or emptied."""
-        try:
-            log, journal = self._path.stat(), Path(f"{self._path}-wal").stat()
-        except FileNotFoundError:
-            return ()
-        return log.st_ino, journal.st_ino, log.st_size > 0
-
-    def _restore(self, connection: sqlite3.Connection) -> None:
-        """Writes a removed log again, from the open connection, which can still read it."""
-        database.check_structure(connection)
-        database.write_replacement(self._path, connection.backup)
-        self._disconnect()
-        aside = database.finish_replacing(self._path)
-        other = f"; the file in its place is now {aside.name}" if aside else ""
-        self._post(Notice("history", f"the game log was removed during play, and has been written again{other}"))
+        if self.file.connection:
+            with suppress(sqlite3.Error), database.transaction(self.file.connection):
+                self.file.connection.execute("DELETE FROM preferences")
+                write_rows(self.file.connection, (self._preferences[name] for name in names))
 
     def _repair(self, error: Exception) -> None:
-        self._disconnect()
+        self.file.disconnect()
         aside = upkeep.repair(self._folder)
+        self._saved_steps = {}
         cause = error if isinstance(error, Damaged) else "its structure is broken"
         kept = f"; the old file is {aside.name}" if aside else ""
         self._post(Notice("history", f"the game log was rebuilt ({cause}); see what is left under Games{kept}"))
@@ -189,17 +194,11 @@ class LogWriter:
         now = time.monotonic()
         self.is_behind, self._failing_since = True, self._failing_since or now
         is_locked = database.error_code(error) == sqlite3.SQLITE_BUSY
-        if not is_locked:
-            self._disconnect()
+        if not is_locked and self.file.path.exists():  # otherwise the connection is the last way to a removed log
+            self.file.disconnect()
         elif now - self._failing_since < LOCK_PATIENCE_SECONDS:
             return
         remedy = "close the program that has it open" if is_locked else f"check the room and rights in {self._folder}"
         remedy = "upgrade bluff" if isinstance(error, database.TooNew) else remedy
         self._has_warned = True
         self._post(Fault("log", f"games are not being saved ({error}); {remedy}"))
-
-    def _disconnect(self) -> None:
-        if self._connection:
-            with suppress(sqlite3.Error):
-                self._connection.close()
-        self._connection = None

@@ -120,6 +120,18 @@ def test_a_broken_file_is_rebuilt_with_every_game_and_the_old_one_is_kept(five_g
         assert games_in(folder) == games_in(five_games)
 
 
+def test_a_header_that_says_read_only_is_repaired(five_games, folder):
+    content = (folder / database.FILE).read_bytes()
+    (folder / database.FILE).write_bytes(content[:18] + b"\6" + content[19:])
+    assert [type(each) for each in reopened(folder)[1]] == [Notice] and games_in(folder) == games_in(five_games)
+
+
+def test_a_repair_keeps_the_files_rights(folder):
+    (folder / database.FILE).chmod(0o600)
+    upkeep.repair(folder)
+    assert (folder / database.FILE).stat().st_mode & 0o777 == 0o600
+
+
 def test_a_repair_brings_no_deleted_game_back(folder):
     History(folder).delete(2)
     (folder / database.FILE).write_bytes(bytes(100) + (folder / database.FILE).read_bytes()[100:])
@@ -140,6 +152,7 @@ def test_a_log_that_is_empty_foreign_or_missing_beside_its_photos_is_announced(t
     (tmp_path / ("photos/000001-0123456789ab.jpg" if content is None else database.FILE)).write_bytes(content or b"")
     found, posted = reopened(tmp_path)
     assert found.newest is None and [type(each) for each in posted] == [Notice] and reopened(tmp_path)[1] == []
+    assert found.highest_number == (content is None)
 
 
 def test_a_repair_that_a_power_cut_interrupted_is_finished(five_games, folder):

@@ -1,6 +1,7 @@
 """The log while a referee plays: what is written, and what happens when the disk is in the way."""
 
 import json
+import os
 import shutil
 import sqlite3
 import threading
@@ -18,7 +19,7 @@ from companion.store import database, game_log, writer
 from companion.store.folders import AlreadyRunning
 from companion.store.game_log import GameLog
 from companion.store.history import History, NoSuchGame
-from tests.logs import games_in, opened, played, reopened, run_sql, store, write
+from tests.logs import RELEASE_1, games_in, opened, played, reopened, run_sql, store, write
 from tests.rig import until
 from tests.table import Table
 
@@ -172,7 +173,7 @@ def test_a_stalled_disk_holds_up_only_the_first_tap(rig, monkeypatch):
     assert table.view.record.rounds()
 
 
-@pytest.mark.parametrize("removed", ["games.sqlite3", "games.sqlite3-wal", "games.sqlite3*", "."])
+@pytest.mark.parametrize("removed", ["games.sqlite3", "games.sqlite3*", "."])
 def test_a_log_that_is_removed_during_play_is_written_again(tmp_path, removed):
     folder, posted, table = tmp_path / "state", [], played(5).press("next")
     log = write(opened(folder, posted.append), table.effects)
@@ -183,9 +184,47 @@ def test_a_log_that_is_removed_during_play_is_written_again(tmp_path, removed):
     assert all(games_in(folder)[number] for number in range(1, 7)) and reopened(folder)[0].newest == (6, table.record)
 
 
+def settled(folder):
+    """Waits until the write-ahead file has been emptied into the log."""
+    until(lambda: not (folder / f"{database.FILE}-wal").stat().st_size)
+
+
+def test_the_write_ahead_file_holds_nothing_for_long(tmp_path):
+    table = played(2)
+    with closing(write(opened(tmp_path / "live", pytest.fail), table.effects)):
+        settled(tmp_path / "live")
+        shutil.copytree(tmp_path / "live", tmp_path / "cut", ignore=shutil.ignore_patterns("*-wal", "*-shm"))
+    assert reopened(tmp_path / "cut")[0].newest == (2, table.record)
+
+
+def restore(source, target):
+    with closing(sqlite3.connect(source)) as backup, closing(sqlite3.connect(target)) as log:
+        backup.backup(log)
+
+
+@pytest.mark.parametrize("put", [shutil.copyfile, os.replace, restore])
+@pytest.mark.parametrize(("backup", "number"), [("own", 2), ("another table's", 6), ("format 1", 8)])
+def test_a_log_that_is_put_in_place_during_play_gets_the_game_in_play(rig, tmp_path, put, backup, number):
+    store(tmp_path / "state", played(1))
+    if backup == "another table's":
+        store(tmp_path / "backup", played(4, "X=1 Y=1"))
+    else:
+        shutil.copytree(tmp_path / "state" if backup == "own" else RELEASE_1, tmp_path / "backup")
+    its_games, table = games_in(tmp_path / "backup"), rig(camera=False).press("next bluff")
+    settled(table.folder)
+    table.referee._log.save()
+    put(tmp_path / "backup" / database.FILE, table.folder / database.FILE)
+    until(lambda: "replaced" in getattr(table.screen, "body", ""))
+    table.press("next bluff up next").stop()
+    now = games_in(table.folder)
+    assert table.view.game == number and now[number][0] == table.view.record and table.view.record.rounds()
+    assert all(now[each] == game for each, game in its_games.items())
+
+
 def test_a_log_that_is_emptied_during_play_keeps_the_game_in_play(tmp_path):
     posted, table = [], evening()
     log = write(opened(tmp_path, posted.append), table.effects)
+    settled(tmp_path)
     (tmp_path / database.FILE).write_bytes(b"")
     play_on(log, table, actions.CallBluff()).close()
     assert isinstance(posted[0], Notice) and reopened(tmp_path)[0].newest == (1, table.record)

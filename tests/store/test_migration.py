@@ -14,7 +14,7 @@ import pytest
 from companion.game.transcript import write_record
 from companion.store import database
 from companion.store.folders import claim
-from companion.store.history import History
+from companion.store.history import History, HistoryError
 from tests.logs import RELEASE_1, games_in, reopened, run_sql
 
 PRINTED = json.loads((RELEASE_1 / "printed.json").read_text("utf-8"))
@@ -87,6 +87,8 @@ def test_a_log_that_a_referee_of_the_release_has_open_is_read_and_not_touched(fo
     before = games_in(folder)
     claim(folder)
     History(folder).migrate()
+    with pytest.raises(HistoryError, match="restart the referee"):
+        History(folder).delete(1)
     assert version(folder) == 1 and len(before) == 4 and all(before.values())
 
 
@@ -142,6 +144,15 @@ def test_an_old_log_with_a_broken_structure_is_salvaged(folder):
     whole, path = games_in(folder), folder / database.FILE
     path.write_bytes(path.read_bytes().replace(b"TABLE sqlite_sequence", b"TABLF sqlite_sequence"))
     assert len(reopened(folder)[1]) == 1 and games_in(folder) == whole and (folder / "damaged-1.sqlite3").exists()
+
+
+@pytest.mark.parametrize(("byte", "bit"), [(12354, 3), (16505, 6), (3709, 2), (115, 1), (7383, 0), (7772, 0)])
+def test_a_flipped_bit_in_an_old_log_shortens_and_hides_no_game(folder, byte, bit):
+    whole, content = games_in(folder), bytearray((folder / database.FILE).read_bytes())
+    content[byte] ^= 1 << bit
+    (folder / database.FILE).write_bytes(content)
+    reopened(folder)
+    assert all(games_in(folder)[number] in (None, game) for number, game in whole.items())
 
 
 def opened_from_dump(folder, name):
