@@ -6,6 +6,7 @@ from companion.game.effects import Sound
 from companion.game.evening import Evening
 from companion.rules.bid import Bid
 from companion.rules.events import PlaceBid, ShowDice
+from companion.rules.game import Game
 
 
 def _as_move(evening: Evening, action: PlaceBid | DialBid | ConfirmBid) -> PlaceBid:
@@ -19,7 +20,16 @@ def place(evening: Evening, action: PlaceBid) -> Evening:
 
 def dial(evening: Evening, action: DialBid | ConfirmBid) -> Evening:
     move = _as_move(evening, action)
-    return evening if evening.game.moves[-1:] == (move,) else evening.taking(steps.BidDialled(move))
+    if evening.game.moves[-1:] == (move,):
+        return evening
+    return evening.taking(dialled_step(evening.record.game_below_dial, move))
+
+
+def dialled_step(below: Game, move: PlaceBid) -> steps.BidDialled:
+    """The step that puts this bid on top of that game's or, if it is the same bid, gives that one to this player."""
+    if move.bid == below.bid and not below.must_raise:
+        return steps.BidDialled(move, len(below.moves) - 1, is_placed=True)
+    return steps.BidDialled(move, len(below.moves))
 
 
 def confirm(evening: Evening, action: ConfirmBid) -> Evening:

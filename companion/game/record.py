@@ -14,7 +14,7 @@ from companion.game import steps
 from companion.game.names import Names, labelled, labelled_verdict, with_name
 from companion.game.steps import Called, Reseated, Settled, Step
 from companion.game.tally import NOT_COUNTED, Tally
-from companion.rules.events import Move, PlaceBid, SeatId, Setup
+from companion.rules.events import Move, SeatId, Setup
 from companion.rules.game import Game, Verdict
 from companion.rules.play import next_round
 from companion.rules.rule_sets import rule_set
@@ -46,8 +46,9 @@ class Record:
 
     @property
     def game_below_dial(self) -> Game:
-        """The game without a bid that is only dialled. Its bid is the lowest that the dial can show."""
-        return replace(self.game, moves=self.game.moves[:-1]) if self.bid_is_dialled else self.game
+        """The game without the bid that the dial would replace: a dialled one or, with the cups up, any."""
+        is_replaced = self.bid_is_dialled or (self.call and not self.game.must_raise)
+        return replace(self.game, moves=self.game.moves[:-1]) if is_replaced else self.game
 
     @property
     def game_to_bid_on(self) -> Game:
@@ -105,8 +106,9 @@ def advance(record: Record, step: Step) -> Record:
     match step:
         case steps.BidPlaced(bid):
             return _with_move(after, record.game_to_bid_on, bid)
-        case steps.BidDialled(bid):
-            return _with_dialled_bid(after, bid)
+        case steps.BidDialled(bid, after_moves, is_placed):
+            below = replace(record.game, moves=record.game.moves[:after_moves])
+            return _with_move(after, below, bid, dialled=not is_placed)
         case steps.BidConfirmed():
             return replace(after, tally=record.tally.for_bid(record.game.bid))
         case steps.DiceShown(show):
@@ -138,13 +140,6 @@ def _step_back(record: Record) -> Record:
 def _with_move(record: Record, game: Game, move: Move, *, dialled: bool = False) -> Record:
     moved = replace(game, moves=(*game.moves, move))
     return replace(record, game=moved, bid_is_dialled=dialled, verdict_showing=False)
-
-
-def _with_dialled_bid(record: Record, bid: PlaceBid) -> Record:
-    below = record.game_below_dial
-    if bid.bid == below.bid and not below.must_raise:  # the dial is back on the placed bid, and only says whose it is
-        return _with_move(record, replace(below, moves=below.moves[:-1]), bid)
-    return _with_move(record, below, bid, dialled=True)
 
 
 def _with_names(record: Record, game: Game, names: Names) -> Record:

@@ -8,7 +8,8 @@ from companion.game.effects import Sound
 from companion.game.evening import Evening
 from companion.game.record import Record, begin
 from companion.game.starting import with_setup
-from companion.game.steps import Renamed, Reseated
+from companion.game.steps import Counted, Renamed, Reseated
+from companion.game.tally import NOT_COUNTED
 from companion.rules.bid import MAX_DICE, MAX_PLAYERS
 from companion.rules.events import Seat, SeatId, Setup
 from companion.rules.phrase import Refused, say
@@ -36,9 +37,20 @@ def change_game(evening: Evening, change: SeatChange) -> Evening:
     void = frozenset(move.player for move in game.moves if move.player not in still_in or len(still_in) == 1)
     try:
         changed = evening.taking(replace(seating, void=void))
-    except Refused as refusal:
-        raise Refused(say("Finish this round first, or undo its bids. {why}", why=refusal.why)) from None
+    except Refused:
+        raise Refused(say("The bids so far would not be allowed then: finish this round first")) from None
+    if _has_outdated_picture(changed.record):
+        return changed.taking(Counted(NOT_COUNTED))
     return changed.causing(Sound.WINNER) if changed.game.winner else changed
+
+
+def _has_outdated_picture(record: Record) -> bool:
+    """True if the camera should count again: its picture no longer fits the dice, and no player has worked on it."""
+    tally = record.tally
+    is_touched = tally.by_hand or any(die.corrected for each in tally.sightings for die in each.dice + each.left_out)
+    if not tally.sightings or tally.by_cup or is_touched or record.is_reopened:
+        return False
+    return len(tally.marks) != record.game.dice_in_play
 
 
 def _seating(record: Record) -> Reseated:

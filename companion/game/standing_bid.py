@@ -9,7 +9,7 @@ from companion.rules.events import Challenge, PlaceBid, SeatId
 from companion.rules.game import Game
 from companion.rules.odds import SIDES
 from companion.rules.play import apply
-from companion.rules.track import smallest_raise
+from companion.rules.track import Field, open_fields, smallest_raise
 
 
 @dataclass(frozen=True)
@@ -31,6 +31,12 @@ def _likely_opening(game: Game) -> Bid:
     """The count that an ordinary face is likeliest to reach."""
     ordinary = next(face for face in game.rules.faces if face != game.rules.wild_face(game))
     return Bid(max(1, round(game.dice_in_play * len(game.rules.counted_faces(game, ordinary)) / SIDES)), ordinary)
+
+
+def dial_fields(record: Record) -> tuple[Field, ...]:
+    """What the standing bid can be changed to. While the cups are down, the dial can also return to a placed bid."""
+    below = record.game_below_dial
+    return open_fields(below, with_standing_bid=not (below.must_raise or record.call))
 
 
 def checked_round(record: Record) -> Game:

@@ -40,7 +40,11 @@ def start(evening: Evening, _: Proceed) -> Evening:
 
 
 def rematch(evening: Evening, action: Proceed) -> Evening:
-    return start(with_setup(evening, _rematch_setup(evening.record)), action)
+    """Starts the next game or, if the winner is alone, opens the set-up."""
+    setup = _rematch_setup(evening.record)
+    return (
+        start(with_setup(evening, setup), action) if len(setup.seats) >= MIN_PLAYERS else evening.at_stage(Stage.SETUP)
+    )
 
 
 def _rematch_setup(record: Record) -> Setup:
@@ -48,8 +52,7 @@ def _rematch_setup(record: Record) -> Setup:
     game = record.game
     stayed = [seat for seat in game.seats if seat.id not in record.left]
     dice = {seat.id: seat.dice for seat in record.setup.seats}
-    seats = stayed if len(stayed) >= MIN_PLAYERS else game.seats
-    dealt = tuple(replace(seat, dice=dice.get(seat.id, MAX_DICE)) for seat in seats)
+    dealt = tuple(replace(seat, dice=dice.get(seat.id, MAX_DICE)) for seat in stayed)
     return replace(record.setup, seats=dealt, opener=game.winner or game.opener)
 
 

@@ -16,9 +16,11 @@ class BidPlaced:
 
 @dataclass(frozen=True)
 class BidDialled:
-    """The standing bid is now this one. It replaces the last dialled bid, and so may be lower than that."""
+    """The standing bid is now this one. It may replace the last, and so may be lower than that."""
 
     bid: PlaceBid
+    after_moves: int  # so many of the round's moves stay before it
+    is_placed: bool = False  # the dial is back on a placed bid, and only says whose it is
 
 
 @dataclass(frozen=True)
@@ -101,5 +103,5 @@ Step = (
 
 
 def is_dialled(step: Step | None) -> bool:
-    """True for one turn of a dial. A run of these is saved once it rests, and is undone as one."""
+    """True for one turn of a dial. It is shown at once, and saved when the dial rests."""
     return isinstance(step, BidDialled) or (isinstance(step, CountedByHand) and step.dialled)

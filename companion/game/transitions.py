@@ -50,7 +50,7 @@ TRANSITIONS = (
     Transition(REVEAL,             actions.LookAgain,    counting.look_again,      SAME),
     Transition(REVEAL,             actions.Proceed,      counting.accept,          VERDICT),
     Transition(VERDICT,            actions.Proceed,      bidding.next_round,       BIDDING | WON),
-    Transition(WON,                actions.Proceed,      starting.rematch,         BIDDING),
+    Transition(WON,                actions.Proceed,      starting.rematch,         BIDDING | SETUP),
     Transition(IN_A_GAME,          actions.Rename,       seating.rename_in_game,   SAME),
     Transition(SETUP | IN_A_GAME,  actions.Undo,         undo.undo,                SETUP | IN_A_GAME),
     Transition(ANY,                actions.NewGame,      starting.open_setup,      SETUP),

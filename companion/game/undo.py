@@ -47,7 +47,7 @@ def _steps_to_undo(record: Record) -> tuple[steps.Step, ...]:
     trail = record.backwards()
     undone = [next(trail).step]
     earlier = next(trail)
-    while _is_one_entry(earlier.step, undone[-1]):
+    while _is_one_entry(earlier.step, undone[-1], cups_are_up=record.call is not None):
         undone.append(earlier.step)
         earlier = next(trail)
     may_watch_again = isinstance(record.step, steps.CountedByHand) and not record.is_reopened
@@ -60,11 +60,16 @@ def _steps_to_undo(record: Record) -> tuple[steps.Step, ...]:
     return steps.Undone(len(undone)), *kept
 
 
-def _is_one_entry(step: steps.Step | None, following: steps.Step | None) -> bool:
-    """True if the two steps are undone together: turns of one dial, and the confirmation that ends them."""
-    if isinstance(following, steps.BidConfirmed):
-        return isinstance(step, steps.BidDialled)
-    return steps.is_dialled(step) and steps.is_dialled(following) and type(step) is type(following)
+def _is_one_entry(step: steps.Step | None, following: steps.Step | None, *, cups_are_up: bool) -> bool:
+    """True if the two steps are undone together: one bidder's turns of the dial, or one correction of bid or count."""
+    match step, following:
+        case steps.BidDialled(), steps.BidConfirmed():
+            return True
+        case steps.BidDialled(first), steps.BidDialled(second):
+            return cups_are_up or first.player == second.player
+        case steps.CountedByHand(dialled=True), steps.CountedByHand(dialled=True):
+            return True
+    return False
 
 
 def _is_uncounted(record: Record) -> bool:

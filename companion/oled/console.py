@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, ClassVar
+from typing import TYPE_CHECKING
 
 from companion.game.actions import Action, Undo
 from companion.game.effects import Effect
@@ -35,10 +35,12 @@ class Screen(ABC):
 class Overlay(ABC):
     """Something that the buttons open over the game. The game goes on beneath, and the phones do not see it."""
 
-    is_about_players: ClassVar[bool] = False  # then it closes when a phone changes the game
-
     @abstractmethod
     def screen(self, evening: Evening) -> Screen: ...
+
+    def subject(self, evening: Evening) -> object:
+        """What the next press here relies on. If a phone changes that, the overlay closes."""
+        return None
 
 
 @dataclass(frozen=True)

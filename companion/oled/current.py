@@ -73,7 +73,7 @@ def on_press(console: Console, press: Press) -> Console:
 def on_notice(console: Console, notice: Notice) -> Console:
     """Shows a notice. Menus close, and earlier notices stay beneath it."""
     earlier = [each for each in console.navigation.overlays if isinstance(each, MessageScreen) and each.is_notice]
-    message = MessageScreen(FAULTS[notice.part], notice.detail, is_notice=True)
+    message = MessageScreen(FAULTS[notice.part], notice.detail, CLOSE, is_notice=True)
     return console.with_overlays(*(each for each in earlier if each != message), message)
 
 
@@ -84,11 +84,9 @@ def after_outside_change(console: Console, evening: Evening) -> Console:
     if evening.phase is not before.phase:
         notices = (each for each in overlays if isinstance(each, MessageScreen) and each.is_notice)
         return _at_start_of_phase(after.with_overlays(*notices))
-    if evening.games.current is before.games.current and evening.preferences.setup == before.preferences.setup:
-        return after
-    if evening.phase is Phase.REVEAL and isinstance(evening.record.step, BidConfirmed):
+    if evening.phase is Phase.REVEAL and evening.record is not before.record and evening.record.step == BidConfirmed():
         after = after.setting_bid(False)
-    return after.with_overlays(*(each for each in overlays if not each.is_about_players))
+    return after.with_overlays(*(each for each in overlays if each.subject(evening) == each.subject(before)))
 
 
 def _at_start_of_phase(console: Console) -> Console:

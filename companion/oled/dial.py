@@ -4,11 +4,11 @@ from dataclasses import replace
 
 from companion.game.actions import DialBid
 from companion.game.record import Record
-from companion.game.standing_bid import shown_bid
+from companion.game.standing_bid import dial_fields, shown_bid
 from companion.oled.buttons import RISE, Button
 from companion.oled.console import Console
 from companion.rules.bid import Bid
-from companion.rules.track import Field, open_fields
+from companion.rules.track import Field
 
 
 def turn_dial(console: Console, button: Button) -> Console:
@@ -20,8 +20,7 @@ def turn_dial(console: Console, button: Button) -> Console:
 
 def _fields(record: Record) -> tuple[tuple[Field, ...], int]:
     """The fields that the dial can reach, and the index of the one that it is on."""
-    below, bid = record.game_below_dial, shown_bid(record.game).bid
-    fields = open_fields(below, with_standing_bid=not below.must_raise)
+    fields, bid = dial_fields(record), shown_bid(record.game).bid
     return fields, next(index for index, field in enumerate(fields) if field.holds(bid))
 
 
@@ -52,8 +51,6 @@ def _set(console: Console, bid: Bid, face: str) -> Console:
         bidder = below.bidder
     elif shown.bid == below.bid:
         bidder = below.turn
-    if record.call and bidder == record.call.exact_by:
-        bidder = shown.player
     return console.doing(DialBid(bidder, bid)).with_navigation(replace(console.navigation, face_before_star=face))
 
 

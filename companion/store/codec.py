@@ -40,8 +40,8 @@ def write_step(step: Logged) -> Json:
             return {"kind": "start", "setup": write_setup(setup)}
         case steps.BidPlaced(move) | steps.DiceShown(move):
             return {"kind": "move", "move": _write_move(move)}
-        case steps.BidDialled(move):
-            return {"kind": "dial", "move": _write_move(move)}
+        case steps.BidDialled(move, after_moves, is_placed):
+            return {"kind": "dial", "move": _write_move(move), "after": after_moves, "placed": is_placed}
         case steps.Called(exact_by):
             return {"kind": "call", "exact_by": exact_by}
         case steps.Counted(tally):
@@ -69,7 +69,7 @@ def read_step(data: Json) -> Logged:
             return steps.BidPlaced(move) if isinstance(move, PlaceBid) else steps.DiceShown(move)
         case "dial":
             player, count, face = data["move"]
-            return steps.BidDialled(PlaceBid(player, Bid(count, face)))
+            return steps.BidDialled(PlaceBid(player, Bid(count, face)), data["after"], data["placed"])
         case "call":
             return steps.Called(data["exact_by"])
         case "count":

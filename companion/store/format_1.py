@@ -12,6 +12,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from companion.game import steps
+from companion.game.bidding import dialled_step
 from companion.game.counting import verdict_for
 from companion.game.record import advance, begin
 from companion.game.standing_bid import checked_round
@@ -172,10 +173,12 @@ class _Replay:
         """The steps that make this the standing bid. A corrected call also gave a placed bid its bidder back."""
         record = self.game.record
         before = next(each for each in record.backwards() if not (each.call or isinstance(each.step, steps.BidDialled)))
-        placed = before.game.last_bid
-        if placed and placed != record.game_below_dial.last_bid:
-            return [steps.BidDialled(placed), steps.BidDialled(bid)]
-        return [] if bid in record.game.moves[-1:] else [steps.BidDialled(bid)]
+        below, step = before.game, dialled_step(before.game, bid)
+        if record.game.moves == (*below.moves[: step.after_moves], bid):
+            return []
+        if below.last_bid and record.game.moves[: len(below.moves)] != below.moves:
+            return [dialled_step(below, below.last_bid), step]
+        return [step]
 
     def _reseated(self, players: list[Any], opener: int, ids: dict[str, SeatId]) -> steps.Reseated:
         """Converts a change of seats. It voided the whole round, and whoever lost their last dice by it had left."""

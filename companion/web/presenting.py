@@ -7,7 +7,7 @@ from typing import Any
 from companion.game.advice import FAULTS, problem_words
 from companion.game.evening import Phase
 from companion.game.record import Record, Round
-from companion.game.standing_bid import ShownBid
+from companion.game.standing_bid import ShownBid, dial_fields
 from companion.game.tally import Sighting
 from companion.game.view import View
 from companion.language import catalogue
@@ -123,11 +123,7 @@ class Presenter:
         if shown is None:
             return about
         exact_by = record.call and record.call.exact_by
-        if record.call:
-            below = record.game_below_dial
-            fields = open_fields(below, with_standing_bid=not below.must_raise)
-        else:
-            fields = open_fields(record.game_to_bid_on)
+        fields = dial_fields(record) if record.call else open_fields(record.game_to_bid_on)
         return about | {
             "bid": {"player": shown.player, "guessed": shown.guessed, "exact_by": exact_by} | asdict(shown.bid),
             "challenger": exact_by or game.after(shown.player),

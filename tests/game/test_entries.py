@@ -59,7 +59,7 @@ def test_whoever_leaves_takes_only_their_own_bid_with_them():
 
 def test_a_change_that_would_make_entered_bids_illegal_is_refused():
     table = Table(rules="bluff strict").do(PlaceBid(ANNA, Bid(3, "2")), PlaceBid(BEN, Bid(4, "2")))
-    assert "Finish this round first" in table.tap(actions.MoveUp(CEM))
+    assert "finish this round first" in table.tap(actions.MoveUp(CEM))
     assert table.do(actions.Leave(ANNA), actions.SetDice(((BEN, 1),))).shown == "Ben 4x2"
 
 
@@ -107,6 +107,39 @@ def test_back_leaves_the_bid_screen_and_takes_back_only_what_was_dialled_there()
     table = Table().challenge("Ben", "7x4").see(TWENTY).press("up face back")
     assert (table.shown, table.screen.count) == ("Ben 7x4", 6)
     assert (table.press("face up next back").shown, table.screen.count) == ("Ben 7x4", 6)
+
+
+@pytest.mark.parametrize("rules", ["bluff", "bluff strict"])
+@pytest.mark.parametrize(("press", "bid"), [("face", Bid(7, "5")), ("down", Bid(6, "4"))])
+def test_with_the_cups_up_a_changed_bid_replaces_a_placed_one_and_keeps_its_bidder(rules, press, bid):
+    table = Table(rules=rules).do(PlaceBid(ANNA, Bid(5, "2")), PlaceBid(BEN, Bid(7, "4")))
+    corrected = (PlaceBid(ANNA, Bid(5, "2")), PlaceBid(BEN, bid))
+    assert table.press(f"bluff face {press} bluff").see(TWENTY).restarted().game.bids == corrected
+    assert table.press("next back").game.bids == corrected and table.view.phase is Phase.BIDDING
+
+
+def test_a_correction_stays_above_the_bid_before():
+    table = Table().do(PlaceBid(ANNA, Bid(5, "2")), PlaceBid(BEN, Bid(7, "2")))
+    assert table.press("bluff face" + " down" * 9).shown == "Ben 5x3"
+
+
+def test_back_takes_back_one_players_bid():
+    table = Table().dial("Anna", "7x3").press("next up up next face face")
+    assert [table.shown, *(table.press("back").shown for _ in range(3))] == [
+        *("Cem 8x5", "Ben 8x3", "Anna 7x3", "Anna 7x1?")
+    ]
+
+
+def test_a_dice_correction_has_the_camera_count_again_unless_players_have_worked_on_its_picture():
+    fewer = actions.SetDice(((CEM, 4),))
+    assert Table().challenge("Ben", "7x4").see(TWENTY).do(fewer).view.wanted_picture.expect == 19
+    table = Table().challenge("Ben", "7x4").see(TWENTY).do(actions.ChangeDie(0, 0, "4"), fewer)
+    assert table.do(actions.ChangeDie(0, 1, None)).screen.count == 6
+
+
+def test_a_correction_in_the_menu_outlasts_a_rename_and_a_bid_from_a_phone():
+    table = Table().press("hold").choose("Correct dice").press("down face face").rename("Anna", "Ann")
+    assert table.do(PlaceBid(ANNA, Bid(5, "2"))).press("next").dice == [5, 3, 5, 5]
 
 
 def test_a_phone_raises_over_a_dialled_bid_and_both_are_kept():

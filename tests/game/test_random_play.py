@@ -37,7 +37,7 @@ MAY_TAKE = {
     steps.BidConfirmed: "ConfirmBid",
     steps.DiceShown: "ShowDice",
     steps.Called: "CallBluff",
-    steps.Counted: "ChangeDie AddDie LookAgain CountByCup Proceed",
+    steps.Counted: "ChangeDie AddDie LookAgain CountByCup Proceed SetDice",
     steps.CountedByHand: "SetCount",
     steps.Settled: "Proceed",
     steps.Continued: "Proceed",

@@ -1,7 +1,7 @@
 """Every screen, reached as players reach it."""
 
 from companion.game.actions import Aim, CountByCup
-from companion.game.inputs import AimingAdvice, Fault
+from companion.game.inputs import AimingAdvice, Fault, Notice
 from tests.table import Table
 
 ADDRESS = "http://192.168.178.123:8080/Ab3_-xYz0123456789qQ/"
@@ -88,6 +88,9 @@ CATALOGUE = {
     "power": lambda: Table().press("hold").choose("Power off"),
     "powering-off": lambda: Table().press("hold").choose("Power off", "Yes, power off"),
     "fault": lambda: Table().post(NO_CAMERA).press("hold").choose("No camera"),
+    "notice": lambda: Table().post(
+        Notice("history", "game 3 is damaged and cannot be played on; delete it under Games")
+    ),
     "join": lambda: Table(address=ADDRESS).press("hold").choose("Join by phone"),
     "wifi": lambda: (
         Table(address=ADDRESS, hotspot="WIFI:T:WPA;S:Bluff;P:abcdefgh2345;;").press("hold").choose("Join the Wi-Fi")

@@ -24,8 +24,6 @@ def _initials(name: Name) -> str:
 
 @dataclass(frozen=True)
 class InitialsScreen(Screen, Overlay):
-    is_about_players = True
-
     player: SeatId
     name: Name  # as it was; it stays whole if no letter is changed
     letters: str
@@ -37,6 +35,9 @@ class InitialsScreen(Screen, Overlay):
 
     def screen(self, evening: Evening) -> Screen:
         return self
+
+    def subject(self, evening: Evening) -> object:
+        return [seat.name for seat in evening.preferences.setup.seats if seat.id == self.player]
 
     def press(self, console: Console, button: Button) -> Console:
         letters, cursor = self.letters, self.cursor

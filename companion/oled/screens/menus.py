@@ -24,7 +24,6 @@ from companion.rules.phrase import Phrase, say, say_n
 @dataclass(frozen=True)
 class Menu(Overlay):
     title: ClassVar[Phrase]
-    is_about_players = True
 
     cursor: int = 0
 
@@ -37,6 +36,13 @@ class Menu(Overlay):
 
     def _move_to(self, console: Console, row: int) -> Console:
         return console.replacing(replace(self, cursor=row))
+
+
+class PlayerMenu(Menu):
+    """A row for each player. It closes when a phone changes who is in which row, or their dice."""
+
+    def subject(self, evening: Evening) -> object:
+        return [(seat.id, seat.dice) for seat in evening.game.seats]
 
 
 def _finishing(action: actions.Action) -> Change:
@@ -54,7 +60,6 @@ def _yes_or_no(yes: Phrase, change: Change) -> list[Row]:
 
 class MainMenu(Menu):
     title = say("Menu")
-    is_about_players = False
 
     def rows(self, evening: Evening) -> list[Row]:
         by_cup, language = evening.preferences.by_cup, evening.preferences.language
@@ -97,8 +102,11 @@ class MainMenu(Menu):
         ]
 
 
-class ShowMenu(Menu):
+class ShowMenu(PlayerMenu):
     title = say("Who shows dice?")
+
+    def subject(self, evening: Evening) -> object:
+        return super().subject(evening), evening.game.turn
 
     def rows(self, evening: Evening) -> list[Row]:
         """Whoever's turn it is comes first."""
@@ -107,14 +115,17 @@ class ShowMenu(Menu):
         return [rows[first]] if game.rules.strict else rows[first:] + rows[:first]
 
 
-class ExactMenu(Menu):
+class ExactMenu(PlayerMenu):
     title = say("Who calls it exact?")
+
+    def subject(self, evening: Evening) -> object:
+        return super().subject(evening), shown_bid(evening.game)
 
     def rows(self, evening: Evening) -> list[Row]:
         return _player_rows(evening.game, actions.CallBluff, but=shown_bid(evening.game).player)
 
 
-class LeaveMenu(Menu):
+class LeaveMenu(PlayerMenu):
     title = say("Who leaves?")
 
     def rows(self, evening: Evening) -> list[Row]:
@@ -122,7 +133,7 @@ class LeaveMenu(Menu):
 
 
 @dataclass(frozen=True)
-class DiceMenu(Menu):
+class DiceMenu(PlayerMenu):
     title = say("Correct dice")
 
     dice: tuple[tuple[SeatId, int], ...] = ()  # as corrected so far

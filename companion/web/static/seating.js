@@ -5,7 +5,8 @@ import { page, send } from "./link.js";
 import { button, card, choices, note, range, toggle } from "./parts.js";
 import { diceWords, t } from "./words.js";
 
-const DIRECTION_ISOLATES = /[\u2068\u2069]/g; // the referee puts these round a name that runs from right to left
+// Without the marks that the referee puts round a name that runs from right to left.
+const typed = (name) => name.replace(/[\u2068\u2069]/g, "");
 
 // With the cups up, only names and numbers of dice can change.
 function playerList({ players, opener }, fewestDice, cupsAreUp = false) {
@@ -18,14 +19,14 @@ function playerList({ players, opener }, fewestDice, cupsAreUp = false) {
   return [
     h("ol", { class: "players" }, players.map(({ id: player, name, dice }, place) => h("li", {},
       h("input", {
-        type: "text", value: name.replace(DIRECTION_ISOLATES, ""), maxlength: limits.name, autocomplete: "off", dir: "auto",
+        type: "text", value: typed(name), maxlength: limits.name, autocomplete: "off", dir: "auto",
         "aria-label": t("Name in seat {n}", { n: place + 1 }),
-        onchange: (event) => send("rename", { player, name: event.target.value }),
+        onchange: async ({ target }) => (await send("rename", { player, name: target.value })) || (target.value = typed(name)),
       }),
       h("select", {
-        value: dice, "aria-label": t("Dice of {name}", { name }),
+        value: dice, "aria-label": t("Dice of {name}", { name }), disabled: cupsAreUp && !dice,
         onchange: (event) => send("dice", { player, count: Number(event.target.value) }),
-      }, range(limits.dice + 1).slice(fewestDice).map((n) => h("option", { value: n }, diceWords(n)))),
+      }, range(limits.dice + 1).slice(cupsAreUp && dice ? 1 : fewestDice).map((n) => h("option", { value: n }, diceWords(n)))),
       button("↑", () => send("move-up", { player }), { "aria-label": t("Move {name} up", { name }), disabled: !place || cupsAreUp }),
       button("✕", () => send("leave", { player }), {
         "aria-label": t("Remove {name}", { name }), disabled: players.length <= limits.fewest || cupsAreUp,
