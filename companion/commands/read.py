@@ -3,7 +3,7 @@
 import json
 import math
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
@@ -11,14 +11,13 @@ from typing import TYPE_CHECKING, Literal
 import click
 
 from companion.commands.errors import BadInput, Unsure, print_error, printable
+from companion.commands.progress import photo_progress
 from companion.rules.bid import face_sign
 from vision.reading import Die, Polygon, Question, Reading
 
 if TYPE_CHECKING:
     from vision.arrays import Image
     from vision.detect.reader import Reader
-
-PROGRESS_FROM = 4  # photos
 
 
 def _polygon(text: str) -> Polygon:
@@ -75,7 +74,7 @@ def command(
     cups_down = None if before is None else _read_before(reader, before, question)
     statuses = set()
     names: set[str] = set()
-    for photo in _with_progress(photos):
+    for photo in photo_progress(photos):
         try:
             frame = load_photo(Path(photo))
             asked = question if cups_down is None else _leaving_out(cups_down, frame, question)
@@ -117,20 +116,6 @@ def _leaving_out(cups_down: Reading, frame: "Image", question: Question) -> Ques
         return tuple(replace(die, x=die.x * scale, y=die.y * scale, size=die.size * scale) for die in dice)
 
     return replace(question, out_of_play=scaled(cups_down.all_seen), background=scaled(cups_down.weak_candidates))
-
-
-def _with_progress(photos: Sequence[str]) -> Iterable[str]:
-    if len(photos) < PROGRESS_FROM or not sys.stderr.isatty():
-        yield from photos
-        return
-    from rich.console import Console
-    from rich.progress import Progress
-
-    # The bar may only take over standard output where that is the terminal too.
-    with Progress(
-        console=Console(stderr=True, soft_wrap=True), transient=True, redirect_stdout=sys.stdout.isatty()
-    ) as bar:
-        yield from bar.track(photos, description="Reading")
 
 
 def _in_words(photo: str, reading: Reading) -> str:
