@@ -9,6 +9,7 @@ from vision.synthetic.markings import star_outline
 SURFACES = ("felt", "wood", "gingham", "dots")
 COLUMNS, ROWS = 10, 7  # the board's fields; the track runs round its edge
 FIELD = 1.25  # in die edges
+BOARD_SIZE = complex(COLUMNS + 0.3, ROWS + 0.3) * FIELD  # in die edges
 CUP_RADIUS = 2.55  # its radius, in die edges
 _INK, _CREAM, _RED, _MIDDLE = (0.12, 0.1, 0.1), (0.72, 0.87, 0.93), (0.16, 0.15, 0.68), (0.27, 0.17, 0.12)
 
@@ -56,7 +57,7 @@ def draw_board(picture: Floats, middle: complex, die: float) -> None:
     def box(centre: complex, half: complex, colour: Colour) -> None:
         cv2.rectangle(layer, _point(centre - half), _point(centre + half), _to_8_bit(colour), -1)
 
-    box(middle, complex(COLUMNS + 0.3, ROWS + 0.3) * FIELD * die / 2, _MIDDLE)
+    box(middle, BOARD_SIZE * die / 2, _MIDDLE)
     for index in range(2 * (COLUMNS + ROWS - 2)):
         centre, is_star = track_field(index, middle, die), index % 3 == 1
         box(centre, (1 + 1j) * (FIELD * die / 2 - 1.5), _RED if is_star else _CREAM)
@@ -72,8 +73,8 @@ def draw_board(picture: Floats, middle: complex, die: float) -> None:
     picture[:] = layer / np.float32(255)
 
 
-def draw_cup(picture: Floats, centre: complex, radius: float, colour: Colour) -> None:
-    """Draw an upturned cup, seen from above."""
+def draw_cup(picture: Floats, centre: complex, radius: float, colour: Colour, mouth_up: bool = False) -> None:
+    """Draw a cup, seen from above."""
     reach = round(radius * 1.5)
     left, top = (max(0, at - reach) for at in _point(centre))
     patch = picture[top : max(0, round(centre.imag) + reach), left : max(0, round(centre.real) + reach)]
@@ -85,6 +86,10 @@ def draw_cup(picture: Floats, centre: complex, radius: float, colour: Colour) ->
     wall = np.clip((out - 0.7) * radius, 0, 1)
     lit = (0.98 - 0.1 * (x + y)) * (1 - wall) + (0.66 + 0.3 * facing) * wall
     shine = np.exp(-(((out - 0.69) * 40) ** 2)) * (0.14 + 0.12 * facing)
+    if mouth_up:  # the inside is lit from the other side, and has a bright rim round it
+        rim = np.clip((out - 0.92) * radius, 0, 1)
+        lit = ((0.36 + 0.08 * (x + y)) * (1 - wall) + (0.55 - 0.22 * facing) * wall) * (1 - rim) + rim
+        shine = rim * (0.1 + 0.08 * facing)
     alpha = np.clip((1 - out) * radius, 0, 1)[..., None]
     patch += alpha * (lit[..., None] * np.array(colour, np.float32) + shine[..., None] - patch)
 

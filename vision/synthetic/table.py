@@ -4,15 +4,17 @@ import cmath
 import math
 import random
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 
 import cv2
 import numpy as np
 
 from vision.arrays import Colour, Floats, Image
+from vision.synthetic.arm import Arm, draw_arm
 from vision.synthetic.die import Appearance, Light, Material, Pose, draw_die, foreshortening, shadow_masks
 from vision.synthetic.props import CUP_RADIUS, cloth, draw_board, draw_cup
+from vision.synthetic.sprite import Sprite
 
 YELLOW, RED, IVORY = (0.14, 0.78, 0.95), (0.12, 0.1, 0.78), (0.84, 0.9, 0.92)
 BLUE, GREEN, PURPLE, ORANGE = (0.7, 0.33, 0.12), (0.25, 0.55, 0.12), (0.55, 0.18, 0.45), (0.1, 0.5, 0.95)
@@ -32,10 +34,21 @@ class TableDie:
 class Cup:
     place: complex
     colour: Colour = BLUE
+    mouth_up: bool = False
+
+
+@dataclass(frozen=True)
+class Bump:
+    """How far a knock on the camera has moved the whole picture."""
+
+    shift: complex = 0j  # in pixels
+    turn: float = 0  # clockwise about the picture's middle, in radians
 
 
 @dataclass(frozen=True)
 class Table:
+    """Places are pixels of the picture as it would be without `bump`."""
+
     dice: tuple[TableDie, ...] = ()
     cups: tuple[Cup, ...] = ()
     board: bool = False
@@ -43,10 +56,25 @@ class Table:
     width: int = 1600
     height: int = 1100
     die_size: float = 38
+    arms: tuple[Arm, ...] = ()
+    board_shift: complex = 0j
+    bump: Bump = Bump()
 
     @property
     def middle(self) -> complex:
         return complex(self.width, self.height) / 2
+
+    @property
+    def board_middle(self) -> complex:
+        return self.middle + self.board_shift
+
+    def in_picture(self, place: complex) -> complex:
+        """Where the bumped camera sees a place on the table."""
+        return self.middle + (place - self.middle) * cmath.rect(1, self.bump.turn) + self.bump.shift
+
+    def on_table(self, pixel: complex) -> complex:
+        """The place on the table that the bumped camera sees at a pixel."""
+        return self.middle + (pixel - self.bump.shift - self.middle) * cmath.rect(1, -self.bump.turn)
 
     def seat(self, index: int, seats: int) -> complex:
         """Where a player's cup stands. Seats run clockwise from the left, on a rounded rectangle round the board."""
@@ -71,11 +99,37 @@ def throw(
     return dice
 
 
-@lru_cache(maxsize=2)
-def _background(surface: str, width: int, height: int, die_size: float, board: bool) -> Image:
-    picture = cloth(surface, width, height, die_size)
-    if board:
-        draw_board(picture, complex(width, height) / 2, die_size)
+def draw_table(table: Table) -> Image:
+    """Draw the table as an 8-bit BGR frame. What was drawn before in the same place is not shaded again."""
+    frame = _background(replace(table, dice=(), cups=(), arms=())).copy()
+    outermost_first = sorted(table.dice, key=lambda die: -abs(die.place - table.middle))
+    poses = [_pose(die, table) for die in outermost_first]
+    for pose in poses:
+        _shadow_sprite(pose).lay_on(frame, _anchor(pose))
+    for die, pose in zip(outermost_first, poses, strict=True):
+        _die_sprite(pose, die.face, die.colour).lay_on(frame, _anchor(pose))
+    for cup in table.cups:
+        _cup_sprite(CUP_RADIUS * table.die_size, cup.colour, cup.mouth_up).lay_on(frame, table.in_picture(cup.place))
+    for arm in table.arms:
+        seen = replace(arm, hand=table.in_picture(arm.hand), bearing=arm.bearing + table.bump.turn)
+        draw_arm(frame, seen, table.die_size)
+    return frame
+
+
+_cloth = lru_cache(maxsize=1)(cloth)
+
+
+@lru_cache(maxsize=4)
+def _background(table: Table) -> Image:
+    """The cloth and the board, darker towards the corners as through a lens."""
+    width, height = table.width, table.height
+    picture: Floats = _cloth(table.surface, width, height, table.die_size).copy()
+    if table.board:
+        draw_board(picture, table.board_middle, table.die_size)
+    if table.bump != Bump():
+        origin, across = table.in_picture(0), cmath.rect(1, table.bump.turn)
+        transform = np.array([[across.real, -across.imag, origin.real], [across.imag, across.real, origin.imag]])
+        picture = cv2.warpAffine(picture, transform, (width, height), borderMode=cv2.BORDER_REFLECT)
     y, x = np.ogrid[-1 : 1 : height * 1j, -1 : 1 : width * 1j]
     return cv2.convertScaleAbs(picture * (1.05 - 0.17 * (x * x + y * y)).astype(np.float32)[..., None], alpha=255)
 
@@ -87,34 +141,44 @@ def _material(colour: Colour) -> Material:
 
 
 def _pose(die: TableDie, table: Table) -> Pose:
+    place, angle = table.in_picture(die.place), die.angle + table.bump.turn
     if die.tilt:
-        return Pose(die.place, table.die_size, die.angle, die.tilt, foreshortening(die.tilt))
-    return Pose(die.place, table.die_size, die.angle, (table.middle - die.place) / table.width * 0.6)
+        return Pose(place, table.die_size, angle, die.tilt, foreshortening(die.tilt))
+    return Pose(place, table.die_size, angle, (table.middle - place) / table.width * 0.6)
 
 
-def draw_table(table: Table) -> Image:
-    picture = _background(table.surface, table.width, table.height, table.die_size, table.board).astype(np.float32)
-    picture *= 1 / 255
-    outermost_first = sorted(table.dice, key=lambda die: -abs(die.place - table.middle))
-    poses = [_pose(die, table) for die in outermost_first]
-    _cast_shadows(picture, poses, table.die_size)
-    for die, pose in zip(outermost_first, poses, strict=True):
-        right, below = [face for face in "2345" if face != die.face][:2]
-        draw_die(
-            picture,
-            pose,
-            _material(die.colour),
-            Appearance((die.face, right, below)),
-            LIGHT,
-            round(table.die_size * 0.6),
-        )
-    for cup in table.cups:
-        draw_cup(picture, cup.place, CUP_RADIUS * table.die_size, cup.colour)
-    return cv2.convertScaleAbs(picture, alpha=255)
+def _anchor(pose: Pose) -> complex:
+    """The pixel for the centre of a die's sprites. It is even, because shadows are drawn at half the resolution."""
+    return 2 * complex(round(pose.centre.real / 2), round(pose.centre.imag / 2))
 
 
-def _cast_shadows(picture: Floats, poses: Sequence[Pose], size: float) -> None:
-    height, width = picture.shape[:2]
-    cast, contact = shadow_masks((height // 2, width // 2), poses, LIGHT, 0.5)
-    lit = 1 - cv2.GaussianBlur(cast * 0.35 + contact * 0.3, (0, 0), size * 0.05)
-    picture *= cv2.resize(lit, (width, height))[..., None]
+def _in_sprite(pose: Pose) -> tuple[Pose, int]:
+    """The pose within a sprite that has room for the die and its shadow, and that sprite's reach."""
+    reach = 2 * math.ceil(pose.size * (1.5 + abs(pose.lean)) / 2)
+    return replace(pose, centre=pose.centre - _anchor(pose) + complex(reach, reach)), reach
+
+
+@lru_cache(maxsize=128)
+def _shadow_sprite(pose: Pose) -> Sprite:
+    pose, reach = _in_sprite(pose)
+    cast, contact = shadow_masks((reach, reach), [pose], LIGHT, 0.5)
+    lit = 1 - cv2.GaussianBlur(cast * 0.35 + contact * 0.3, (0, 0), pose.size * 0.05)
+
+    def darken(picture: Floats) -> None:
+        picture *= cv2.resize(lit, (2 * reach, 2 * reach))[..., None]
+
+    return Sprite.of(darken, reach)
+
+
+@lru_cache(maxsize=128)
+def _die_sprite(pose: Pose, face: str, colour: Colour) -> Sprite:
+    pose, reach = _in_sprite(pose)
+    right, below = [side for side in "2345" if side != face][:2]
+    looks, detail = Appearance((face, right, below)), round(pose.size * 0.6)
+    return Sprite.of(lambda picture: draw_die(picture, pose, _material(colour), looks, LIGHT, detail), reach)
+
+
+@lru_cache(maxsize=32)
+def _cup_sprite(radius: float, colour: Colour, mouth_up: bool) -> Sprite:
+    reach = round(radius * 1.5)
+    return Sprite.of(lambda picture: draw_cup(picture, complex(reach, reach), radius, colour, mouth_up), reach)
