@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from companion.runtime import camera_thread
+from companion.runtime.step import GuardTimerRang
 from hardware.oled_emulator import simulated_oled
 from tests.mashing import has_a_way_out, random_happening, random_press
 from tests.power_cuts import kill_once
@@ -41,6 +42,7 @@ def mash(folder: Path) -> None:
     rig, table = Rig(folder, open_display=open_faulty_panel), draw_table(table_of("12", "34", "5*1"))
     rig.referee._loop.clock = lambda: time.monotonic() + jumps[0]
     for press in range(100_000):
+        rig.referee.post(GuardTimerRang())  # at this pace the guard would stop most presses
         rig.referee.post(random_press(chance))
         if chance.random() < 0.2:
             rig.referee.post(random_happening(chance, rig.view))

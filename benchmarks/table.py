@@ -67,17 +67,19 @@ def rounds(folder: Path) -> None:
         rig.challenge(rig.view.bid.player, f"{chance.randint(8, 12)}x4")
         rig.camera.show(full)
         started = time.perf_counter()
-        rig.counted()
+        rig.settled()
         waits.append(time.perf_counter() - started)
         rig.camera.show(bare)
-        rig.press("next next")
+        rig.press("next")
         rig.tap(NewGame())
         rig.press("next")
         if number in (20, 100, 500, 1000):
             print(
                 f"after {number} rounds: {memory_mb():.0f} MB resident, at most {memory_mb('VmHWM'):.0f} MB", flush=True
             )
-    print(f"stillness to count: median {percentile(waits, 0.5):.2f} s, 99th percentile {percentile(waits, 0.99):.2f} s")
+    print(
+        f"stillness to verdict: median {percentile(waits, 0.5):.2f} s, 99th percentile {percentile(waits, 0.99):.2f} s"
+    )
     rig.stop()
 
 

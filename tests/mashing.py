@@ -4,11 +4,11 @@ import random
 
 from companion.game import actions
 from companion.game.evening import Phase
-from companion.game.inputs import DiceSeen, Fault, FaultCleared, Notice, PageServed, Tap
+from companion.game.inputs import CupsDown, DiceSeen, Fault, FaultCleared, Notice, PageServed, TableInUse, Tap
 from companion.oled.buttons import Button, Press
 from companion.rules.bid import Bid
 from companion.rules.events import PlaceBid, ShowDice
-from companion.runtime.step import IdleTimerRang, step
+from companion.runtime.step import GuardTimerRang, IdleTimerRang, step
 from tests.table import sighting
 
 WEIGHTS = {Button.UP: 3, Button.DOWN: 3, Button.FACE: 3, Button.NEXT: 7, Button.BLUFF: 2, Button.BACK: 1.5}
@@ -27,10 +27,12 @@ def random_happening(chance: random.Random, view):
         dice = max(0, watch.expect + chance.choice([0, 0, 0, 1, -1]))
         marks = chance.choices(list(view.record.game.rules.marks), k=dice)
         return DiceSeen(watch.request, sighting(marks, chance.choice([None, None, "unclear"]), y=chance.randrange(900)))
+    if view.record and chance.random() < (0.3 if view.phase is Phase.VERDICT else 0.02):
+        return CupsDown(view.game, view.record.game.round - chance.choice([1, 1, 1, 2]))
     if chance.random() < 0.75:
         return Tap(random_action(chance, view), view.revision, lambda _: None)
     part = chance.choice(["camera", "display", "log"])
-    others = [IdleTimerRang(), PageServed("http://localhost/a/"), Notice("power", "refused")]
+    others = [IdleTimerRang(), TableInUse(), PageServed("http://localhost/a/"), Notice("power", "refused")]
     return chance.choice([Fault(part, "broken"), FaultCleared(part), *others])
 
 
@@ -50,6 +52,7 @@ def random_action(chance, view):
             actions.ChooseOpener(player),
             actions.Rename(player, chance.choice(NAMES)),
             actions.ChooseRules(rules, frozenset(options), chance.choice(["star", "pips"])),
+            actions.ChooseDiceSet(chance.choice(["star", "pips"])),
             actions.CallBluff(chance.choice([None, player])),
             actions.ConfirmBid(player, bid),
             actions.SetCount(bid.count),
@@ -69,6 +72,7 @@ def has_a_way_out(state):
 
     def press(button, kind="press"):
         nonlocal state
+        state, _ = step(state, GuardTimerRang())
         state, _ = step(state, Press(button, kind))
 
     for _ in range(8):

@@ -9,10 +9,12 @@ from dataclasses import replace
 from gpiozero.pins.mock import MockFactory, MockPWMPin
 
 from companion.game.actions import ChooseOpener, ChooseRules, Join, Leave, Proceed, Rename, SetDice
+from companion.game.evening import Phase
 from companion.game.inputs import DiceSeen, Tap
 from companion.oled.buttons import Press
 from companion.runtime.devices import Devices
 from companion.runtime.referee import Referee
+from companion.runtime.step import GuardTimerRang
 from companion.settings import PageSettings, Settings
 from companion.web.network import free_port
 from hardware.camera import SimulatedCamera
@@ -104,7 +106,9 @@ class Rig:
         return self
 
     def press(self, buttons):
+        """Each press comes as if after a look at the screen, so that no test waits for the guard's timer."""
         for name in buttons.split():
+            self.referee.post(GuardTimerRang())
             pin = self.pins.pin(self.settings.buttons.pins["back" if name == "hold" else name])
             pin.drive_low()
             if name != "hold":
@@ -124,12 +128,12 @@ class Rig:
         self.tap(Proceed(), revision=-1)  # refused, and only once all before it has been handled
 
     def dial(self, bidder, bid):
-        for button in presses_to_dial(lambda: self.view, bidder, bid):
+        for button in presses_to_dial(self, bidder, bid):
             self.press(button)
         return self
 
     def challenge(self, bidder, bid):
-        return self.dial(bidder, bid).press("bluff").press("bluff" * self.view.bid.guessed)
+        return self.dial(bidder, bid).press("bluff")
 
     def wait_for_a_look(self):
         """Until the camera takes its next picture."""
@@ -138,5 +142,6 @@ class Rig:
         until(lambda: captures)
         del self.camera.capture
 
-    def counted(self):
-        return until(lambda: self.view.reveal.count is not None and self.view.reveal)
+    def settled(self):
+        """Waits for the camera's verdict, and gives that round."""
+        return until(lambda: self.view.phase is Phase.VERDICT and self.view.record.last_round)

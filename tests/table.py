@@ -5,18 +5,19 @@ from dataclasses import replace
 
 from companion.game import actions
 from companion.game.effects import LogStart, LogSteps, LogWithdrawal
-from companion.game.evening import DeviceStatus, Evening
-from companion.game.inputs import DiceSeen, LogOpened, Tap
+from companion.game.evening import DeviceStatus, Evening, Phase
+from companion.game.inputs import CupsDown, DiceSeen, LogOpened, Tap
 from companion.game.preferences import Preferences
 from companion.game.record import replay
 from companion.game.tally import SeenDie, Sighting
 from companion.language import languages
 from companion.oled.buttons import Button, Press
+from companion.oled.dial import on_the_dial
 from companion.oled.screens.lists import ListScreen
 from companion.oled.words import Name
 from companion.rules.events import Setup, numbered_seats
 from companion.rules.notation.reading import parse_bid
-from companion.runtime.step import Reply, State, step
+from companion.runtime.step import GuardTimerRang, Reply, State, step
 from companion.store import codec
 
 
@@ -39,18 +40,24 @@ def seat_id(view, player):
     return next(seat.id for seat in seats if player in (seat.name, seat.id))
 
 
-def presses_to_dial(read_view, bidder, bid):
-    """The shortest way, as a player would find it by watching the screen."""
-    game, bidder = read_view().record.game, seat_id(read_view(), bidder)
+def presses_to_dial(table, bidder, bid):
+    """The shortest way, as a player would find it by watching the screen of a `Table` or a `Rig`."""
+    game, bidder = table.view.record.game, seat_id(table.view, bidder)
     bid = parse_bid(bid) if isinstance(bid, str) else bid
     field = game.rules.rank(game, bid)[0]
+    if table.view.phase is Phase.VERDICT:
+        yield "next"
     for _ in range(300):
-        shown = read_view().bid
+        shown = table.screen.shown
         at = game.rules.rank(game, shown.bid)[0]
-        if at != field:
+        if shown.guessed and shown.player != bidder:
+            yield "next"
+        elif at != field:
             yield "up" if at < field else "down"
         elif shown.bid != bid:
             yield "face"
+        elif shown.guessed:
+            yield "up"
         elif shown.player != bidder:
             yield "next"
         else:
@@ -100,7 +107,7 @@ class Table:
     @property
     def shown(self):
         """Such as "Ben 7x4", with a ? after a bid that nobody has entered."""
-        shown = self.view.bid
+        shown = on_the_dial(self.state.console)
         return f"{self.game.name_of(shown.player)} {shown.bid.notation}{'?' * shown.guessed}"
 
     def id(self, name):
@@ -123,8 +130,11 @@ class Table:
         else:
             self.stored[number] = None
 
-    def press(self, buttons):
+    def press(self, buttons, at_once=False):
+        """Each press comes after a look at the screen or, `at_once`, before any timer has rung."""
         for name in buttons.split():
+            if not at_once:
+                self.post(GuardTimerRang())
             self.presses += 1
             self.post(Press(Button.BACK, "hold") if name == "hold" else Press(Button(name)))
         return self
@@ -144,7 +154,7 @@ class Table:
         return self.do(actions.Rename(self.id(player), name))
 
     def dial(self, bidder, bid):
-        for button in presses_to_dial(lambda: self.view, bidder, bid):
+        for button in presses_to_dial(self, bidder, bid):
             self.press(button)
         return self
 
@@ -152,11 +162,18 @@ class Table:
         return self.post(DiceSeen(self.state.evening.camera.request, sighting(marks, problem, **more)))
 
     def challenge(self, bidder, bid):
-        return self.dial(bidder, bid).press("bluff").press("bluff" * self.view.bid.guessed)
+        return self.dial(bidder, bid).press("bluff")
 
     def round(self, bidder, bid, marks):
         """Up to the verdict."""
-        return self.challenge(bidder, bid).see(marks).press("next")
+        return self.challenge(bidder, bid).see(marks)
+
+    def reopened(self, bidder, bid, marks):
+        """The camera's verdict, opened for correction."""
+        return self.round(bidder, bid, marks).press("back")
+
+    def cups_down(self):
+        return self.post(CupsDown(self.view.game, self.game.verdict.round))
 
     def restarted(self):
         """As after a power cut: from what was logged, and nothing else."""

@@ -30,6 +30,13 @@ class ChooseRules:
 
 
 @dataclass(frozen=True)
+class ChooseDiceSet:
+    """In a game: the dice on the table are not those of the set-up."""
+
+    dice: str
+
+
+@dataclass(frozen=True)
 class Join:
     """A new player takes the last seat."""
 
@@ -75,9 +82,14 @@ class DialBid:
 
 @dataclass(frozen=True)
 class CallBluff:
-    """Challenge the standing bid, or call it exact."""
+    """Challenge the standing bid, or call it exact. With the cups up, it changes the one into the other."""
 
     exact_by: SeatId | None = None
+
+
+@dataclass(frozen=True)
+class ChangeBid:
+    """With the cups up, begin to change the bid. The camera gives no verdict until `ConfirmBid`."""
 
 
 @dataclass(frozen=True)
@@ -144,12 +156,14 @@ Action = (
     | Undo
     | NewGame
     | ChooseRules
+    | ChooseDiceSet
     | SeatChange
     | Rename
     | PlaceBid
     | DialBid
     | ShowDice
     | CallBluff
+    | ChangeBid
     | ConfirmBid
     | SetCount
     | ChangeDie

@@ -16,7 +16,7 @@ from companion.game.tally import NOT_COUNTED, HandCount, SeenDie, Sighting, Tall
 from companion.rules.bid import MAX_DICE, MAX_PLAYERS
 from companion.rules.events import RevealCount, RevealFaces
 from companion.rules.game import Verdict
-from companion.rules.phrase import Refused, say
+from companion.rules.phrase import Phrase, Refused, say
 from companion.rules.play import apply
 
 MOST_DICE_IN_A_PICTURE = 2 * MAX_PLAYERS * MAX_DICE
@@ -60,7 +60,28 @@ def _show_same_dice(one: Sighting, other: Sighting) -> bool:
 def _count_picture(evening: Evening, sighting: Sighting) -> Evening:
     tally = evening.record.tally
     counted = replace(tally, sightings=(*tally.sightings, sighting), by_cup=is_by_cup(evening))
-    return evening.taking(Counted(counted)).causing(Sound.READING)
+    return settle_if_sure(evening.taking(Counted(counted)).causing(Sound.READING))
+
+
+def settle_if_sure(evening: Evening) -> Evening:
+    """Gives the verdict with no press, if the bid is known and the count is complete, sure and the camera's alone.
+
+    Otherwise it changes nothing, so it may be called at any time. A verdict that was undone never returns by itself.
+    """
+    if evening.phase is not Phase.REVEAL:
+        return evening
+    record = evening.record
+    if record.is_reopened or record.bid_is_open or shown_bid(record.game).guessed:
+        return evening
+    has_doubt = any(sighting.problem for sighting in record.tally.sightings)
+    if has_doubt or record.tally.by_hand or is_corrected(record.tally) or current_reveal(evening).count is None:
+        return evening
+    return evening if objection_to_count(record) else _settle(evening)
+
+
+def is_corrected(tally: Tally) -> bool:
+    """True if a player has changed, added or removed a die in a picture."""
+    return any(die.corrected for sighting in tally.sightings for die in sighting.dice + sighting.left_out)
 
 
 def accept(evening: Evening, _: Proceed) -> Evening:
@@ -72,7 +93,20 @@ def accept(evening: Evening, _: Proceed) -> Evening:
         raise Refused(say("Set the bid and the bidder first"))
     if reveal.count is None:
         raise Refused(say("The dice are not all counted yet"))
+    return _settle(evening)
+
+
+def _settle(evening: Evening) -> Evening:
     return evening.taking(Settled(verdict_for(evening.record))).causing(Sound.VERDICT)
+
+
+def objection_to_count(record: Record) -> Phrase | None:
+    """Why the rules give no verdict on a complete count, such as a face that these dice do not have."""
+    try:
+        verdict_for(record)
+    except Refused as refusal:
+        return refusal.why
+    return None
 
 
 def verdict_for(record: Record) -> Verdict:

@@ -142,4 +142,5 @@ class Evening:
 
 def _wanted_picture(record: Record) -> object:
     """Equal for two records if one picture of the table would serve both."""
-    return record.call, record.game.round, [seat.dice for seat in record.game.seats], record.tally.sightings
+    game = record.game
+    return record.call is None, game.round, game.rules.dice, [seat.dice for seat in game.seats], record.tally.sightings

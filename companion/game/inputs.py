@@ -38,6 +38,19 @@ class DiceSeen:
 
 
 @dataclass(frozen=True)
+class CupsDown:
+    """The table has rolled again since the verdict of that round."""
+
+    game: int  # its number in the log, as in `Scene`
+    round: int
+
+
+@dataclass(frozen=True)
+class TableInUse:
+    """The camera sees people playing. It keeps the referee awake as a press does, and changes nothing else."""
+
+
+@dataclass(frozen=True)
 class AimingAdvice:
     """What the camera sees while it is being aimed."""
 
@@ -86,5 +99,5 @@ class GameDeleted:
     number: int
 
 
-Report = DiceSeen | AimingAdvice | Fault | FaultCleared | PageServed | LogOpened | GameDeleted
+Report = DiceSeen | CupsDown | TableInUse | AimingAdvice | Fault | FaultCleared | PageServed | LogOpened | GameDeleted
 Post = Callable[[Tap | Report | Notice], None]  # puts an input in the referee's queue, from any thread

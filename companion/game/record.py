@@ -28,13 +28,14 @@ class Round:
 
 @dataclass(frozen=True)
 class Record:
-    setup: Setup  # as it was at the start, names included
+    setup: Setup  # as it was at the start, names included; only its dice set may have been corrected
     names: Names
     game: Game  # `game.bid` and `game.bidder` are the standing bid, also while it is being dialled
     left: frozenset[SeatId] = frozenset()
     bid_is_dialled: bool = False  # the dial can still lower it
     # The challenge stays out of `game` until it is settled, because the bid and the bidder may still change.
     call: Called | None = None
+    bid_is_open: bool = False  # it is being changed with the cups up, and has not been confirmed yet
     tally: Tally = NOT_COUNTED
     is_reopened: bool = False  # this reveal's verdict was undone, so its dice may have been rolled again since
     verdict_showing: bool = False
@@ -105,12 +106,13 @@ def advance(record: Record, step: Step) -> Record:
     after = replace(record, step=step, previous=record)
     match step:
         case steps.BidPlaced(bid):
-            return _with_move(after, record.game_to_bid_on, bid)
+            is_the_dialled_one = record.bid_is_dialled and bid == record.game.last_bid
+            return _with_move(after, record.game_below_dial if is_the_dialled_one else record.game_to_bid_on, bid)
         case steps.BidDialled(bid, after_moves, is_placed):
             below = replace(record.game, moves=record.game.moves[:after_moves])
-            return _with_move(after, below, bid, dialled=not is_placed)
+            return replace(_with_move(after, below, bid, dialled=not is_placed), bid_is_open=record.call is not None)
         case steps.BidConfirmed():
-            return replace(after, tally=record.tally.for_bid(record.game.bid))
+            return replace(after, bid_is_open=False, tally=record.tally.for_bid(record.game.bid))
         case steps.DiceShown(show):
             return _with_move(after, record.game, show)
         case steps.Called():
@@ -127,6 +129,9 @@ def advance(record: Record, step: Step) -> Record:
             return _with_names(after, record.game, with_name(record.names, player, name))
         case steps.Reseated():
             return _reseated(after, step)
+        case steps.DiceSetChosen(dice):
+            game = replace(record.game, rules=replace(record.game.rules, dice=dice))
+            return replace(after, setup=replace(record.setup, dice=dice), game=game)
 
 
 def _step_back(record: Record) -> Record:
@@ -152,6 +157,7 @@ def _settled(record: Record, verdict: Verdict) -> Record:
         game=next_round(record.game, verdict),
         bid_is_dialled=False,
         call=None,
+        bid_is_open=False,
         tally=NOT_COUNTED,
         is_reopened=False,
         verdict_showing=True,

@@ -2,10 +2,11 @@
 
 from dataclasses import replace
 
-from companion.game import counting, starting
+from companion.game import bidding, counting, starting
 from companion.game.evening import Evening
 from companion.game.inputs import (
     AimingAdvice,
+    CupsDown,
     DiceSeen,
     Fault,
     FaultCleared,
@@ -13,6 +14,7 @@ from companion.game.inputs import (
     LogOpened,
     PageServed,
     Report,
+    TableInUse,
 )
 
 
@@ -21,6 +23,10 @@ def take_in(evening: Evening, report: Report) -> Evening:
     match report:
         case DiceSeen():
             return counting.take_picture(evening, report)
+        case CupsDown():
+            return bidding.follow_the_cups(evening, report)
+        case TableInUse():
+            return evening
         case AimingAdvice():
             return replace(evening, camera=replace(camera, aiming=camera.aiming and report))
         case Fault() if report in devices.faults:

@@ -4,6 +4,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from companion.game.actions import ChooseOpener, Join, Leave, MoveUp, Rename, SeatChange, SetDice
+from companion.game.counting import is_corrected
 from companion.game.effects import Sound
 from companion.game.evening import Evening
 from companion.game.record import Record, begin
@@ -47,7 +48,7 @@ def change_game(evening: Evening, change: SeatChange) -> Evening:
 def _has_outdated_picture(record: Record) -> bool:
     """True if the camera should count again: its picture no longer fits the dice, and no player has worked on it."""
     tally = record.tally
-    is_touched = tally.by_hand or any(die.corrected for each in tally.sightings for die in each.dice + each.left_out)
+    is_touched = tally.by_hand or is_corrected(tally)
     if not tally.sightings or tally.by_cup or is_touched or record.is_reopened:
         return False
     return len(tally.marks) != record.game.dice_in_play

@@ -1,9 +1,11 @@
 """The bid that the screens show, and the check that a round's entries fit the rules."""
 
+import math
 from dataclasses import dataclass, replace
 from functools import reduce
 
 from companion.game.record import Record
+from companion.game.steps import Called
 from companion.rules.bid import Bid
 from companion.rules.events import Challenge, PlaceBid, SeatId
 from companion.rules.game import Game
@@ -19,18 +21,21 @@ class ShownBid:
     guessed: bool  # nobody has entered it: it is only where the dial starts, and is never paid on
 
 
-def shown_bid(game: Game) -> ShownBid:
-    """The standing bid or, where one is still due, a likely one."""
+def shown_bid(game: Game, call: Called | None = None) -> ShownBid:
+    """The standing bid or, where one is still due, a likely one. That is never by the player who calls it exact."""
     if (last := game.last_bid) and not game.must_raise:
         return ShownBid(last.player, last.bid, guessed=False)
     lowest = smallest_raise(game) if game.bid else None
-    return ShownBid(game.must_raise or game.turn, lowest or _likely_opening(game), guessed=True)
+    player = game.must_raise or game.turn
+    if call and call.exact_by == player:
+        player = game.after(player)
+    return ShownBid(player, lowest or _likely_opening(game), guessed=True)
 
 
 def _likely_opening(game: Game) -> Bid:
-    """The count that an ordinary face is likeliest to reach."""
+    """The count to expect of an ordinary face, rounded up, because the bid that gets challenged is rather high."""
     ordinary = next(face for face in game.rules.faces if face != game.rules.wild_face(game))
-    return Bid(max(1, round(game.dice_in_play * len(game.rules.counted_faces(game, ordinary)) / SIDES)), ordinary)
+    return Bid(math.ceil(game.dice_in_play * len(game.rules.counted_faces(game, ordinary)) / SIDES), ordinary)
 
 
 def dial_fields(record: Record) -> tuple[Field, ...]:
@@ -44,7 +49,7 @@ def checked_round(record: Record) -> Game:
     game = reduce(apply, record.game.moves, replace(record.game, moves=()))
     if record.call is None:
         return game
-    shown, exact_by = shown_bid(game), record.call.exact_by
+    shown, exact_by = shown_bid(game, record.call), record.call.exact_by
     if shown.guessed:
         game = apply(game, PlaceBid(shown.player, shown.bid))
     return apply(game, Challenge(exact_by or game.turn, exact=exact_by is not None))

@@ -2,11 +2,12 @@
 
 from dataclasses import replace
 
-from companion.game.actions import ChooseRules, NewGame, Proceed
+from companion.game.actions import ChooseDiceSet, ChooseRules, NewGame, Proceed
 from companion.game.effects import LogStart
 from companion.game.evening import Evening, OpenGame, Phase, Stage
 from companion.game.inputs import LogOpened
 from companion.game.record import Record, begin
+from companion.game.steps import DiceSetChosen
 from companion.rules import play
 from companion.rules.bid import MAX_DICE, MIN_PLAYERS
 from companion.rules.events import Setup
@@ -21,6 +22,12 @@ def with_setup(evening: Evening, setup: Setup) -> Evening:
 def choose_rules(evening: Evening, action: ChooseRules) -> Evening:
     setup = evening.preferences.setup
     return with_setup(evening, replace(setup, rules=action.rules, options=action.options, dice=action.dice))
+
+
+def choose_dice_set(evening: Evening, action: ChooseDiceSet) -> Evening:
+    """Changes the dice set of the game in play, and of the next set-up."""
+    chosen = with_setup(evening, replace(evening.preferences.setup, dice=action.dice))
+    return chosen if action.dice == evening.game.rules.dice else chosen.taking(DiceSetChosen(action.dice))
 
 
 def open_setup(evening: Evening, _: NewGame) -> Evening:

@@ -55,14 +55,14 @@ class CountedByHand:
 
 @dataclass(frozen=True)
 class Settled:
-    """The players accept the count, and this verdict is given."""
+    """This verdict is given, on a sure count or on one that the players have accepted."""
 
     verdict: Verdict
 
 
 @dataclass(frozen=True)
 class Continued:
-    """The players have seen the verdict."""
+    """The players have gone on from the verdict."""
 
 
 @dataclass(frozen=True)
@@ -82,6 +82,11 @@ class Reseated:
 
 
 @dataclass(frozen=True)
+class DiceSetChosen:
+    dice: str
+
+
+@dataclass(frozen=True)
 class Undone:
     steps: int = 1  # so many of the steps that stood are taken back
 
@@ -98,6 +103,7 @@ Step = (
     | Continued
     | Renamed
     | Reseated
+    | DiceSetChosen
     | Undone
 )
 

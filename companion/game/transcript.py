@@ -8,6 +8,7 @@ from companion.game.record import Record
 from companion.game.steps import Reseated, Settled
 from companion.rules.events import Challenge, Event, Reseat, RevealCount, RevealFaces
 from companion.rules.notation.writing import write_game
+from companion.rules.rule_sets.base import RuleSet
 
 
 def write_record(record: Record) -> str:
@@ -24,5 +25,11 @@ def _events(record: Record) -> Iterator[Event]:
             case Settled(verdict):
                 yield from verdict.moves
                 yield Challenge(verdict.challenger, verdict.exact)
-                yield RevealCount(verdict.count) if verdict.faces is None else RevealFaces(earlier.last_tally.marks)
+                yield RevealCount(verdict.count) if verdict.faces is None else _reveal(earlier, record.game.rules)
     yield from record.game.moves
+
+
+def _reveal(settled: Record, rules: RuleSet) -> RevealFaces:
+    """That round's dice in the marks of today's dice set, because the notation has one set for a whole game."""
+    then, mark_of = settled.game.rules.marks, {face: mark for mark, face in rules.marks.items()}
+    return RevealFaces(tuple(mark if mark in rules.marks else mark_of[then[mark]] for mark in settled.last_tally.marks))

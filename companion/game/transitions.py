@@ -1,8 +1,10 @@
 """The phases of a round, and what moves between them. Every action of a player goes through this one table.
 
 Each row says in which phases an action is allowed, which function carries it out, and in which phases the game can be
-afterwards. An action that has no row for the present phase is refused. The camera moves no phase: it only fills in the
-count, which players then accept. docs/architecture.md has the diagram.
+afterwards. An action that has no row for the present phase is refused. docs/architecture.md has the diagram.
+
+The camera's reports are no actions, and make two moves of their own: a sure count leads from REVEAL to VERDICT
+(`counting.settle_if_sure`), and cups that go down lead from VERDICT to BIDDING (`bidding.follow_the_cups`).
 """
 
 from collections.abc import Callable, Set
@@ -32,32 +34,36 @@ class Transition:
 
 # fmt: off
 TRANSITIONS = (
-    Transition(RESUME,             actions.Proceed,      starting.resume,          BIDDING | REVEAL | VERDICT),
-    Transition(SETUP,              actions.Proceed,      starting.start,           BIDDING),
-    Transition(SETUP,              actions.ChooseRules,  starting.choose_rules,    SAME),
-    Transition(SETUP,              actions.SeatChange,   seating.change_setup,     SAME),
-    Transition(SETUP,              actions.Rename,       seating.rename_in_setup,  SAME),
-    Transition(BIDDING | VERDICT,  PlaceBid,             bidding.place,            BIDDING),
-    Transition(BIDDING | VERDICT,  ShowDice,             bidding.show_dice,        BIDDING),
-    Transition(BIDDING | VERDICT,  actions.SeatChange,   seating.change_game,      BIDDING | WON),
-    Transition(BIDDING | REVEAL,   actions.DialBid,      bidding.dial,             SAME),
-    Transition(BIDDING,            actions.CallBluff,    bidding.call_bluff,       REVEAL),
-    Transition(REVEAL,             actions.ConfirmBid,   bidding.confirm,          SAME),
-    Transition(REVEAL,             actions.SetDice,      seating.change_game,      SAME),
-    Transition(REVEAL,             actions.SetCount,     counting.set_count,       SAME),
-    Transition(REVEAL,             actions.ChangeDie,    counting.correct,         SAME),
-    Transition(REVEAL,             actions.AddDie,       counting.correct,         SAME),
-    Transition(REVEAL,             actions.LookAgain,    counting.look_again,      SAME),
-    Transition(REVEAL,             actions.Proceed,      counting.accept,          VERDICT),
-    Transition(VERDICT,            actions.Proceed,      bidding.next_round,       BIDDING | WON),
-    Transition(WON,                actions.Proceed,      starting.rematch,         BIDDING | SETUP),
-    Transition(IN_A_GAME,          actions.Rename,       seating.rename_in_game,   SAME),
-    Transition(SETUP | IN_A_GAME,  actions.Undo,         undo.undo,                SETUP | IN_A_GAME),
-    Transition(ANY,                actions.NewGame,      starting.open_setup,      SETUP),
-    Transition(ANY,                actions.CountByCup,   counting.count_by_cup,    SAME),
-    Transition(ANY,                actions.Aim,          options.aim,              SAME),
-    Transition(ANY,                actions.MarkBoard,    options.mark_board,       SAME),
-    Transition(ANY,                actions.SetLanguage,  options.set_language,     SAME),
+    Transition(RESUME,             actions.Proceed,       starting.resume,          BIDDING | REVEAL | VERDICT),
+    Transition(SETUP,              actions.Proceed,       starting.start,           BIDDING),
+    Transition(SETUP,              actions.ChooseRules,   starting.choose_rules,    SAME),
+    Transition(SETUP,              actions.SeatChange,    seating.change_setup,     SAME),
+    Transition(SETUP,              actions.Rename,        seating.rename_in_setup,  SAME),
+    Transition(BIDDING | VERDICT,  PlaceBid,              bidding.place,            BIDDING),
+    Transition(BIDDING | VERDICT,  ShowDice,              bidding.show_dice,        BIDDING),
+    Transition(BIDDING | VERDICT,  actions.SeatChange,    seating.change_game,      BIDDING | WON),
+    Transition(BIDDING | VERDICT,  actions.DialBid,       bidding.dial,             BIDDING),
+    Transition(BIDDING | VERDICT,  actions.CallBluff,     bidding.call_bluff,       REVEAL),
+    Transition(REVEAL,             actions.CallBluff,     bidding.change_call,      SAME),
+    Transition(REVEAL,             actions.ChangeBid,     bidding.change,           SAME),
+    Transition(REVEAL,             actions.DialBid,       bidding.dial,             SAME),
+    Transition(REVEAL,             actions.ConfirmBid,    bidding.confirm,          VERDICT),
+    Transition(REVEAL,             actions.SetDice,       seating.change_game,      SAME),
+    Transition(REVEAL,             actions.SetCount,      counting.set_count,       SAME),
+    Transition(REVEAL,             actions.ChangeDie,     counting.correct,         SAME),
+    Transition(REVEAL,             actions.AddDie,        counting.correct,         SAME),
+    Transition(REVEAL,             actions.LookAgain,     counting.look_again,      SAME),
+    Transition(REVEAL,             actions.Proceed,       counting.accept,          VERDICT),
+    Transition(VERDICT,            actions.Proceed,       bidding.next_round,       BIDDING | WON),
+    Transition(WON,                actions.Proceed,       starting.rematch,         BIDDING | SETUP),
+    Transition(IN_A_GAME,          actions.Rename,        seating.rename_in_game,   SAME),
+    Transition(IN_A_GAME,          actions.ChooseDiceSet, starting.choose_dice_set, SAME),
+    Transition(SETUP | IN_A_GAME,  actions.Undo,          undo.undo,                SETUP | IN_A_GAME),
+    Transition(ANY,                actions.NewGame,       starting.open_setup,      SETUP),
+    Transition(ANY,                actions.CountByCup,    counting.count_by_cup,    SAME),
+    Transition(ANY,                actions.Aim,           options.aim,              SAME),
+    Transition(ANY,                actions.MarkBoard,     options.mark_board,       SAME),
+    Transition(ANY,                actions.SetLanguage,   options.set_language,     SAME),
 )
 # fmt: on
 ALLOWED_WHILE_AIMING = (actions.Aim, actions.MarkBoard, actions.SetLanguage)

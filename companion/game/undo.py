@@ -12,7 +12,7 @@ from companion.game.tally import NOT_COUNTED
 from companion.rules.phrase import Refused, say
 
 # What players can enter with the cups up, and which holds with the cups down as well.
-_OUTLASTS_THE_CALL = (steps.BidDialled, steps.Renamed, steps.Reseated)
+_OUTLASTS_THE_CALL = (steps.BidDialled, steps.Renamed, steps.Reseated, steps.DiceSetChosen)
 
 
 def can_undo(evening: Evening) -> bool:

@@ -54,7 +54,7 @@ def view_of(evening: Evening, revision: int, *, is_asleep: bool) -> View:
         languages=evening.languages,
         game=evening.games.number(current) if current else None,
         record=current.record if current else None,
-        bid=shown_bid(evening.game) if phase in (Phase.BIDDING, Phase.REVEAL) else None,
+        bid=shown_bid(evening.game, evening.record.call) if phase in (Phase.BIDDING, Phase.REVEAL) else None,
         reveal=reveal,
         aiming=evening.camera.aiming,
         faults=evening.devices.faults,

@@ -12,6 +12,7 @@ from companion.game.evening import Evening
 from companion.game.transitions import perform
 from companion.game.undo import can_undo
 from companion.oled.buttons import Button
+from companion.rules.events import PlaceBid, SeatId
 
 if TYPE_CHECKING:
     from companion.oled.canvas import Canvas
@@ -49,7 +50,8 @@ class Navigation:
 
     overlays: tuple[Overlay, ...] = ()  # the last is on top
     setup_row: int = 0
-    is_setting_bid: bool = False  # with the cups up, Up and Down turn the bid and not the count
+    to_bid: SeatId | None = None  # whom Next has chosen as the bidder, before anything is dialled
+    turn_ended_on: PlaceBid | None = None  # the last press was Next on this bid, so another passes it on
     face_before_star: str = ""  # what the dial returns to after a star field
 
 
@@ -78,6 +80,3 @@ class Console:
 
     def replacing(self, overlay: Overlay) -> Console:
         return self.closing().opening(overlay)
-
-    def setting_bid(self, on: bool) -> Console:
-        return self.with_navigation(replace(self.navigation, is_setting_bid=on))

@@ -10,9 +10,8 @@ from companion.game.evening import Evening, Phase
 from companion.game.inputs import Notice
 from companion.game.reveal import current_reveal
 from companion.game.standing_bid import shown_bid
-from companion.game.steps import BidConfirmed
 from companion.language import catalogue
-from companion.oled.buttons import Press
+from companion.oled.buttons import Button, Press
 from companion.oled.canvas import Canvas
 from companion.oled.console import Console, Screen
 from companion.oled.screens.aiming import AimingScreen
@@ -41,11 +40,11 @@ def current_screen(console: Console) -> Screen:
         case Phase.SETUP:
             return SetupScreen.of(evening, navigation.setup_row)
         case Phase.BIDDING:
-            return BiddingScreen.of(evening)
+            return BiddingScreen.of(console)
         case Phase.REVEAL:
             reveal = current_reveal(evening)
-            if navigation.is_setting_bid or shown_bid(evening.game).guessed:
-                return WhichBidScreen.of(evening, reveal)
+            if evening.record.bid_is_open or shown_bid(evening.game).guessed:
+                return WhichBidScreen.of(console, reveal)
             return WatchingScreen.of(evening, reveal) if reveal.count is None else CountScreen.of(evening, reveal)
         case Phase.VERDICT:
             return VerdictScreen.of(evening)
@@ -63,11 +62,16 @@ def draw(screen: Screen, language: str) -> Image.Image:
 def on_press(console: Console, press: Press) -> Console:
     if press.kind == "hold" and not console.evening.camera.aiming:
         return console.with_overlays() if console.navigation.overlays else console.opening(MainMenu())
+    screen = current_screen(console)
+    if press.kind == "repeat" and isinstance(screen, VerdictScreen):  # the button was down before the verdict came
+        return console
+    if press.button is not Button.NEXT:
+        console = console.with_navigation(replace(console.navigation, turn_ended_on=None))
     try:
-        after = current_screen(console).press(console, press.button)
+        after = screen.press(console, press.button)
     except Refused as refusal:
         return console.opening(MessageScreen(say("Not possible"), refusal.why, CLOSE))
-    return _at_start_of_phase(after) if after.evening.phase is not console.evening.phase else after
+    return _without_outdated_choices(after, console.evening)
 
 
 def on_notice(console: Console, notice: Notice) -> Console:
@@ -79,15 +83,18 @@ def on_notice(console: Console, notice: Notice) -> Console:
 
 def after_outside_change(console: Console, evening: Evening) -> Console:
     """The console after a phone or the camera has changed the evening: what is outdated by that closes."""
-    before, after = console.evening, replace(console, evening=evening)
-    overlays = console.navigation.overlays
+    before, overlays = console.evening, console.navigation.overlays
+    after = _without_outdated_choices(replace(console, evening=evening), before)
+    # The cups may go down while somebody corrects the dice in the menu.
+    if evening.phase is before.phase or (before.phase, evening.phase) == (Phase.VERDICT, Phase.BIDDING):
+        return after.with_overlays(*(each for each in overlays if each.subject(evening) == each.subject(before)))
+    return after.with_overlays(*(each for each in overlays if isinstance(each, MessageScreen) and each.is_notice))
+
+
+def _without_outdated_choices(console: Console, before: Evening) -> Console:
+    """Forgets the set-up's row in a new phase, and the chosen bidder at any step but those of a reveal."""
+    evening, navigation = console.evening, console.navigation
     if evening.phase is not before.phase:
-        notices = (each for each in overlays if isinstance(each, MessageScreen) and each.is_notice)
-        return _at_start_of_phase(after.with_overlays(*notices))
-    if evening.phase is Phase.REVEAL and evening.record is not before.record and evening.record.step == BidConfirmed():
-        after = after.setting_bid(False)
-    return after.with_overlays(*(each for each in overlays if each.subject(evening) == each.subject(before)))
-
-
-def _at_start_of_phase(console: Console) -> Console:
-    return console.with_navigation(replace(console.navigation, setup_row=0, is_setting_bid=False))
+        navigation = replace(navigation, setup_row=0, turn_ended_on=None)
+    is_same_round = evening.phase is Phase.REVEAL or evening.games.current is before.games.current
+    return console.with_navigation(navigation if is_same_round else replace(navigation, to_bid=None))

@@ -57,7 +57,7 @@ def width(text: str, scale: int = 1) -> int:
 
 @lru_cache(maxsize=512)
 def render(text: str, scale: int = 1) -> Image.Image:
-    """The text as a mask, HEIGHT × `scale` high. `scale` is 1, 2 or 4."""
+    """The text as a mask, HEIGHT × `scale` high. `scale` is 1 to 4."""
     mask = Image.new("1", (width(text, scale) + scale, HEIGHT * scale))
     left = 0
     for character in text:
@@ -69,6 +69,8 @@ def render(text: str, scale: int = 1) -> Image.Image:
 @lru_cache(maxsize=512)
 def _mask(character: str, scale: int) -> Image.Image:
     columns, lit = _drawn(character)
+    if scale == 3:
+        return _mask(character, 4).resize((columns * 3, HEIGHT * 3), Image.Resampling.NEAREST)
     for _ in range(scale // 2):
         lit = _doubled(lit)
     mask = Image.new("1", (columns * scale, HEIGHT * scale))

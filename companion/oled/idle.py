@@ -6,7 +6,7 @@ from typing import Literal
 from companion.oled.buttons import Button, Press
 
 Brightness = Literal["full", "dim", "off"]
-DIM_AFTER, BLANK_AFTER = 3 * 60, 15 * 60  # seconds since the last press or tap
+DIM_AFTER, BLANK_AFTER = 3 * 60, 15 * 60  # seconds since the last press, tap or sign of play
 
 
 @dataclass(frozen=True)

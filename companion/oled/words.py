@@ -1,9 +1,13 @@
 """The kinds of text that a screen shows."""
 
 from dataclasses import dataclass
+from typing import Self
 
 from companion.game.advice import FAULTS
 from companion.game.evening import DeviceStatus
+from companion.game.record import Record
+from companion.game.standing_bid import ShownBid
+from companion.rules.bid import Bid
 from companion.rules.events import SeatId
 from companion.rules.game import Game, Verdict
 from companion.rules.phrase import Phrase, say
@@ -15,13 +19,33 @@ class Name:
 
     text: str
     place: int
+    table: tuple[str, ...]  # every seat's name, so that this one is not cut to look like another
 
 
 Words = Phrase | Name | str
 
 
 def name_in(game: Game | Verdict, player: SeatId) -> Name:
-    return Name(game.name_of(player), game.place_of(player))
+    return Name(game.name_of(player), game.place_of(player), tuple(seat.name for seat in game.seats))
+
+
+@dataclass(frozen=True)
+class Call:
+    """Who bid what, and who challenges it or calls it exact."""
+
+    bidder: Name
+    bid: Bid
+    caller: Name
+    exact: bool
+
+    @classmethod
+    def of(cls, record: Record, shown: ShownBid) -> Self:
+        game, exact_by = record.game, record.call and record.call.exact_by
+        caller = exact_by or game.after(shown.player)
+        return cls(name_in(game, shown.player), shown.bid, name_in(game, caller), bool(exact_by))
+
+    def caller_words(self, name: str) -> Phrase:
+        return say("{name}: exact", name=name) if self.exact else say("vs {name}", name=name)
 
 
 def warning(devices: DeviceStatus) -> Phrase | None:

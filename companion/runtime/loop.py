@@ -8,11 +8,21 @@ from collections.abc import Sequence
 from typing import Protocol
 
 from companion.game.effects import LogEffect, LogSteps, PowerOff, RenewSecret, Sound
-from companion.game.inputs import DiceSeen, Source, Tap
+from companion.game.inputs import CupsDown, DiceSeen, Source, Tap
 from companion.game.steps import Counted, is_dialled
 from companion.oled.buttons import Press
 from companion.oled.idle import DIM_AFTER
-from companion.runtime.step import IdleTimerRang, Input, LoopEffect, Reply, StartIdleTimer, State, step
+from companion.runtime.step import (
+    GuardTimerRang,
+    IdleTimerRang,
+    Input,
+    LoopEffect,
+    Reply,
+    StartGuardTimer,
+    StartIdleTimer,
+    State,
+    step,
+)
 from companion.store.game_log import GameLog
 from companion.store.photos import PhotoStore
 from hardware import service
@@ -37,6 +47,7 @@ class Loop:
         self.state = state
         self._inbox, self._log, self._photos, self._outputs = inbox, game_log, photos, outputs
         self._idle_at = self.clock() + DIM_AFTER
+        self._guard_at = math.inf
         outputs.show(state)
 
     def clock(self) -> float:
@@ -52,7 +63,7 @@ class Loop:
                 service.notify("WATCHDOG=1")
                 ping_at = self.clock() + interval
             try:
-                event = self._next_input(min(self._idle_at, ping_at))
+                event = self._next_input(min(self._idle_at, self._guard_at, ping_at))
             except queue.Empty:
                 continue
             if event is None:
@@ -67,6 +78,9 @@ class Loop:
         if self._idle_at <= now:
             self._idle_at = math.inf
             return IdleTimerRang()
+        if self._guard_at <= now:
+            self._guard_at = math.inf
+            return GuardTimerRang()
         return self._inbox.get(timeout=None if until == math.inf else max(0, until - now))
 
     def _handle(self, event: Input) -> None:
@@ -91,6 +105,8 @@ class Loop:
         match effect:
             case StartIdleTimer(seconds):
                 self._idle_at = self.clock() + seconds
+            case StartGuardTimer(seconds):
+                self._guard_at = self.clock() + seconds
             case Reply(to, refusal):
                 to(refusal)
             case LogSteps(_, steps):
@@ -103,4 +119,6 @@ class Loop:
 def _source_of(event: Input) -> Source | None:
     if isinstance(event, DiceSeen):
         return event.source
+    if isinstance(event, CupsDown):
+        return Source.CAMERA
     return Source.BUTTONS if isinstance(event, Press) else Source.PHONE if isinstance(event, Tap) else None

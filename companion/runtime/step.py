@@ -6,13 +6,14 @@ from dataclasses import dataclass, field, replace
 from companion.game import actions
 from companion.game.effects import Effect
 from companion.game.evening import Evening
-from companion.game.inputs import Notice, Report, Tap
+from companion.game.inputs import Notice, Report, TableInUse, Tap
 from companion.game.reports import take_in
 from companion.game.transitions import perform
 from companion.game.view import View, view_of
 from companion.oled import current
 from companion.oled.buttons import Press
 from companion.oled.console import Console, Navigation, Screen
+from companion.oled.guard import Guard, guard_after
 from companion.oled.idle import Idle
 from companion.rules.phrase import Phrase, Refused, say
 
@@ -31,6 +32,18 @@ class StartIdleTimer:
 
 
 @dataclass(frozen=True)
+class GuardTimerRang:
+    pass
+
+
+@dataclass(frozen=True)
+class StartGuardTimer:
+    """Until it rings, `State.guard` keeps some presses from the screen."""
+
+    seconds: float
+
+
+@dataclass(frozen=True)
 class Reply:
     """The answer to a `Tap`, given once the phone has the new view."""
 
@@ -38,8 +51,8 @@ class Reply:
     refusal: Phrase | None
 
 
-Input = Press | Tap | Report | Notice | IdleTimerRang
-LoopEffect = Effect | StartIdleTimer | Reply
+Input = Press | Tap | Report | Notice | IdleTimerRang | GuardTimerRang
+LoopEffect = Effect | StartIdleTimer | StartGuardTimer | Reply
 
 
 @dataclass(frozen=True)
@@ -68,6 +81,7 @@ class State:
     navigation: Navigation = field(default_factory=Navigation)
     idle: Idle = field(default_factory=Idle)
     revisions: Revisions = field(default_factory=Revisions)
+    guard: Guard | None = None
 
     @property
     def console(self) -> Console:
@@ -81,13 +95,17 @@ class State:
 
 
 def step(state: State, event: Input) -> tuple[State, list[LoopEffect]]:
-    console, idle = state.console, state.idle
+    console, idle, guard = state.console, state.idle, state.guard
     replies: list[LoopEffect] = []
     match event:
         case Press() if idle.only_wakes(event):
             idle = Idle(woken_by=event.button)
+        case Press() if guard and guard.stops(event) and not console.navigation.overlays:
+            idle = Idle()
         case Press():
-            console, idle = current.on_press(console, event), Idle()
+            console, idle, guard = current.on_press(console, event), Idle(), None
+        case GuardTimerRang():
+            guard = None
         case Tap():
             try:
                 if not state.revisions.accept(event):
@@ -104,7 +122,14 @@ def step(state: State, event: Input) -> tuple[State, list[LoopEffect]]:
                 console = console.doing(actions.Aim(False))
         case _:
             console = current.after_outside_change(console, take_in(state.evening, event))
-    seconds = None if idle is state.idle else idle.seconds_until_darker
+            if isinstance(event, TableInUse) or console.evening.phase is not state.evening.phase:
+                idle = Idle(woken_by=idle.woken_by)
+    guard = guard_after(state.console, console, event if isinstance(event, Press) else None) or guard
+    timers: list[LoopEffect] = []
+    if idle is not state.idle and idle.seconds_until_darker:
+        timers.append(StartIdleTimer(idle.seconds_until_darker))
+    if guard and guard is not state.guard:
+        timers.append(StartGuardTimer(guard.seconds))
     evening = replace(console.evening, effects=())
-    after = State(evening, console.navigation, idle, state.revisions.after(state.evening, evening))
-    return after, [*console.evening.effects, *([StartIdleTimer(seconds)] if seconds else []), *replies]
+    after = State(evening, console.navigation, idle, state.revisions.after(state.evening, evening), guard)
+    return after, [*console.evening.effects, *timers, *replies]

@@ -55,6 +55,8 @@ def write_step(step: Logged) -> Json:
         case steps.Reseated(seats, opener, left, void):
             who = {"opener": opener, "left": sorted(left), "void": sorted(void)}
             return {"kind": "seats", "seats": write_seats(seats), **who}
+        case steps.DiceSetChosen(dice):
+            return {"kind": "dice-set", "dice": dice}
         case steps.Undone(count):
             return {"kind": "undo", "steps": count}
     return {"kind": next(kind for kind, plain in _PLAIN.items() if isinstance(step, plain))}
@@ -83,6 +85,8 @@ def read_step(data: Json) -> Logged:
         case "seats":
             seats = read_seats(data["seats"])
             return steps.Reseated(seats, data["opener"], frozenset(data["left"]), frozenset(data["void"]))
+        case "dice-set":
+            return steps.DiceSetChosen(data["dice"])
         case "undo":
             return steps.Undone(data["steps"])
     return _PLAIN[data["kind"]]()

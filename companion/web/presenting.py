@@ -5,9 +5,11 @@ from dataclasses import asdict, replace
 from typing import Any
 
 from companion.game.advice import FAULTS, problem_words
+from companion.game.counting import objection_to_count
 from companion.game.evening import Phase
 from companion.game.record import Record, Round
-from companion.game.standing_bid import ShownBid, dial_fields
+from companion.game.standing_bid import ShownBid, dial_fields, shown_bid
+from companion.game.steps import Settled
 from companion.game.tally import Sighting
 from companion.game.view import View
 from companion.language import catalogue
@@ -49,6 +51,9 @@ class Presenter:
     def view(self, view: View) -> Json:
         record, aiming = view.record, view.aiming
         played = record.last_round if record and view.phase in (Phase.VERDICT, Phase.WON, Phase.BIDDING) else None
+        # The next round's first bid can be placed while the verdict is showing.
+        may_open = record and view.phase is Phase.VERDICT and not record.game.winner
+        bid = shown_bid(record.game) if record and may_open else view.bid
         return {
             "revision": view.revision,
             "phase": view.phase,
@@ -56,13 +61,14 @@ class Presenter:
             "languages": dict(view.languages),
             "limits": LIMITS,
             "can_undo": view.can_undo,
+            "undo_reopens": bool(record and isinstance(record.step, Settled)),
             "has_camera": view.has_camera,
             "by_cup": view.preferences.by_cup,
             "board": view.preferences.board,
             "faults": [{"title": self.words(FAULTS[fault.part]), "detail": fault.detail} for fault in view.faults],
             "aiming": aiming and asdict(aiming) | {"problems": [self.words(problem_words(p)) for p in aiming.problems]},
             "setup": None if record else self._setup(view),
-            "game": record and self._game(record, view.bid) | {"number": view.game},
+            "game": record and self._game(record, bid) | {"number": view.game},
             "reveal": record and self._reveal(view, record),
             "verdict": record and played and self.round(record, played, not view.dice_are_secret),
         }
@@ -101,12 +107,15 @@ class Presenter:
                 {"name": name, "title": self.words(rules.title), "options": list(rules.options)}
                 for name, rules in RULE_SETS.items()
             ],
-            "dice_sets": [{"name": name, "title": self.words(title)} for name, title in DICE_SETS.items()],
+            "dice_sets": self._dice_sets(),
             "offered": [
                 {"name": name, "title": self.words(option.title), "description": self.words(option.description)}
                 for name, option in options
             ],
         }
+
+    def _dice_sets(self) -> list[Json]:
+        return [{"name": name, "title": self.words(title)} for name, title in DICE_SETS.items()]
 
     def _game(self, record: Record, shown: ShownBid | None) -> Json:
         """The game in play. A player is given by their seat's id, and `players` has the names."""
@@ -119,6 +128,8 @@ class Presenter:
             "opener": game.opener,
             "has_bids": bool(game.moves),
             "marks": list(rules.marks),
+            "dice": rules.dice,
+            "dice_sets": self._dice_sets(),
         }
         if shown is None:
             return about
@@ -141,8 +152,12 @@ class Presenter:
         reveal = view.reveal
         if reveal is None or view.bid is None:
             return None
+        objection = None if reveal.count is None else objection_to_count(record)
+        marks = {die.mark for sighting in reveal.sightings for die in sighting.dice}
         return {
             "count": reveal.count,
+            "can_settle": not (reveal.count is None or view.bid.guessed or objection),
+            "has_foreign_face": not marks <= record.game.rules.marks.keys(),
             "counted": bid_face_first(reveal.counted_faces, view.bid.bid),
             "by_hand": reveal.by_hand,
             "watching": reveal.watching,
@@ -150,7 +165,7 @@ class Presenter:
             "cup": reveal.cup and reveal.cup.id,
             "seen": reveal.seen,
             "expected": reveal.expected,
-            "advice": self.words(reveal.advice),
+            "advice": self.words(objection or reveal.advice),
             "sightings": [self._sighting(record, each, reveal.counted_faces) for each in reveal.sightings],
         }
 

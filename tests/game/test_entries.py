@@ -42,7 +42,7 @@ def test_the_bid_survives_a_change_of_seats(change):
 
 @pytest.mark.parametrize("interruption", INTERRUPTIONS)
 def test_a_corrected_count_survives_and_is_paid_on(interruption):
-    table = INTERRUPTIONS[interruption](Table().challenge("Ben", "7x4").see(TWENTY).press("up up"))
+    table = INTERRUPTIONS[interruption](Table().reopened("Ben", "7x4", TWENTY).press("up up"))
     assert (table.shown, table.screen.count) == ("Ben 7x4", 7)
     assert table.press("next").game.verdict.count == 7
 
@@ -70,12 +70,12 @@ def test_nobody_comes_or_goes_while_the_cups_are_up():
 
 def test_a_dice_correction_lets_the_camera_finish():
     table = Table().challenge("Ben", "7x4").see(TWENTY[1:], "too-few").do(actions.SetDice(((CEM, 4),)))
-    assert table.view.wanted_picture.expect == 19 and table.see(TWENTY[1:]).screen.count == 5
+    assert table.view.wanted_picture.expect == 19 and table.see(TWENTY[1:]).screen.verdict.count == 5
 
 
 @pytest.mark.parametrize("presses", ["next", "up up down down", "face face face face face", "up down next"])
 def test_a_corrected_count_survives_a_change_of_bidder_and_a_trip_along_the_track(presses):
-    table = Table().challenge("Ben", "7x4").see(TWENTY).press(f"up up face {presses} bluff")
+    table = Table().reopened("Ben", "7x4", TWENTY).press(f"up up face {presses} bluff")
     assert table.press("next").game.verdict.count == 7
 
 
@@ -93,7 +93,8 @@ def test_the_camera_does_not_drop_a_hand_count_for_another_face():
 
 
 def test_undoing_the_cameras_count_keeps_what_was_entered_with_the_cups_up():
-    table = Table().press("bluff").dial("Cem", "6x4").press("bluff").rename("Anna", "Ann").see(TWENTY).press("back")
+    table = Table().press("bluff").dial("Cem", "6x4").press("bluff").rename("Anna", "Ann").see(TWENTY)
+    table.press("back back")
     assert (table.view.phase, table.shown, table.names) == (Phase.BIDDING, "Cem 6x4", "Ann Ben Cem Dora")
 
 
@@ -104,7 +105,7 @@ def test_undoing_a_hand_count_asks_the_camera_again_unless_a_verdict_was_given_s
 
 
 def test_back_leaves_the_bid_screen_and_takes_back_only_what_was_dialled_there():
-    table = Table().challenge("Ben", "7x4").see(TWENTY).press("up face back")
+    table = Table().reopened("Ben", "7x4", TWENTY).press("up face back")
     assert (table.shown, table.screen.count) == ("Ben 7x4", 6)
     assert (table.press("face up next back").shown, table.screen.count) == ("Ben 7x4", 6)
 
@@ -114,8 +115,8 @@ def test_back_leaves_the_bid_screen_and_takes_back_only_what_was_dialled_there()
 def test_with_the_cups_up_a_changed_bid_replaces_a_placed_one_and_keeps_its_bidder(rules, press, bid):
     table = Table(rules=rules).do(PlaceBid(ANNA, Bid(5, "2")), PlaceBid(BEN, Bid(7, "4")))
     corrected = (PlaceBid(ANNA, Bid(5, "2")), PlaceBid(BEN, bid))
-    assert table.press(f"bluff face {press} bluff").see(TWENTY).restarted().game.bids == corrected
-    assert table.press("next back").game.bids == corrected and table.view.phase is Phase.BIDDING
+    assert table.press(f"bluff face {press} bluff").see(TWENTY).restarted().game.verdict.bids == corrected
+    assert table.press("next back back").game.bids == corrected and table.view.phase is Phase.BIDDING
 
 
 def test_a_correction_stays_above_the_bid_before():
@@ -123,18 +124,18 @@ def test_a_correction_stays_above_the_bid_before():
     assert table.press("bluff face" + " down" * 9).shown == "Ben 5x3"
 
 
-def test_back_takes_back_one_players_bid():
+def test_back_takes_back_the_end_of_a_turn_and_then_that_players_bid():
     table = Table().dial("Anna", "7x3").press("next up up next face face")
-    assert [table.shown, *(table.press("back").shown for _ in range(3))] == [
-        *("Cem 8x5", "Ben 8x3", "Anna 7x3", "Anna 7x1?")
+    assert [table.shown, *(table.press("back").shown for _ in range(5))] == [
+        *("Cem 8x5", "Ben 8x3", "Ben 8x3", "Anna 7x3", "Anna 7x3", "Anna 7x1?")
     ]
 
 
 def test_a_dice_correction_has_the_camera_count_again_unless_players_have_worked_on_its_picture():
     fewer = actions.SetDice(((CEM, 4),))
-    assert Table().challenge("Ben", "7x4").see(TWENTY).do(fewer).view.wanted_picture.expect == 19
-    table = Table().challenge("Ben", "7x4").see(TWENTY).do(actions.ChangeDie(0, 0, "4"), fewer)
-    assert table.do(actions.ChangeDie(0, 1, None)).screen.count == 6
+    assert Table().press("bluff").see(TWENTY).do(fewer).view.wanted_picture.expect == 19
+    table = Table().press("bluff").see(TWENTY).do(actions.ChangeDie(0, 0, "4"), fewer, actions.ChangeDie(0, 1, None))
+    assert table.dial("Ben", "7x4").press("bluff").screen.count == 6
 
 
 def test_a_correction_in_the_menu_outlasts_a_rename_and_a_bid_from_a_phone():
@@ -151,7 +152,7 @@ def test_a_phone_raises_over_a_dialled_bid_and_both_are_kept():
 
 def test_cup_by_cup_gives_each_players_hand():
     table = Table("Anna=2 Ben=1").do(actions.CountByCup(True)).challenge("Anna", "2x4").see("4*").see("1")
-    assert table.press("next").restarted().game.verdict.hands == ((ANNA, ("4", "*")), (BEN, ("1",)))
+    assert table.restarted().game.verdict.hands == ((ANNA, ("4", "*")), (BEN, ("1",)))
 
 
 def test_a_change_of_the_rules_rewrites_no_stored_game(monkeypatch):

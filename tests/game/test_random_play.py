@@ -2,11 +2,12 @@
 
 import random
 from collections import Counter
+from itertools import takewhile
 
 from companion.game import steps
 from companion.game.effects import LogStart, LogSteps, LogWithdrawal
 from companion.game.evening import Phase
-from companion.game.inputs import DiceSeen, Tap
+from companion.game.inputs import CupsDown, DiceSeen, Tap
 from companion.game.transcript import write_record
 from companion.game.transitions import TRANSITIONS
 from companion.oled.buttons import Button, Press
@@ -15,6 +16,7 @@ from companion.oled.screens.count import CountScreen
 from companion.oled.screens.watching import WatchingScreen
 from companion.rules.events import RevealCount, RevealFaces
 from companion.rules.notation.reading import play_through
+from companion.runtime.step import GuardTimerRang
 from companion.web.presenting import Presenter
 from tests.mashing import RULES, has_a_way_out, random_happening, random_press
 from tests.table import Table
@@ -39,9 +41,10 @@ MAY_TAKE = {
     steps.Called: "CallBluff",
     steps.Counted: "ChangeDie AddDie LookAgain CountByCup Proceed SetDice",
     steps.CountedByHand: "SetCount",
-    steps.Settled: "Proceed",
+    steps.Settled: "Proceed ConfirmBid",
     steps.Continued: "Proceed",
     steps.Renamed: "Rename",
+    steps.DiceSetChosen: "ChooseDiceSet",
     steps.Reseated: "Join Leave SetDice MoveUp ChooseOpener",
 }
 
@@ -74,7 +77,10 @@ def check_changes(before, after, event, taken):
     excused = {name for name in changed if any(isinstance(step, MAY_CHANGE[name]) for step in taken)}
     for step in taken:
         assert not isinstance(event, Tap) or name_of(event) in MAY_TAKE[type(step)]
-        assert not isinstance(event, DiceSeen) or isinstance(step, steps.Counted)
+        assert not isinstance(event, DiceSeen) or isinstance(step, steps.Counted | steps.Settled)
+        assert not isinstance(event, CupsDown) or isinstance(step, steps.Continued)
+        if isinstance(step, steps.Settled) and name_of(event) != "Proceed" and event != Press(Button.NEXT):
+            check_unasked_verdict(after)
         if isinstance(step, steps.Reseated):  # it may void only the moves of somebody who is no longer playing
             assert after.game.winner or not any(map(after.game.dice_of, step.void))
             assert after.game.moves == tuple(move for move in before.game.moves if move.player not in step.void)
@@ -85,6 +91,17 @@ def check_changes(before, after, event, taken):
             excused |= {"hand count"} if len(now["pictures"]) <= len(was["pictures"]) else set()
     assert changed <= excused, (event, taken)
     return changed
+
+
+def check_unasked_verdict(record):
+    """It rests on a bid that was entered and left alone, and on dice that only the camera has had a say in."""
+    tally, before = record.last_tally, record.previous
+    assert tally.by_hand is None and not any(each.problem for each in tally.sightings)
+    assert not any(die.corrected for each in tally.sightings for die in each.dice + each.left_out)
+    assert before.game.last_bid == record.game.verdict.bids[-1] and not before.is_reopened
+    latest = (each.step for each in takewhile(lambda each: each.call, before.backwards()))
+    about_the_bid = (step for step in latest if isinstance(step, steps.BidDialled | steps.BidConfirmed))
+    assert not isinstance(next(about_the_bid, None), steps.BidDialled)
 
 
 def check_undo(before, after, event, changed):
@@ -117,7 +134,7 @@ def check_notation(record):
     games = play_through(write_record(record), None)
     again = [game.verdict for game, event in games if isinstance(event, RevealFaces | RevealCount)]
     paid = [
-        [(v.bid, v.count, sorted((s.name, s.dice) for s in v.seats)) for v in each]
+        [(v.bid, v.count, sorted((s.name.casefold(), s.dice) for s in v.seats)) for v in each]
         for each in (again, record.verdicts())
     ]
     assert paid[0] == paid[1]
@@ -134,6 +151,8 @@ def play(seed, turns):
             assert before is None or after.record == before.record
             seen["restart"] += 1
             continue
+        if chance.random() < 0.7:
+            table.post(GuardTimerRang())
         event = random_press(chance) if chance.random() < 0.55 else random_happening(chance, table.view)
         after, effects = table.post(event).state.evening.games.current, table.effects[logged:]
         if before and not any(isinstance(effect, LogStart | LogWithdrawal) for effect in effects):

@@ -11,7 +11,9 @@ from tests.table import Table
 
 
 def revealed(marks="1234", problem=None):
-    return Table("Anna=2 Ben=2").dial("Anna", "2x4").press("bluff").see(marks, problem)
+    """A sure count has had its verdict, which is taken back."""
+    table = Table("Anna=2 Ben=2").challenge("Anna", "2x4").see(marks, problem)
+    return table if problem else table.press("back")
 
 
 def test_two_people_who_tap_the_same_thing_do_it_once():
@@ -51,6 +53,7 @@ def test_corrections_reach_the_log_and_can_be_undone():
         actions.ConfirmBid(9, Bid(1, "2")),
         actions.CallBluff(),
         actions.ChooseRules("perudo", frozenset(), "star"),
+        actions.ChooseDiceSet("round"),
         actions.SetLanguage("xx"),
         PlaceBid(2, Bid(3, "2")),
     ],
@@ -68,7 +71,7 @@ def test_cup_by_cup_checks_each_cup_against_its_player():
     assert table.see("4*").view.reveal.cup.name == "Ben"
     assert str(table.see("4*").view.reveal.advice) == "Show the next cup"
     assert table.see("12", y=500).view.camera.expect == 1
-    assert table.see("4").screen.count == 3
+    assert table.see("4").screen.verdict.count == 3
 
 
 def test_players_join_move_and_are_renamed_between_rounds():

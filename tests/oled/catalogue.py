@@ -1,6 +1,6 @@
 """Every screen, reached as players reach it."""
 
-from companion.game.actions import Aim, CountByCup
+from companion.game.actions import Aim, ChangeDie, CountByCup
 from companion.game.inputs import AimingAdvice, Fault, Notice
 from tests.table import Table
 
@@ -16,6 +16,7 @@ LONG = [
     "WWWWWWWWWWWWWWWWWWWW",
 ]
 EIGHT = [(name, 5) for name in LONG]
+ALIKE = ["Steffi", "Stefan", "Christopher B", "Christopher K", "Anna", "Anja", "Marie", "Marlene"]
 TWENTY = "12345*12345*12345123"
 NO_CAMERA = Fault("camera", "no camera module was found; check its ribbon cable with the power off")
 
@@ -27,6 +28,10 @@ def tapped(table, action):
 
 def challenged(**options):
     return Table(**options).dial("Ben", "7x4").press("bluff")
+
+
+def calza():
+    return Table("Anna Ben Cem", "perudo calza").challenge("Anna", "5x3").press("hold").choose("Call it exact", "Cem")
 
 
 def crowd():
@@ -43,26 +48,34 @@ CATALOGUE = {
     "refusal": lambda: Table("A B", start=False).choose("B").press("down next"),
     "resume": lambda: Table().restarted(),
     "bid": lambda: Table().dial("Ben", "7x4"),
+    "bid-guess": Table,
+    "bid-turn-ended": lambda: Table().dial("Anna", "9x4").press("next"),
+    "bid-alike": lambda: Table("Steffi Stefan Annabel Anna").dial("Steffi", "7x4"),
+    "bid-alike-eight": lambda: Table([(name, 5) for name in ALIKE]).dial("Christopher B", "14x4"),
     "bid-star": lambda: Table("Dörte Gül=3 Łukasz=1").dial("Gül", "2x*"),
     "bid-eight": crowd,
     "bid-six": lambda: Table("Anna Ben Cem Dora Emil Fay", "liars-dice").dial("Fay", "99x6"),
     "bid-undrawable": lambda: Table(EIGHT).dial("李明", "9x1"),
-    "bid-strict": lambda: Table(EIGHT, "bluff strict").press("next"),
-    "bid-strict-raise": lambda: Table(rules="bluff strict").press("next up"),
+    "bid-strict": lambda: Table(EIGHT, "bluff strict").press("face next"),
+    "bid-strict-raise": lambda: Table(rules="bluff strict").press("face next up"),
     "bid-shown": lambda: Table(rules="bluff reroll").press("up up hold").choose("Show dice", "Ben"),
     "bid-palifico": lambda: Table("Anna=2 Ben=2 Cem=2", "perudo").round("Anna", "5x3", "222222").press("next"),
     "bid-fault": lambda: Table().post(Fault("log", "the disk is full")),
     "call": lambda: Table().press("bluff").see(TWENTY),
-    "call-long": lambda: crowd().press("bluff").see(TWENTY * 2).press("face"),
+    "call-long": lambda: crowd().press("bluff").see(TWENTY * 2).press("back face"),
+    "call-exact": lambda: calza().press("face"),
+    "watch-exact": calza,
     "watch": challenged,
     "watch-some": lambda: challenged().see(TWENTY[:17], "too-few"),
     "watch-doubt": lambda: crowd().press("bluff").see(TWENTY * 2, "maybe-out-of-play", where=(1900, 900)),
     "watch-cup": lambda: tapped(crowd().press("bluff"), CountByCup(True)),
     "watch-no-camera": lambda: challenged(has_camera=False),
-    "count": lambda: challenged().see(TWENTY),
+    "count": lambda: challenged().see(TWENTY).press("back"),
+    "count-corrected": lambda: challenged().see(TWENTY).press("back").do(ChangeDie(0, 0, "4")),
+    "count-exact": lambda: calza().press("up"),
     "count-by-hand": lambda: crowd().press("bluff up up"),
     "count-stars": lambda: Table().dial("Cem", "3x*").press("bluff").see(TWENTY, "unclear").press("next"),
-    "verdict": lambda: challenged().see(TWENTY).press("next"),
+    "verdict": lambda: challenged().see(TWENTY),
     "verdict-exact": lambda: Table().round("Ben", "5x4", TWENTY),
     "verdict-out": lambda: crowd().round(LONG[0], "19x5", TWENTY * 2),
     "verdict-two-out": lambda: Table("Anna=1 Ben=1 Cem=2 Dora=2").round("Cem", "2x3", "331122"),
@@ -75,8 +88,10 @@ CATALOGUE = {
         .press("hold")
         .choose("Call it exact", "Cem")
         .see("332244")
-        .press("next")
     ),
+    "verdict-calza-at-five": lambda: calza().see("3" * 5 + "2" * 10),
+    "verdict-alike": lambda: Table([(name, 5) for name in ALIKE]).round("Christopher B", "14x4", TWENTY * 2),
+    "menu-exact": lambda: calza().press("hold").choose("Call it exact"),
     "verdict-last": lambda: Table("Anna=1 Ben=1").round("Anna", "2x3", "12"),
     "winner": lambda: Table("Anna=1 Gül=1").round("Anna", "2x3", "12").press("next"),
     "winner-long": lambda: Table([(LONG[1], 1), (LONG[0], 1)]).round(LONG[1], "2x3", "12").press("next"),

@@ -1,3 +1,4 @@
+import json
 import random
 from statistics import fmean
 
@@ -37,12 +38,11 @@ def test_the_number_of_players_runs_from_two_to_eight():
 def test_the_dial_starts_near_the_expected_count_and_keeps_its_face_over_a_star_field():
     table = Table()
     assert table.shown == "Anna 7x1?"
-    assert [table.press(button).shown for button in ("face", "up", "face", "up", "next")] == [
+    assert [table.press(button).shown for button in ("face", "up", "face", "up")] == [
         "Anna 7x2",
         "Anna 4x*",
         "Anna 4x*",
         "Anna 8x2",
-        "Ben 8x2",
     ]
 
 
@@ -56,27 +56,46 @@ def test_an_illegal_bid_cannot_be_dialled():
     ]
 
 
-def test_a_round_takes_nine_presses_or_fewer_on_average():
-    """The last bid lies round the expected count, and one in six is on stars. The press for the next round counts."""
+def presses_for(table, bidder, bid, marks):
+    """From one round's start to the next one's, with a camera that is sure and sees the cups go down."""
+    table.presses = 0
+    table.round(bidder, bid, marks).cups_down()
+    assert table.game.verdict.bidder == table.id(bidder) and (table.view.phase is Phase.BIDDING or table.game.winner)
+    return table.presses
+
+
+def test_a_round_takes_six_and_a_half_presses_or_fewer_on_average():
+    """The last bid lies round the expected count, one in six is on stars, and anybody may have made it."""
     chance, presses = random.Random(1), []
     for _ in range(400):
-        table, face = Table(), chance.choice("12345*")
+        face = chance.choice("12345*")
         bid = Bid(max(1, round(chance.gauss(20 / (6 if face == "*" else 3) + 0.5, 1.3))), face)
-        table.presses = 0
-        table.round(chance.choice(["Anna", "Ben", "Cem", "Dora"]), bid, TWENTY).press("next")
-        presses.append(table.presses)
-    assert fmean(presses) <= 9
+        presses.append(presses_for(Table(), chance.choice(["Anna", "Ben", "Cem", "Dora"]), bid, TWENTY))
+    assert fmean(presses) <= 6.5
+
+
+def test_so_do_the_rounds_of_the_filmed_evenings_with_four_players(shared):
+    presses = []
+    for start in sorted(shared.glob("evenings/*/start.txt")):
+        setup = dict(line.split(maxsplit=1) for line in start.read_text("utf-8").splitlines())
+        if len(setup["players"].split()) != 4 or "double-die" in setup["rules"]:
+            continue
+        table = Table(setup["players"], setup["rules"], setup["dice"])
+        for row in map(json.loads, start.with_name("rounds.jsonl").read_text("utf-8").splitlines()):
+            marks = [mark for hand in row["hands"].values() for mark in hand]
+            presses.append(presses_for(table, row["bidder"], row["bid"], marks))
+    assert len(presses) >= 20 and fmean(presses) <= 6.5
 
 
 def test_bluff_may_come_first():
     table = Table().press("bluff").see(TWENTY)
     assert isinstance(table.screen, WhichBidScreen)
-    verdict = table.dial("Cem", "6x4").press("bluff next").screen.verdict
+    verdict = table.dial("Cem", "6x4").press("bluff").screen.verdict
     assert (verdict.bidder, verdict.bid, verdict.challenger, verdict.lost) == (3, Bid(6, "4"), 4, ((3, 1),))
 
 
 def test_the_bid_can_be_mended_once_the_dice_are_counted():
-    table = Table().dial("Ben", "7x4").press("bluff").see(TWENTY).press("face").dial("Ben", "7x2")
+    table = Table().dial("Ben", "7x4").press("bluff").see(TWENTY).press("back face").dial("Ben", "7x2")
     assert table.screen.found == 6
     assert table.press("bluff next").dice == [5, 4, 5, 5]
 
@@ -88,7 +107,7 @@ def test_players_can_count_at_any_moment_and_the_camera_does_not_overrule_them()
 
 
 def test_the_cameras_count_can_be_corrected():
-    table = Table().dial("Ben", "7x4").press("bluff").see(TWENTY).press("up next")
+    table = Table().dial("Ben", "7x4").press("bluff").see(TWENTY).press("back up next")
     assert table.dice == [5, 4, 5, 5] and table.game.verdict.count == 6
 
 
@@ -101,7 +120,7 @@ def test_a_hand_count_says_nothing_about_another_face():
 def test_no_count_comes_from_a_picture_that_does_not_fit(marks, problem):
     table = Table().dial("Ben", "7x4").press("bluff").see(marks, problem)
     assert isinstance(table.screen, WatchingScreen) and table.screen.seen == len(marks)
-    assert str(table.press("next").screen.source) == "By hand"
+    assert isinstance(table.press("next").screen, WatchingScreen) and str(table.press("up").screen.source) == "By hand"
 
 
 def test_a_doubtful_picture_is_shown_before_it_is_paid_on():
@@ -148,7 +167,7 @@ def test_a_new_game_can_be_thought_better_of():
 
 def test_whoever_shows_dice_must_raise():
     table = Table(rules="bluff reroll").dial("Anna", "7x4").press("hold").choose("Show dice", "Ben")
-    assert table.shown == table.press("down").shown == "Ben 7x5?"
+    assert (table.shown, table.press("down").shown) == ("Ben 7x5?", "Ben 7x5")
 
 
 @pytest.mark.parametrize(
@@ -164,7 +183,7 @@ def test_a_whole_game_through_the_buttons(rules):
         table.press("hold").choose(
             "Call it exact", verdict.name_of(verdict.challenger)
         ) if verdict.exact else table.press("bluff")
-        table.press("bluff" * table.view.bid.guessed).see([marks[face] for face in verdict.faces]).press("next")
+        table.see([marks[face] for face in verdict.faces])
         assert (table.screen.verdict.seats, table.screen.verdict.opener) == (verdict.seats, verdict.opener)
         table.press("next")
     assert table.screen.winner.text == verdict.name_of(verdict.winner)
@@ -172,7 +191,7 @@ def test_a_whole_game_through_the_buttons(rules):
 
 
 def test_a_press_that_means_nothing_does_nothing():
-    table = Table().round("Ben", "7x4", TWENTY)
+    table = Table("Anna=1 Ben=1").round("Anna", "2x3", "12")
     before = table.view
     assert table.press("up down face bluff").view == before
 

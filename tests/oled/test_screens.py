@@ -2,6 +2,7 @@
 
 import os
 import re
+from dataclasses import replace
 from pathlib import Path
 
 import cv2
@@ -15,7 +16,9 @@ from companion.language import catalogue, languages
 from companion.oled import font
 from companion.oled.console import Screen
 from companion.oled.current import draw
-from tests.oled.catalogue import ADDRESS, CATALOGUE
+from companion.oled.fitting import fitted_names
+from companion.rules.phrase import say
+from tests.oled.catalogue import ADDRESS, ALIKE, CATALOGUE, LONG
 
 PINNED = Path(__file__).parent / "pinned"
 
@@ -42,6 +45,24 @@ def test_the_qr_code_decodes_from_the_panels_pixels(name, content):
     pixels = np.asarray(draw(CATALOGUE[name]().screen, "en").convert("L"))
     as_a_phone_sees_it = cv2.GaussianBlur(np.pad(np.kron(pixels, np.ones((6, 6), np.uint8)), 60), (0, 0), 1.2)
     assert cv2.QRCodeDetector().detectAndDecode(as_a_phone_sees_it)[0] == content
+
+
+@pytest.mark.parametrize(
+    ("room", "scale", "ending"), [(13, 1, ""), (18, 1, ""), (29, 1, ""), (40, 1, "."), (90, 2, ".")]
+)
+@pytest.mark.parametrize(
+    "names", [ALIKE, LONG[:5], ["Anna", "Annabella", "Annabelle", "Annamaria", "WWWWaW", "WWWWbW"]]
+)
+def test_names_that_differ_are_cut_differently(names, room, scale, ending):
+    labels = fitted_names(tuple(names), room, scale, ending)
+    assert len(set(labels)) == len(names) and all(font.width(label, scale) <= room + 2 for label in labels)
+
+
+@pytest.mark.parametrize("note", [None, say("Anna paid 1 of 2? jgy")])
+@pytest.mark.parametrize("name", ["verdict", "verdict-some-pay", "verdict-out"])
+def test_the_rows_of_a_verdict_do_not_touch(name, note):
+    lit = np.asarray(draw(replace(CATALOGUE[name]().screen, note=note), "en")).any(axis=1)
+    assert np.count_nonzero(lit[1:] & ~lit[:-1]) == (5 if note else 4)
 
 
 def test_accented_letters_differ_from_plain_ones_and_from_each_other():

@@ -38,7 +38,7 @@ def tables():
         Table(start=False),
         Table(rules="bluff reroll"),
         Table(three, "perudo calza").dial("Anna", "2x2"),
-        Table(three).challenge("Anna", "1x2").see("123"),
+        Table(three).reopened("Anna", "1x2", "123"),
     ]
 
 

@@ -32,7 +32,8 @@ def test_two_phones_and_the_buttons_play_one_game(browser, rig):
     table.press("up")
     ben.sees("Ben bids").do(BLUFF)
     table.camera.show(draw_table(table_of("13", "4*", "52")))
-    assert table.counted().count == 2
+    assert table.settled().verdict.count == 2
+    anna.do("Correct the verdict")
 
     # A wrong face, a false die and a missed die.
     anna.tap("5, does not count").do("It shows star")
@@ -50,15 +51,14 @@ def test_two_phones_and_the_buttons_play_one_game(browser, rig):
     anna.sees("Reconnecting")
     table = anna.rig = ben.rig = rig(page=True, port=table.port)
     anna.sees("A game was left unfinished").do("Play on")
-    ben.sees("<b>Cem</b> loses 1 die").do("Next round").bid("Ben", Bid(1, "4"))
+    ben.sees("<b>Cem</b> loses 1 die").bid("Ben", Bid(1, "4"))
 
     anna.do(BLUFF).do("Count cup by cup").sees("The cup of Anna")
     for seed, (hand, then) in enumerate(
-        [("44", "The cup of Ben"), ("4*", "The cup of <b>Cem</b>"), ("1", "The count")]
+        [("44", "The cup of Ben"), ("4*", "The cup of <b>Cem</b>"), ("1", "<b>Cem</b> is out")]
     ):
         table.camera.show(draw_table(table_of(hand, seed=seed)))
         ben.sees(then)
-    ben.do("Give the verdict").sees("<b>Cem</b> is out")
     table.press("next").challenge("Anna", "9x2")
     anna.count(0).do("Give the verdict").do("On to the winner")
     expect(ben.page.locator(".name")).to_have_text("Ben")
@@ -92,11 +92,20 @@ def test_a_phone_takes_the_photo_and_speaks_the_corrected_verdict(browser, rig, 
         encode_jpeg(draw_table(table_of("144", "235", width=3200, height=2200, die_size=80)))
     )
     phone.page.get_by_label("Take a photo").set_input_files(tmp_path / "table.jpg")
-    assert table.counted().count == 2
-    phone.tap("1, does not count").do("It shows 4").do("Give the verdict")
-    assert phone.page.evaluate("said")[1:] == [
+    assert table.settled().verdict.count == 2
+    phone.do("Correct the verdict").tap("1, does not count").do("It shows 4").do("Give the verdict")
+    assert phone.page.evaluate("said")[2:] == [
         "Anna bids 2 fours, and Ben challenges. 3 dice count. 1 more than bid. Ben loses 1 die. Anna opens."
     ]
+
+
+def test_a_phone_enters_calza_after_bluff_and_changes_the_dice_set(browser, rig):
+    table = rig(page=True, camera=False).start("Anna=1 Ben=1 Cem=1", "perudo calza", "pips").challenge("Anna", "2x3")
+    phone = Phone(browser, table).do("Cem", "Calls it exact").sees("Cem calls 2×3 by Anna exact")
+    table.see("3*2")
+    phone.do("With star", "Dice")
+    table.see("3*2")
+    phone.sees("Cem wins back a die")
 
 
 def test_seats_change_under_a_standing_bid_until_the_last_player_wins(browser, rig):
@@ -187,7 +196,8 @@ def test_every_page_is_accessible_and_fits(browser, rig, language):
     tabs.nth(0).click()
     table.press("bluff")
     table.camera.show(draw_table(table_of("1244*", "33451", "25*4", "3")))
-    seen = table.counted().sightings[0]
+    seen = table.settled().tally.sightings[0]
+    table.press("back")
     phone.inspect("count")
     table.camera.show(None)
     table.press("back bluff")

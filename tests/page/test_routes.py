@@ -58,7 +58,7 @@ def test_no_way_in_without_the_secret_and_no_frame_while_the_dice_are_secret(rig
     monkeypatch.setattr(guard, "REQUESTS_AT_ONCE", 9999)
     table = rig(page=True).start("Anna=2 Ben=2").challenge("Anna", "2x3")
     table.camera.show(draw_table(table_of("33", "1*")))
-    photo = table.counted().sightings[0].photo
+    photo = table.settled().tally.sightings[0].photo
     walked = []
 
     def walk():
@@ -79,7 +79,7 @@ def test_no_way_in_without_the_secret_and_no_frame_while_the_dice_are_secret(rig
         walked.append((table.view.phase, len(with_frames) + (photo in json.dumps(first_view))))
 
     walk()
-    for press in ("next", "next"):
+    for press in ("back", "next next"):
         table.press(press)
         walk()
     table.tap(actions.Aim(True))
@@ -101,7 +101,7 @@ def test_no_way_in_without_the_secret_and_no_frame_while_the_dice_are_secret(rig
         0,
         0,
     ]  # the 1 is the pause
-    assert walked[1] == (Phase.VERDICT, 4)
+    assert walked[0] == (Phase.VERDICT, 4)
 
 
 def test_guessing_is_limited_but_an_old_code_locks_nobody_out(rig):

@@ -12,8 +12,9 @@ import pytest
 
 from companion.game.actions import Proceed
 from companion.game.evening import Phase
-from companion.game.inputs import FaultCleared
+from companion.game.inputs import CupsDown, FaultCleared
 from companion.game.steps import is_dialled
+from companion.oled.buttons import Button, Press
 from companion.oled.current import draw
 from companion.rules.events import RevealFaces
 from companion.rules.notation.reading import play_through
@@ -21,6 +22,7 @@ from companion.rules.telling import as_json
 from companion.runtime.step import IdleTimerRang
 from companion.store.history import History
 from hardware.errors import DeviceError
+from tests.logs import run_sql
 from tests.power_cuts import kill_once
 from tests.rig import table_of, until
 from vision.photo import load_photo
@@ -41,8 +43,8 @@ def test_the_game_of_real_photos_through_pins_and_camera(rig, shared):
         [game.verdict for game, move in moves if isinstance(move, RevealFaces)], photos, strict=True
     ):
         table.challenge(verdict.bidder, verdict.bid).camera.show(load_photo(photo))
-        table.counted()
-        table.press("next next").camera.show(bare)
+        table.settled()
+        table.press("next").camera.show(bare)
         if not verdict.winner:
             table.wait_for_a_look()
     expected = [json.loads(line) for line in (games / "real-photos.jsonl").read_text("utf-8").splitlines()]
@@ -52,12 +54,26 @@ def test_the_game_of_real_photos_through_pins_and_camera(rig, shared):
 def test_a_round_reaches_the_panel_the_buzzer_and_the_photo_store(rig):
     table = rig().start("Anna=2 Ben=2").challenge("Anna", "2x3")
     table.camera.show(draw_table(table_of("33", "1*")))
-    photo = table.counted().sightings[0].photo
-    table.press("next")
+    photo = table.settled().tally.sightings[0].photo
     until(lambda: table.frames[0][0].tobytes() == draw(table.screen, "en").tobytes())
     assert table.screen.verdict.lost == ((2, 1),)
     until((table.folder / "photos" / photo).exists)
     until(lambda: any(state.state for state in table.pins.pin(13).states))
+
+
+def test_the_cups_go_down_in_the_log_as_the_cameras_step_and_next_works_again_after_a_while(rig, monkeypatch):
+    table, passed, started = rig(camera=False), [0], time.monotonic()
+    monkeypatch.setattr("companion.runtime.loop.time", SimpleNamespace(monotonic=lambda: started + passed[0]))
+    table.start("Anna=2 Ben=2").challenge("Anna", "2x3").see("331*").referee.post(CupsDown(1, 1))
+    bidders = []
+    for passed[0] in (0, 2, 3):
+        table.settle(), table.settle()  # the first wakes the loop, and the second comes after the timer
+        table.referee.post(Press(Button.NEXT))
+        table.settle()
+        bidders.append(table.screen.bidder.text)
+    assert bidders == ["Anna", "Anna", "Ben"]
+    last = json.loads(run_sql(table.folder, "SELECT step FROM steps ORDER BY number")[-1][0])
+    assert (last["kind"], last["by"]) == ("continue", "camera")
 
 
 def test_a_step_is_in_the_log_before_it_is_shown(rig):
@@ -69,13 +85,13 @@ def test_a_step_is_in_the_log_before_it_is_shown(rig):
 
     table.referee.viewers.append(compare)
     table.challenge("Ben", "7x4").press("up next next")
-    assert len(late) > 5 and not any(late)
+    assert len(late) >= 3 and not any(late)
 
 
 def test_after_a_restart_the_game_is_offered_where_it_stood(rig):
     first = rig().start("Anna=2 Ben=2", "bluff reroll").challenge("Anna", "2x3")
     first.camera.show(draw_table(table_of("33", "1*")))
-    first.counted()
+    first.settled()
     first.stop()
     second = rig()
     assert second.view.phase is Phase.RESUME and second.view.preferences == first.view.preferences

@@ -27,10 +27,12 @@ from tests.table import Table
 def evening():
     """Every kind of step."""
     table = Table("Anna=2 Ben=2 Gül=2", "bluff reroll").do(PlaceBid(1, Bid(2, "3")))
-    table.press("hold").choose("Show dice", "Ben").press("bluff bluff")
+    table.press("hold").choose("Show dice", "Ben").press("bluff down bluff")
     table.see("3312*", "too-few", photo="000001-0123456789ab.jpg", where=(1, 2))
     table.do(actions.AddDie(0, "5", 7, 8), actions.LookAgain(), actions.Undo(), actions.SetCount(2)).press("next next")
-    table.rename("Ben", "Bo").do(actions.MoveUp(3), actions.MarkBoard(((0.1, 0.2), (0.3, 0.2), (0.3, 0.4))))
+    table.rename("Ben", "Bo").do(
+        actions.ChooseDiceSet("pips"), actions.MoveUp(3), actions.MarkBoard(((0.1, 0.2), (0.3, 0.2), (0.3, 0.4)))
+    )
     return table
 
 
@@ -49,10 +51,11 @@ def test_a_game_and_the_preferences_come_back_whole(tmp_path):
 
 def test_each_step_has_its_time_and_its_source(rig):
     table = rig(camera=False).start("Anna=1 Ben=1").press("up bluff")
-    table.see("12").press("next")
+    table.see("12").press("back next")
     rows = [json.loads(text) for (text,) in run_sql(table.folder, "SELECT step FROM steps ORDER BY number")]
     assert [f"{row['kind']} by {row['by']}" for row in rows] == [
-        *("start by phone", "dial by buttons", "call by buttons", "count by camera", "verdict by buttons")
+        *("start by phone", "dial by buttons", "call by buttons", "count by camera", "verdict by camera"),
+        *("undo by buttons", "verdict by buttons"),
     ]
     assert all(row["at"].endswith("+00:00") for row in rows) and rows[0]["at"] < rows[-1]["at"]
 
@@ -167,7 +170,7 @@ def test_a_stalled_disk_holds_up_only_the_first_tap(rig, monkeypatch):
     monkeypatch.setattr(game_log, "LONGEST_WAIT_SECONDS", 0.01)
     table.press("bluff")
     monkeypatch.setattr(game_log, "LONGEST_WAIT_SECONDS", 600)
-    table.press("bluff up next next")
+    table.press("up bluff up next next")
     disk.set()
     until(lambda: History(table.folder).game(1).record == table.view.record)
     assert table.view.record.rounds()
@@ -215,7 +218,7 @@ def test_a_log_that_is_put_in_place_during_play_gets_the_game_in_play(rig, tmp_p
     table.referee._log.save()
     put(tmp_path / "backup" / database.FILE, table.folder / database.FILE)
     until(lambda: "replaced" in getattr(table.screen, "body", ""))
-    table.press("next bluff up next").stop()
+    table.press("next up bluff up next").stop()
     now = games_in(table.folder)
     assert table.view.game == number and now[number][0] == table.view.record and table.view.record.rounds()
     assert all(now[each] == game for each, game in its_games.items())

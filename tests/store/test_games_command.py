@@ -22,7 +22,7 @@ def games(bluff, tmp_path):
     photos = PhotoStore(tmp_path)
     photo = photos.hold(1, b"jpeg")
     table = Table([(name, 1) for name in NAMES]).dial(NAMES[0], "2x3").press("bluff").see("123", photo=photo)
-    table.tap(actions.ChangeDie(0, 2, "4"))
+    table.press("back").do(actions.ChangeDie(0, 2, "4"))
     table.press("next next").round(NAMES[1], "1x2", "22").press("next next")
     store(tmp_path, table)
     photos.keep([photo])

@@ -76,7 +76,7 @@ def test_photos_and_their_labels_are_the_same(folder, bluff, game):
 def test_the_unfinished_game_is_played_on(rig, folder):
     table = rig(camera=False)
     assert (table.view.game, table.view.language, len(table.view.preferences.board)) == (6, "de", 3)
-    assert (table.press("next").screen.bidder.text, table.screen.count) == ("=1+1", 1)
+    assert (table.press("next").screen.call.bidder.text, table.screen.count) == ("=1+1", 1)
     assert table.press("next").view.record.game.verdict.lost == ((2, 1),)
     assert table.press("back back back back back back").view.record.rounds() == []
     table.stop()

@@ -1,17 +1,16 @@
 """The standing bid, while the cups are down."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 from companion.game.actions import CallBluff
-from companion.game.evening import Evening
-from companion.game.standing_bid import ShownBid, shown_bid
+from companion.game.standing_bid import ShownBid
 from companion.oled.buttons import Button
-from companion.oled.canvas import TOP, Canvas
+from companion.oled.canvas import LAST_LINE, TOP, Canvas
 from companion.oled.console import Console, Screen
-from companion.oled.dial import turn_dial
+from companion.oled.dial import end_turn, on_the_dial, turn_dial
 from companion.oled.words import Name, name_in, warning
-from companion.rules.events import PlaceBid, Seat
+from companion.rules.events import Seat, SeatId
 from companion.rules.phrase import Phrase, say, say_n
 
 
@@ -19,39 +18,58 @@ from companion.rules.phrase import Phrase, say, say_n
 class BiddingScreen(Screen):
     seats: tuple[Seat, ...]
     bidder: Name
+    challenger: Name
     shown: ShownBid
-    next_places_it: bool  # where every bid is entered, Next makes a dialled bid the one to beat
+    turn: SeatId  # whose bid the dial sets
+    hint: Phrase
     note: Phrase | None
 
     @classmethod
-    def of(cls, evening: Evening) -> Self:
-        game, shown = evening.game, shown_bid(evening.game)
-        next_places_it = game.rules.strict and (shown.guessed or evening.record.bid_is_dialled)
-        note = game.rules.round_title(game)
-        if evening.record.game_below_dial.must_raise:
-            note = say("Dice shown: raise")
-        elif game.rules.strict and not note:
-            note = say("Next: bid this") if next_places_it else say("{name}'s turn", name=name_in(game, game.turn))
+    def of(cls, console: Console) -> Self:
+        evening, shown = console.evening, on_the_dial(console)
+        record, game = evening.record, evening.game
+        challenger = game.after(shown.player)
+        turn = shown.player if shown.guessed or record.bid_is_dialled else challenger
+        note = say("Dice shown: raise") if game.must_raise else game.rules.round_title(game)
         fault = warning(evening.devices)
         note = say("{note}  ⚠", note=note) if note and fault else note or fault
-        return cls(game.seats, name_in(game, shown.player), shown, next_places_it, note)
+        names = name_in(game, shown.player), name_in(game, challenger)
+        return cls(game.seats, *names, shown, turn, _hint(console, shown), note)
 
     def press(self, console: Console, button: Button) -> Console:
         match button:
+            case Button.BACK if console.navigation.to_bid:
+                return console.with_navigation(replace(console.navigation, to_bid=None))
             case Button.BACK:
                 return super().press(console, button)
             case Button.BLUFF:
                 return console.doing(CallBluff())
-            case Button.NEXT if self.next_places_it:
-                return console.doing(PlaceBid(self.shown.player, self.shown.bid))
+            case Button.NEXT:
+                return end_turn(console)
         return turn_dial(console, button)
 
     def draw(self, canvas: Canvas) -> None:
-        bid = self.shown.bid
-        canvas.both_ends(self.bidder, say_n("{n} die", "{n} dice", sum(seat.dice for seat in self.seats)), TOP)
-        if self.note:
-            canvas.count_of(bid.count, [bid.face], 16, scale=2)
-            canvas.centre(self.note, 35)
+        if self.shown.guessed:
+            dice = say_n("{n} die", "{n} dice", sum(seat.dice for seat in self.seats))
+            canvas.two_players(self.bidder, self.bidder, lambda name, _: (say("{name} to bid", name=name), dice), TOP)
         else:
-            canvas.count_of(bid.count, [bid.face], 13)
-        canvas.seats(self.seats, {self.shown.player})
+            canvas.two_players(self.bidder, self.challenger, _roles, TOP)
+        canvas.count_of(self.shown.bid.count, [self.shown.bid.face], 12, 3, guessed=self.shown.guessed)
+        canvas.seats(self.seats, {self.turn}, 34, named=self.note is None)
+        if self.note:
+            canvas.centre(self.note, 35)
+        canvas.centre(self.hint, LAST_LINE)
+
+
+def _roles(bidder: str, challenger: str) -> tuple[Phrase, Phrase]:
+    return say("Bid: {name}", name=bidder), say("Bluff: {name}", name=challenger)
+
+
+def _hint(console: Console, shown: ShownBid) -> Phrase:
+    record = console.evening.record
+    if shown.guessed:
+        return say("▲▼ Face: bid") if record.game.rules.strict else say("Next: who  ▲▼ bid")
+    if record.bid_is_dialled:
+        return say("Bluff!  Next: end turn")
+    passes_on = not record.game.rules.strict and console.navigation.turn_ended_on == record.game.last_bid
+    return say("▲ raise  Next: who bid") if passes_on else say("Bluff!  ▲ Face: raise")

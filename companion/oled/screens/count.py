@@ -3,22 +3,22 @@
 from dataclasses import dataclass
 from typing import Self
 
-from companion.game.actions import Proceed, SetCount
+from companion.game.actions import ChangeBid, Proceed, SetCount
+from companion.game.counting import is_corrected
 from companion.game.evening import Evening
 from companion.game.reveal import Reveal
 from companion.game.standing_bid import shown_bid
 from companion.oled.buttons import RISE, Button
 from companion.oled.canvas import LAST_LINE, Canvas
 from companion.oled.console import Console, Screen
-from companion.oled.words import Name, name_in
-from companion.rules.bid import Bid, bid_face_first
+from companion.oled.words import Call
+from companion.rules.bid import bid_face_first
 from companion.rules.phrase import Phrase, say
 
 
 @dataclass(frozen=True)
 class CountScreen(Screen):
-    bidder: Name
-    bid: Bid
+    call: Call
     count: int
     counted_faces: tuple[str, ...]
     source: Phrase
@@ -27,15 +27,19 @@ class CountScreen(Screen):
     def of(cls, evening: Evening, reveal: Reveal) -> Self:
         assert reveal.count is not None
         shown = shown_bid(evening.game)
-        has_doubt = any(sighting.problem for sighting in reveal.sightings)
-        source = say("By hand") if reveal.by_hand else say("Check it!") if has_doubt else say("Camera")
+        if reveal.by_hand:
+            source = say("By hand")
+        elif is_corrected(evening.record.tally):
+            source = say("Corrected")
+        else:
+            source = say("Check it!") if any(sighting.problem for sighting in reveal.sightings) else say("Camera")
         faces = bid_face_first(reveal.counted_faces, shown.bid)
-        return cls(name_in(evening.game, shown.player), shown.bid, reveal.count, faces, source)
+        return cls(Call.of(evening.record, shown), reveal.count, faces, source)
 
     def press(self, console: Console, button: Button) -> Console:
         match button:
             case Button.FACE:
-                return console.setting_bid(True)
+                return console.doing(ChangeBid())
             case Button.NEXT:
                 return console.doing(Proceed())
             case Button.UP | Button.DOWN:
@@ -44,7 +48,7 @@ class CountScreen(Screen):
         return super().press(console, button)
 
     def draw(self, canvas: Canvas) -> None:
-        canvas.whose_bid(self.bidder, self.bid, self.source)
+        canvas.call(self.call)
         canvas.count_of(self.count, self.counted_faces, 13)
-        canvas.centre(say("▲▼ count  Face: bid"), 44)
-        canvas.centre(say("Next: verdict"), LAST_LINE)
+        canvas.both_ends(self.source, say("Next: verdict"), 44)
+        canvas.centre(say("▲▼ count  Face: bid"), LAST_LINE)

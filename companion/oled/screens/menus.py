@@ -1,7 +1,7 @@
 """The menu under a held Back, and those that it opens."""
 
 from abc import abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from dataclasses import dataclass, replace
 from typing import ClassVar
 
@@ -19,6 +19,7 @@ from companion.rules.bid import MAX_DICE
 from companion.rules.events import SeatId, ShowDice
 from companion.rules.game import Game
 from companion.rules.phrase import Phrase, say, say_n
+from companion.rules.rule_sets.base import DICE_SETS
 
 
 @dataclass(frozen=True)
@@ -50,8 +51,12 @@ def _finishing(action: actions.Action) -> Change:
     return lambda console: console.doing(action).with_overlays()
 
 
-def _player_rows(game: Game, action: Callable[[SeatId], actions.Action], but: SeatId | None = None) -> list[Row]:
-    return [Row(name_in(game, seat.id), on_next=_finishing(action(seat.id))) for seat in game.active if seat.id != but]
+def _player_rows(
+    game: Game, action: Callable[[SeatId], actions.Action], but: Container[SeatId | None] = ()
+) -> list[Row]:
+    return [
+        Row(name_in(game, seat.id), on_next=_finishing(action(seat.id))) for seat in game.active if seat.id not in but
+    ]
 
 
 def _yes_or_no(yes: Phrase, change: Change) -> list[Row]:
@@ -60,6 +65,9 @@ def _yes_or_no(yes: Phrase, change: Change) -> list[Row]:
 
 class MainMenu(Menu):
     title = say("Menu")
+
+    def subject(self, evening: Evening) -> object:
+        return [row.label for row in self._game_rows(evening)]
 
     def rows(self, evening: Evening) -> list[Row]:
         by_cup, language = evening.preferences.by_cup, evening.preferences.language
@@ -81,7 +89,7 @@ class MainMenu(Menu):
         game = evening.game
         if phase is Phase.BIDDING and game.rules.may_show:
             rows.append(Row(say("Show dice"), on_next=opening(ShowMenu())))
-        if phase is Phase.BIDDING and game.rules.objection_to_exact(game) is None:
+        if phase in (Phase.BIDDING, Phase.REVEAL) and game.rules.objection_to_exact(game) is None:
             rows.append(Row(say("Call it exact"), on_next=opening(ExactMenu())))
         if phase is Phase.REVEAL:
             rows.append(Row(say("Look again"), on_next=_finishing(actions.LookAgain())))
@@ -90,6 +98,9 @@ class MainMenu(Menu):
             rows.append(Row(say("Correct dice"), on_next=opening(DiceMenu(dice=dice))))
         if phase in (Phase.BIDDING, Phase.VERDICT) and not game.winner:
             rows.append(Row(say("A player leaves"), on_next=opening(LeaveMenu())))
+        if phase is not Phase.RESUME and not game.winner:
+            other_set = actions.ChooseDiceSet(next_choice(list(DICE_SETS), game.rules.dice))
+            rows.append(Row(say("Dice"), DICE_SETS[game.rules.dice], on_face=doing(other_set)))
         return [*rows, Row(say("New game"), on_next=_finishing(actions.NewGame()))]
 
     def _phone_rows(self, evening: Evening) -> list[Row]:
@@ -122,7 +133,12 @@ class ExactMenu(PlayerMenu):
         return super().subject(evening), shown_bid(evening.game)
 
     def rows(self, evening: Evening) -> list[Row]:
-        return _player_rows(evening.game, actions.CallBluff, but=shown_bid(evening.game).player)
+        """Everybody but the bidder, if that is known. With the cups up, the call can become a challenge again."""
+        game, call, shown = evening.game, evening.record.call, shown_bid(evening.game)
+        bidder = None if shown.guessed and not game.rules.strict else shown.player
+        caller = call.exact_by if call else None
+        rows = _player_rows(game, actions.CallBluff, but=(bidder, caller))
+        return [*rows, Row(say("Nobody"), on_next=_finishing(actions.CallBluff()))] if caller else rows
 
 
 class LeaveMenu(PlayerMenu):

@@ -42,7 +42,8 @@ def _move_to(console: Console, row: int) -> Console:
 
 
 def _player_rows(setup: Setup) -> list[Row]:
-    names = {seat.id: Name(seat.name, place) for place, seat in enumerate(setup.seats)}
+    table = tuple(seat.name for seat in setup.seats)
+    names = {seat.id: Name(seat.name, place, table) for place, seat in enumerate(setup.seats)}
 
     def row(seat: Seat) -> Row:
         dice, name = say_n("{n} die", "{n} dice", seat.dice), names[seat.id]

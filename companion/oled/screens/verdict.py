@@ -3,21 +3,24 @@
 from dataclasses import dataclass
 from typing import Self
 
-from companion.game.actions import Proceed
+from companion.game.actions import CallBluff, Proceed
 from companion.game.evening import Evening
 from companion.oled import font
 from companion.oled.buttons import Button
-from companion.oled.canvas import WIDTH, Canvas, fitted
+from companion.oled.canvas import LAST_LINE, WIDTH, Canvas
 from companion.oled.console import Console, Screen
-from companion.oled.words import name_in
+from companion.oled.dial import turn_dial
+from companion.oled.fitting import fitted
+from companion.oled.words import Call, name_in
 from companion.rules.events import SeatId
 from companion.rules.game import Verdict
-from companion.rules.phrase import say
+from companion.rules.phrase import Phrase, say
 
 
 @dataclass(frozen=True)
 class VerdictScreen(Screen):
     verdict: Verdict
+    note: Phrase | None = None  # one line, for a question about the payment
 
     @classmethod
     def of(cls, evening: Evening) -> Self:
@@ -26,36 +29,52 @@ class VerdictScreen(Screen):
         return cls(played.verdict)
 
     def press(self, console: Console, button: Button) -> Console:
-        return console.doing(Proceed()) if button is Button.NEXT else super().press(console, button)
+        """Whoever dials or challenges is already in the next round."""
+        if button is Button.NEXT:
+            return console.doing(Proceed())
+        if button is Button.BACK or self.verdict.winner:
+            return super().press(console, button)
+        return console.doing(CallBluff()) if button is Button.BLUFF else turn_dial(console, button)
 
     def draw(self, canvas: Canvas) -> None:
         verdict = self.verdict
-        canvas.whose_bid(name_in(verdict, verdict.bidder), verdict.bid, say("Count {n}", n=verdict.count))
-        canvas.centre(verdict.why, 11)
-        canvas.centre(self._payment(canvas), 20, 2)
-        outcomes = (self._outcome(canvas, room) for room in range(100, 9, -6))
-        canvas.centre(next((text for text in outcomes if font.width(text) <= WIDTH), self._outcome(canvas, 10)), 36)
-        canvas.seats(verdict.seats, dict(verdict.lost))
+        bidder, caller = name_in(verdict, verdict.bidder), name_in(verdict, verdict.challenger)
+        canvas.call(Call(bidder, verdict.bid, caller, verdict.exact))
+        canvas.centre(self._payment(canvas), 15, 2 if self.note else 3)
+        canvas.centre(self._outcome(canvas), 35 if self.note else 44)
+        if self.note:
+            canvas.centre(self.note, 45)
+        canvas.centre(say("Next: go on  Back: fix"), LAST_LINE)
 
     def _payment(self, canvas: Canvas) -> str:
         """Such as "Ben −2", cut to fit the big type."""
         verdict = self.verdict
-        player, dice = verdict.lost[0] if verdict.lost else (verdict.challenger, 0)
-        payer, change = canvas.spell(name_in(verdict, player)), f" {'−' if dice > 0 else '+'}{abs(dice)}"
-        if len(verdict.lost) > 1:
-            had_dice = {*dict(verdict.lost), *(seat.id for seat in verdict.seats if seat.dice)}
-            all_but_one = len(verdict.lost) == len(had_dice) - 1
-            payer = canvas.spell(say("The rest") if all_but_one else say("{n} pay", n=len(verdict.lost)))
-        return fitted(payer, WIDTH - font.width(change, 2) - 2, 2, ".") + change
+        if not verdict.lost:  # a right calza by a player who has all five dice
+            return canvas.spell(say("No loss"))
+        player, dice = verdict.lost[0]
+        change = f" {'−' if dice > 0 else '+'}{abs(dice)}"
+        room = WIDTH - font.width(change, 2) - 2
+        if len(verdict.lost) == 1:
+            return canvas.short(name_in(verdict, player), room, 2, ".") + change
+        had_dice = {*dict(verdict.lost), *(seat.id for seat in verdict.seats if seat.dice)}
+        payers = say("The rest") if len(verdict.lost) == len(had_dice) - 1 else say("{n} pay", n=len(verdict.lost))
+        return fitted(canvas.spell(payers), room, 2, ".") + change
 
-    def _outcome(self, canvas: Canvas, room: int) -> str:
-        """Who is out and who opens or wins, with each name cut to `room` pixels."""
+    def _outcome(self, canvas: Canvas) -> str:
+        """The count, and the one thing that matters most next: who wins, who is out, or who opens."""
+        count = canvas.spell(say("Count {n}", n=self.verdict.count))
+        lines = [f"{count} · {canvas.spell(self._news(canvas, room))}" for room in range(70, 9, -6)]
+        return next((line for line in lines if font.width(line) <= WIDTH), lines[-1])
+
+    def _news(self, canvas: Canvas, room: int) -> Phrase:
         verdict, out = self.verdict, self.verdict.eliminated
 
-        def name(player: SeatId) -> str:
-            return fitted(canvas.spell(name_in(verdict, player)), room, ending=".")
+        def name(player: SeatId | None) -> str:
+            assert player
+            return canvas.short(name_in(verdict, player), room, ending=".")
 
-        parts = [say("{name} out", name=name(out[0]) if len(out) == 1 else len(out))] if out else []
-        parts += [say("{name} wins", name=name(verdict.winner))] if verdict.winner else []
-        parts += [say("{name} opens", name=name(verdict.opener))] if verdict.opener else []
-        return " · ".join(map(canvas.spell, parts))
+        if verdict.winner:
+            return say("{name} wins", name=name(verdict.winner))
+        if out:
+            return say("{name} out", name=name(out[0]) if len(out) == 1 else len(out))
+        return say("{name} opens", name=name(verdict.opener))

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Self
 
-from companion.game.actions import Proceed, SetCount
+from companion.game.actions import ChangeBid, Proceed, SetCount
 from companion.game.evening import Evening
 from companion.game.reveal import Reveal, count_matching
 from companion.game.standing_bid import shown_bid
@@ -11,15 +11,13 @@ from companion.oled import font
 from companion.oled.buttons import Button
 from companion.oled.canvas import LINE, WIDTH, Canvas
 from companion.oled.console import Console, Screen
-from companion.oled.words import Name, name_in
-from companion.rules.bid import Bid
+from companion.oled.words import Call, Name, name_in
 from companion.rules.phrase import Phrase, say, say_n
 
 
 @dataclass(frozen=True)
 class WatchingScreen(Screen):
-    bidder: Name
-    bid: Bid
+    call: Call
     seen: int | None  # None: there is no camera
     expected: int
     advice: Phrase
@@ -33,8 +31,7 @@ class WatchingScreen(Screen):
         marks = [die.mark for sighting in reveal.sightings for die in sighting.dice]
         likely = count_matching(game, marks) if len(marks) * 2 > game.dice_in_play else shown.bid.count
         return cls(
-            bidder=name_in(game, shown.player),
-            bid=shown.bid,
+            call=Call.of(evening.record, shown),
             seen=reveal.seen if evening.devices.camera_works or reveal.sightings else None,
             expected=reveal.expected,
             advice=reveal.advice or say("Count the dice"),
@@ -46,15 +43,15 @@ class WatchingScreen(Screen):
     def press(self, console: Console, button: Button) -> Console:
         match button:
             case Button.FACE:
-                return console.setting_bid(True)
+                return console.doing(ChangeBid())
             case Button.NEXT if self.can_accept:
                 return console.doing(Proceed())
-            case Button.UP | Button.DOWN | Button.NEXT:
+            case Button.UP | Button.DOWN:
                 return console.doing(SetCount(self.likely_count, dialled=True))
         return super().press(console, button)
 
     def draw(self, canvas: Canvas) -> None:
-        canvas.whose_bid(self.bidder, self.bid)
+        canvas.call(self.call)
         if self.seen is None:
             canvas.centre(say("No camera"), 15, 2)
         else:

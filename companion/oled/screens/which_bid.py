@@ -3,41 +3,48 @@
 from dataclasses import dataclass
 from typing import Self
 
-from companion.game.actions import ConfirmBid, Undo
-from companion.game.evening import Evening
+from companion.game.actions import ConfirmBid
 from companion.game.reveal import Reveal
-from companion.game.standing_bid import ShownBid, shown_bid
-from companion.game.steps import BidDialled
+from companion.game.standing_bid import ShownBid
 from companion.oled.buttons import Button
 from companion.oled.canvas import LAST_LINE, TOP, Canvas
 from companion.oled.console import Console, Screen
-from companion.oled.dial import turn_dial
-from companion.oled.words import Name, name_in
-from companion.rules.phrase import say
+from companion.oled.dial import on_the_dial, pass_on, turn_dial
+from companion.oled.words import Call
+from companion.rules.phrase import Phrase, say
 
 
 @dataclass(frozen=True)
 class WhichBidScreen(Screen):
-    bidder: Name
+    call: Call
     shown: ShownBid
     found: int | None  # the count for this bid
-    may_change_bidder: bool
+    hint: Phrase
 
     @classmethod
-    def of(cls, evening: Evening, reveal: Reveal) -> Self:
-        game, shown = evening.game, shown_bid(evening.game)
-        return cls(name_in(game, shown.player), shown, reveal.count, not game.rules.strict)
+    def of(cls, console: Console, reveal: Reveal) -> Self:
+        record, shown = console.evening.record, on_the_dial(console)
+        if shown.guessed:
+            hint = say("▲▼ Face: bid") if record.game.rules.strict else say("Next: who  ▲▼ bid")
+        else:
+            hint = say("Bluff: OK") if record.game.rules.strict else say("Next: who  Bluff: OK")
+        return cls(Call.of(record, shown), shown, None if shown.guessed else reveal.count, hint)
 
     def press(self, console: Console, button: Button) -> Console:
-        if button is Button.BLUFF:
-            return console.doing(ConfirmBid(self.shown.player, self.shown.bid)).setting_bid(False)
-        if button is Button.BACK:  # it takes back what was dialled here, and otherwise only leaves
-            has_entry = self.shown.guessed or isinstance(console.evening.record.step, BidDialled)
-            return (console.doing(Undo()) if has_entry else console).setting_bid(False)
-        return turn_dial(console, button).setting_bid(True)
+        match button:
+            case Button.BACK:
+                return super().press(console, button)
+            case Button.BLUFF:
+                return console if self.shown.guessed else console.doing(ConfirmBid(self.shown.player, self.shown.bid))
+            case Button.NEXT:
+                return pass_on(console)
+        return turn_dial(console, button)
 
     def draw(self, canvas: Canvas) -> None:
+        call = self.call
         canvas.both_ends(say("Which bid?"), "" if self.found is None else say("Count {n}", n=self.found), TOP)
-        canvas.count_of(self.shown.bid.count, [self.shown.bid.face], 13)
-        canvas.centre(self.bidder, 45)
-        canvas.centre(say("Next: who  Bluff: OK") if self.may_change_bidder else say("Bluff: OK"), LAST_LINE)
+        canvas.count_of(call.bid.count, [call.bid.face], 13, guessed=self.shown.guessed)
+        canvas.two_players(
+            call.bidder, call.caller, lambda one, other: (say("Bid: {name}", name=one), call.caller_words(other)), 44
+        )
+        canvas.centre(self.hint, LAST_LINE)

@@ -6,7 +6,7 @@ from typing import Self
 from companion.game.actions import NewGame, Proceed
 from companion.game.evening import Evening
 from companion.oled.buttons import Button
-from companion.oled.canvas import LAST_LINE, TOP, WIDTH, Canvas, fitted
+from companion.oled.canvas import LAST_LINE, TOP, WIDTH, Canvas
 from companion.oled.console import Console, Screen
 from companion.oled.words import Name, name_in
 from companion.rules.phrase import say
@@ -28,6 +28,6 @@ class WinnerScreen(Screen):
 
     def draw(self, canvas: Canvas) -> None:
         canvas.centre(say("★ The winner ★"), TOP)
-        canvas.centre(fitted(canvas.spell(self.winner), WIDTH, 2), 14, 4)
+        canvas.centre(canvas.short(self.winner, WIDTH, 2), 14, 4)
         canvas.centre(say("Next: rematch"), 46)
         canvas.centre(say("Face: new game"), LAST_LINE)

@@ -14,6 +14,7 @@ const controls = (...content) => !isTv && content;
 const primary = (label, action, fields) => button(label, () => send(action, fields), { class: "primary", "data-key": label });
 const bidSigns = ({ count, face }) => `${count}×${sign(face)}`;
 const stillIn = (game, but) => game.players.filter(({ id, dice }) => dice && id !== but).map(({ id, name }) => [id, name]);
+const possibleCallers = (game) => stillIn(game, game.bid.guessed && !game.strict ? null : game.bid.player);
 
 export function verdictCard(verdict, game) {
   const [call, ...rest] = verdict.sentences;
@@ -41,7 +42,7 @@ function bidding({ game }) {
     controls(
       card("raise", bid.guessed ? t("Place the bet die") : t("Raise"), trackPicker(game, "bid", game.next_bidder)),
       game.may_show && card("show", null, choices(t("Shows dice and rerolls"), stillIn(game), null, (player) => send("show", { player }))),
-      game.may_call_exact && card("exact", null, choices(t("Calls it exact"), stillIn(game, bid.player), null, (player) => send("exact", { exact_by: player })))),
+      game.may_call_exact && card("exact", null, choices(t("Calls it exact"), possibleCallers(game), null, (player) => send("exact", { exact_by: player })))),
   ];
 }
 
@@ -61,8 +62,9 @@ function countCard({ game, reveal, has_camera }) {
     isCounted ? big(reveal.count, reveal.counted) : [h("p", { class: "ruling" }, progress), h("progress", { max: reveal.expected, value: reveal.seen, "aria-label": progress })],
     reveal.advice && h("p", { class: "advice" }, reveal.advice),
     controls(
-      isCounted && !game.bid.guessed && primary(t("Give the verdict"), "proceed"),
+      reveal.can_settle && primary(t("Give the verdict"), "proceed"),
       reveal.can_accept && primary(t("These dice are right"), "proceed"),
+      reveal.has_foreign_face && choices(t("Dice"), game.dice_sets.map(({ name, title }) => [name, title]), game.dice, (dice) => send("dice-set", { dice })),
       reveal.watching && h("label", { class: `file ${has_camera || reveal.can_accept ? "" : "primary"}`, "data-key": "photo" },
         page.local.sending ? t("Reading the photo…") : t("Take a photo"),
         h("input", { type: "file", accept: "image/*", capture: "environment", class: "unseen", onchange: sendPhoto })),
@@ -83,6 +85,8 @@ function revealing(view) {
       controls(isSetting ? trackPicker(game, "confirm-bid", bid.player) : button(t("Change the bid"), () => set({ correcting: true }), { class: "quiet" }))),
     countCard(view),
     pictures.length > 0 && card("evidence", t("What the camera saw"), pictures),
+    controls(game.may_call_exact && card("exact", null, choices(t("Calls it exact"), possibleCallers(game), bid.exact_by,
+      (player) => (player === bid.exact_by ? send("challenge") : send("exact", { exact_by: player }))))),
     controls(row(
       button(t("Look again"), () => send("look-again")),
       button(t("Count cup by cup"), () => send("by-cup", { on: !view.by_cup }), { "aria-pressed": view.by_cup }))),
@@ -98,10 +102,13 @@ const SCREENS = {
     card("resume", t("A game was left unfinished"), controls(primary(t("Play on"), "proceed"), button(t("New game"), () => send("new-game")))),
     seats(game.players),
   ],
-  verdict: ({ game, verdict }) => [
+  verdict: ({ game, verdict, undo_reopens }) => [
     seats(game.players, null, verdict.lost),
     controls(primary(game.winner ? t("On to the winner") : t("Next round"), "proceed")),
     verdictCard(verdict, game.number),
+    controls(
+      undo_reopens && button(t("Correct the verdict"), () => send("undo")),
+      !game.winner && card("raise", t("Place the bet die"), trackPicker(game, "bid", game.next_bidder))),
   ],
   won: ({ game }) => [
     card("winner", t("The winner"), h("p", { class: "big name" }, game.winner),
