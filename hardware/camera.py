@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from hardware.camera_deadline import CameraWithDeadlines
 from hardware.config import CameraConfig
 from hardware.errors import DeviceError
-from hardware.frames import Camera, small_grey
+from hardware.frames import Camera
 
 if TYPE_CHECKING:
     from hardware.frames import Frame
@@ -39,20 +39,17 @@ class SimulatedCamera:
     """Serves the last BGR frame that it was shown. It can be used again after `close`, as a reopened camera."""
 
     def __init__(self) -> None:
-        self._shown: tuple[Frame, Frame] | None = None
+        self._shown: Frame | None = None
 
     def show(self, frame: Frame | None) -> None:
         """Set the frame to serve. With None the camera acts as if it were unplugged."""
-        self._shown = None if frame is None else (frame, small_grey(frame))
-
-    def preview(self) -> Frame:
-        return self._pictures()[1].copy()
+        self._shown = frame
 
     def capture(self) -> Frame:
-        return self._pictures()[0].copy()
+        return self._picture().copy()
 
     def settle(self) -> None:
-        self._pictures()
+        self._picture()
 
     def rest(self) -> None:
         """Do nothing: there is no stream to stop."""
@@ -60,7 +57,7 @@ class SimulatedCamera:
     def close(self) -> None:
         """Do nothing: there is no device to free."""
 
-    def _pictures(self) -> tuple[Frame, Frame]:
+    def _picture(self) -> Frame:
         shown = self._shown
         if shown is None:
             raise DeviceError("camera", "the simulated camera has no picture", "show it a table or a photo")

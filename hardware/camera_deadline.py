@@ -46,9 +46,6 @@ class CameraWithDeadlines:
             self.close()
             raise
 
-    def preview(self) -> Frame:
-        return self._call(self._driver.preview, CALL_SECONDS)
-
     def capture(self) -> Frame:
         return self._call(self._driver.capture, CALL_SECONDS)
 

@@ -1,8 +1,8 @@
-"""The interface that every camera has, and helpers for its previews."""
+"""The interface that every camera has."""
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Protocol, cast
+from typing import TYPE_CHECKING, Protocol
 
 if TYPE_CHECKING:
     import numpy as np
@@ -10,14 +10,9 @@ if TYPE_CHECKING:
 
     Frame = NDArray[np.uint8]
 
-PREVIEW_WIDTH = 320
-
 
 class Camera(Protocol):
     """Any call may raise DeviceError; the caller then closes the camera and opens it anew. No call hangs."""
-
-    def preview(self) -> Frame:
-        """A fresh grey picture, about 320 pixels wide, of the same view as `capture`."""
 
     def capture(self) -> Frame:
         """A full BGR picture, exposed after this call began."""
@@ -30,16 +25,3 @@ class Camera(Protocol):
 
     def close(self) -> None:
         """Free the camera. The only error that this raises is RestartNeeded, if the library hangs."""
-
-
-def preview_size(width: int, height: int) -> tuple[int, int]:
-    """The preview's width and height for a frame of this size. Both are even, as YUV needs."""
-    return PREVIEW_WIDTH, max(2, round(height * PREVIEW_WIDTH / width / 2) * 2)
-
-
-def small_grey(frame: Frame) -> Frame:
-    import cv2
-
-    height, width = frame.shape[:2]
-    grey = cv2.cvtColor(frame, cv2.COLOR_BGR2GRAY)
-    return cast("Frame", cv2.resize(grey, preview_size(width, height), interpolation=cv2.INTER_AREA))

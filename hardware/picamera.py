@@ -11,7 +11,6 @@ from typing import TYPE_CHECKING, Any, cast
 from hardware.camera_deadline import CABLE_REMEDY
 from hardware.config import CameraConfig
 from hardware.errors import DeviceError, reported_as
-from hardware.frames import preview_size
 
 if TYPE_CHECKING:
     from hardware.frames import Frame
@@ -31,7 +30,8 @@ CONTROL_DELAY_FRAMES = 6  # frames already in flight ignore a new control
 STEADY_FRAMES = 3
 USUAL_DISTANCE_CM = 60
 STALE_RATIO = 1.3  # about one stop, after the picture's gamma
-STALE_PREVIEWS = 15  # longer than arms stay over the table
+STALE_FRAMES = 12  # longer than arms stay over the table
+METERING_SIZE = (320, 240)  # of the second stream, which is only for its brightness
 # libcamera's enum values, which it takes and gives as plain integers.
 AF_MANUAL, AF_AUTO, AF_START, AF_FOCUSED, AF_FAILED, FLICKER_MANUAL = 0, 1, 0, 2, 3, 1
 
@@ -44,7 +44,7 @@ class PiCamera:
         self._camera = _open_first_module()
         self._lens_position: float | None = None
         self._settled_brightness: float | None = None  # None while resting
-        self._stale_previews = 0
+        self._stale_frames = 0
         try:
             with reported_as("camera", "it cannot be set up", "close other camera programs, or reboot"):
                 self._configure()
@@ -52,24 +52,14 @@ class PiCamera:
             self.close()
             raise
 
-    def preview(self) -> Frame:
-        self._wake()
-        with self._request() as request:
-            grey = self._grey(request)
-        self._stale_previews = self._stale_previews + 1 if self._has_light_changed(grey) else 0
-        if self._stale_previews < STALE_PREVIEWS:
-            return grey
-        self._settle_exposure()
-        return self.preview()
-
     def capture(self) -> Frame:
         self._wake()
         with self._request(flush=True) as request:
-            if not self._has_light_changed(self._grey(request)):
+            self._stale_frames = self._stale_frames + 1 if self._has_light_changed(self._grey(request)) else 0
+            if self._stale_frames < STALE_FRAMES:
                 return cast("Frame", request.make_array("main"))
         self._settle_exposure()
-        with self._request(flush=True) as request:
-            return cast("Frame", request.make_array("main"))
+        return self.capture()
 
     def settle(self) -> None:
         self._lens_position = self._settled_brightness = None
@@ -101,7 +91,7 @@ class PiCamera:
         }
         configuration = camera.create_still_configuration(
             main={"format": "RGB888", "size": size},  # which is B, G, R in memory, as OpenCV wants
-            lores={"format": "YUV420", "size": preview_size(*size)},
+            lores={"format": "YUV420", "size": METERING_SIZE},
             sensor={"output_size": mode, "bit_depth": bit_depth},
             buffer_count=3,
             queue=False,
@@ -131,7 +121,7 @@ class PiCamera:
         self._skip_frames_in_flight()
         with self._request() as request:
             self._settled_brightness = _brightness(self._grey(request))
-        self._stale_previews = 0
+        self._stale_frames = 0
 
     def _focus(self) -> None:
         if "LensPosition" not in self._camera.camera_controls:
@@ -167,7 +157,7 @@ class PiCamera:
                 pass
 
     def _has_light_changed(self, grey: Frame) -> bool:
-        """True if the preview is much brighter or darker than when the exposure was locked."""
+        """True if the picture is much brighter or darker than when the exposure was locked."""
         return (
             self._settled_brightness is None
             or not 1 / STALE_RATIO < _brightness(grey) / self._settled_brightness < STALE_RATIO

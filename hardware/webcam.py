@@ -10,7 +10,6 @@ import cv2
 
 from hardware.config import CameraConfig
 from hardware.errors import DeviceError
-from hardware.frames import small_grey
 
 if TYPE_CHECKING:
     from hardware.frames import Frame
@@ -29,9 +28,6 @@ class Webcam:
         self._device = config.device
         self._stream: Any = self._open()
         self._settled = False
-
-    def preview(self) -> Frame:
-        return small_grey(self.capture())
 
     def capture(self) -> Frame:
         if not self._settled:

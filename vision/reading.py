@@ -36,6 +36,8 @@ class Die:
     confidence: float
     doubt: Problem | None = None
     red: bool = False
+    colour: tuple[float, float, float] = (0.0, 0.0, 0.0)  # the body's hue in degrees, saturation and value
+    id: int = 0  # the tracker's number for it; 0 in a single picture
 
     def distance(self, x: float, y: float) -> float:
         return math.hypot(self.x - x, self.y - y)

@@ -17,6 +17,9 @@ PROBLEMS = {
     "maybe-out-of-play": say("Is a lost die in view?"),
     "wrong-dice": say("Check the dice set"),
     "same-cup": say("Show the next cup"),
+    "maybe-same-cup": say("The same dice again?"),
+    "uneven": say("Whose dice are whose?"),
+    "earlier-roll": say("Shown a while ago: this roll?"),
 }
 
 # The gravest comes first.

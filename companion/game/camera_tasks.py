@@ -9,38 +9,36 @@ from companion.game.preferences import Outline
 class Rest:
     """Read nothing."""
 
-    soon_needed: bool = False  # a game is on, so the camera keeps streaming and its exposure stays settled
-
 
 @dataclass(frozen=True)
 class Scene:
-    """What the game knows about the table in one round."""
+    """What the camera needs to know about one round."""
 
-    game: int
+    game: int  # its number in the log
+    game_key: int  # see `OpenGame`
     round: int
     dice: str  # "star" or "pips"
     bet_die: bool
-    in_play: int
-    lost: int  # dice that have left the game, and may lie anywhere in view
-    may_show: bool  # open dice may be shown ones, which count
     board: Outline
 
 
 @dataclass(frozen=True)
 class Survey:
-    """From a verdict to the next challenge: learn which dice lie open while the cups are down. No frame is kept."""
+    """Follow the table, and give out no die."""
 
     scene: Scene
+    is_challenged: bool  # the count is complete, or the players are making it
 
 
 @dataclass(frozen=True)
 class Watch:
-    """Post `DiceSeen` for each new still picture of the table."""
+    """Follow the table, and post the challenged roll's dice whenever more is known of them."""
 
     scene: Scene
     request: int  # see `CameraState`
-    expect: int  # `scene.in_play`, or one player's dice
+    expect: int  # the dice in play, or one player's
     by_cup: bool
+    counted: frozenset[int] = frozenset()  # by cup: the ids of the earlier cups' dice
 
 
 @dataclass(frozen=True)

@@ -4,17 +4,18 @@ import math
 from dataclasses import replace
 from statistics import median
 
+from companion.game import matching
 from companion.game.actions import AddDie, ChangeDie, CountByCup, LookAgain, Proceed, SetCount
 from companion.game.effects import Sound
 from companion.game.evening import NOT_NOW, Evening, Phase
-from companion.game.inputs import DiceSeen
+from companion.game.inputs import DiceSeen, TableSeen
 from companion.game.record import Record
 from companion.game.reveal import current_reveal, is_by_cup
 from companion.game.standing_bid import checked_round, shown_bid
 from companion.game.steps import Counted, CountedByHand, Settled
 from companion.game.tally import NOT_COUNTED, HandCount, SeenDie, Sighting, Tally
 from companion.rules.bid import MAX_DICE, MAX_PLAYERS
-from companion.rules.events import RevealCount, RevealFaces
+from companion.rules.events import RevealCount, RevealFaces, SeatId
 from companion.rules.game import Verdict
 from companion.rules.phrase import Phrase, Refused, say
 from companion.rules.play import apply
@@ -23,13 +24,24 @@ MOST_DICE_IN_A_PICTURE = 2 * MAX_PLAYERS * MAX_DICE
 
 
 def take_picture(evening: Evening, seen: DiceSeen) -> Evening:
-    """Counts a sure picture, shows a doubtful one, and drops one that is no longer wanted."""
-    if evening.phase is not Phase.REVEAL or seen.request != evening.camera.request:
+    return _take(evening, seen.sighting) if _is_wanted(evening, seen.request) else evening
+
+
+def take_table(evening: Evening, seen: TableSeen) -> Evening:
+    if not _is_wanted(evening, seen.request):
         return evening
     reveal = current_reveal(evening)
-    if not reveal.watching:
-        return evening
-    sighting = _with_game_doubts(evening, seen.sighting, reveal.expected)
+    sighting = matching.one_cup(evening, seen, reveal.expected) if reveal.cup else matching.whole_table(evening, seen)
+    return _take(evening, sighting)
+
+
+def _is_wanted(evening: Evening, request: int) -> bool:
+    return evening.phase is Phase.REVEAL and request == evening.camera.request and current_reveal(evening).watching
+
+
+def _take(evening: Evening, sighting: Sighting) -> Evening:
+    """Counts a sure picture, and shows a doubtful one."""
+    sighting = _with_game_doubts(evening, sighting, current_reveal(evening).expected)
     if sighting.problem:
         return replace(evening, camera=replace(evening.camera, doubtful=sighting))
     return _count_picture(evening, sighting)
@@ -37,24 +49,17 @@ def take_picture(evening: Evening, seen: DiceSeen) -> Evening:
 
 def _with_game_doubts(evening: Evening, sighting: Sighting, expected: int) -> Sighting:
     """Adds the problems that the reader cannot know: a face that these dice lack, or a cup that was counted before."""
-    marks = evening.game.rules.marks
+    marks, earlier = evening.game.rules.marks, evening.record.tally.sightings
     if foreign := [die for die in sighting.dice if die.mark not in marks]:
         dice = tuple(replace(die, doubt="wrong-dice") if die in foreign else die for die in sighting.dice)
-        return replace(sighting, dice=dice, problem="wrong-dice", where=None)
-    if sighting.dice and any(_show_same_dice(sighting, earlier) for earlier in evening.record.tally.sightings):
+        return replace(sighting, dice=dice, problem="wrong-dice", where=(foreign[0].x, foreign[0].y))
+    if sighting.dice and any(matching.is_same_cup(sighting, cup) for cup in earlier):
         return replace(sighting, problem="same-cup", where=None)
     if len(sighting.dice) != expected and not sighting.problem:
         return replace(sighting, problem="too-few" if len(sighting.dice) < expected else "too-many")
+    if not sighting.problem and any(matching.may_be_same_cup(sighting, cup) for cup in earlier):
+        return replace(sighting, problem="maybe-same-cup")
     return sighting
-
-
-def _show_same_dice(one: Sighting, other: Sighting) -> bool:
-    def is_in_other(die: SeenDie) -> bool:
-        return any(
-            die.mark == old.mark and math.hypot(die.x - old.x, die.y - old.y) < die.size / 3 for old in other.dice
-        )
-
-    return len(one.dice) == len(other.dice) and all(map(is_in_other, one.dice))
 
 
 def _count_picture(evening: Evening, sighting: Sighting) -> Evening:
@@ -118,9 +123,20 @@ def verdict_for(record: Record) -> Verdict:
         return verdict
     verdict = apply(game, RevealFaces(tally.marks)).verdict
     assert verdict
-    cups = zip(game.active, tally.sightings, strict=True) if tally.by_cup else ()
-    hands = tuple((seat.id, game.rules.die_faces(die.mark for die in cup.dice)) for seat, cup in cups)
-    return replace(verdict, hands=hands)
+    return replace(verdict, hands=_hands(record))
+
+
+def _hands(record: Record) -> tuple[tuple[SeatId, tuple[str, ...]], ...]:
+    """Each player's faces, if it is known whose every die is."""
+    game, sightings = record.game, record.tally.sightings
+    if record.tally.by_cup:
+        hands = [cup.dice for cup in sightings]
+    else:
+        hands = [tuple(die for each in sightings for die in each.dice if die.seat == seat.id) for seat in game.active]
+    if [len(hand) for hand in hands] != [seat.dice for seat in game.active]:
+        return ()
+    faces = (game.rules.die_faces(die.mark for die in hand) for hand in hands)
+    return tuple(zip((seat.id for seat in game.active), faces, strict=True))
 
 
 def set_count(evening: Evening, action: SetCount) -> Evening:

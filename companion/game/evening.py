@@ -14,6 +14,7 @@ from companion.game.record import Record, advance
 from companion.game.standing_bid import checked_round
 from companion.game.steps import Step, Undone
 from companion.game.tally import Sighting
+from companion.rules.events import SeatId
 from companion.rules.game import Game
 from companion.rules.phrase import say
 
@@ -68,6 +69,23 @@ class CameraState:
 
 
 @dataclass(frozen=True)
+class LostDice:
+    """The dice that lie open in one round while the cups are down."""
+
+    game: int
+    round: int
+    lying: int
+    expected: int  # by the round before and its verdict
+    is_used: bool = False  # their number has changed in this game, so this table does keep its lost dice in view
+
+
+@dataclass(frozen=True)
+class TableState:
+    places: Mapping[SeatId, complex] = field(default_factory=dict)  # of the cups in the picture, if they were given
+    lost: LostDice | None = None
+
+
+@dataclass(frozen=True)
 class DeviceStatus:
     has_camera: bool = True  # by the settings
     faults: tuple[Fault, ...] = ()
@@ -85,6 +103,7 @@ class Evening:
     languages: Mapping[str, str]  # each one's code and own name
     games: Games = field(default_factory=Games)
     camera: CameraState = field(default_factory=CameraState)
+    table: TableState = field(default_factory=TableState)
     devices: DeviceStatus = field(default_factory=DeviceStatus)
     effects: tuple[Effect, ...] = ()  # caused by the input that is being handled
 
@@ -109,6 +128,11 @@ class Evening:
     @property
     def game(self) -> Game:
         return self.record.game
+
+    @property
+    def game_number(self) -> int:
+        assert self.games.current
+        return self.games.number(self.games.current)
 
     def causing(self, *effects: Effect) -> Evening:
         return replace(self, effects=self.effects + effects)

@@ -7,7 +7,7 @@ from typing import Any
 
 from companion.game.actions import Action
 from companion.game.record import Record
-from companion.game.tally import Sighting
+from companion.game.tally import SeenDie, Sighting
 from companion.rules.phrase import Phrase
 
 
@@ -30,11 +30,37 @@ class Tap:
 
 @dataclass(frozen=True)
 class DiceSeen:
-    """The answer to the `Watch` with that `request`. It is sure if the sighting has no problem."""
+    """One photo, as the answer to the `Watch` with that `request`. It is sure if the sighting has no problem."""
 
     request: int
     sighting: Sighting
     source: Source = Source.CAMERA  # or the phone that took the photo
+
+
+@dataclass(frozen=True)
+class TableSeen:
+    """The answer to the `Watch` with that `request` from a camera that has followed the table. See `matching.py`."""
+
+    request: int
+    width: int
+    height: int
+    hands: tuple[tuple[SeenDie, ...], ...] = ()  # each came from under one cup
+    put_down: tuple[tuple[SeenDie, ...], ...] = ()  # they turned up since the roll, but not as a cup's dice do
+    lying: tuple[SeenDie, ...] = ()  # they lay open before that
+    bet_die: tuple[SeenDie, ...] = ()
+    is_old: bool = False  # the hands were cleared away or covered well before the challenge
+    has_early_hand: bool = False  # a hand was covered again before the challenge, and has not been seen since
+    conditions: tuple[str, ...] = ()  # values of the reader's `Problem`, about the picture as a whole
+    photo: str | None = None
+
+
+@dataclass(frozen=True)
+class DiceLying:
+    """So many dice lie open in that round while the cups are down. The bet die is not among them."""
+
+    game: int
+    round: int
+    dice: int
 
 
 @dataclass(frozen=True)
@@ -99,5 +125,6 @@ class GameDeleted:
     number: int
 
 
-Report = DiceSeen | CupsDown | TableInUse | AimingAdvice | Fault | FaultCleared | PageServed | LogOpened | GameDeleted
+CameraReport = DiceSeen | TableSeen | DiceLying | CupsDown | TableInUse | AimingAdvice
+Report = CameraReport | Fault | FaultCleared | PageServed | LogOpened | GameDeleted
 Post = Callable[[Tap | Report | Notice], None]  # puts an input in the referee's queue, from any thread

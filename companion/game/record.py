@@ -40,8 +40,6 @@ class Record:
     is_reopened: bool = False  # this reveal's verdict was undone, so its dice may have been rolled again since
     verdict_showing: bool = False
     last_tally: Tally = NOT_COUNTED  # behind `game.verdict`
-    dice_paid: int = 0
-    most_dice: int = 0  # that were ever dealt out at once
     step: Step | None = None  # the last that stands; None at the start
     previous: Record | None = field(default=None, compare=False, repr=False)  # the record before that step
 
@@ -55,10 +53,6 @@ class Record:
     def game_to_bid_on(self) -> Game:
         """The game that a placed bid joins. Where every bid is entered, it takes the place of a dialled one."""
         return self.game_below_dial if self.game.rules.strict else self.game
-
-    @property
-    def dice_out_of_play(self) -> int:
-        return max(self.dice_paid, self.most_dice - self.game.dice_in_play)
 
     @property
     def winner_name(self) -> str | None:
@@ -92,7 +86,7 @@ class Record:
 def begin(setup: Setup) -> Record:
     names = {seat.id: seat.name for seat in setup.seats}
     game = Game(rule_set(setup.rules, setup.options, setup.dice), labelled(setup.seats, names), setup.opener)
-    return Record(setup, names, game, most_dice=game.dice_in_play)
+    return Record(setup, names, game)
 
 
 def replay(setup: Setup, taken: Iterable[Step]) -> Record:
@@ -162,7 +156,6 @@ def _settled(record: Record, verdict: Verdict) -> Record:
         is_reopened=False,
         verdict_showing=True,
         last_tally=record.tally,
-        dice_paid=record.dice_paid + sum(dice for _, dice in verdict.lost),
     )
 
 
@@ -178,5 +171,4 @@ def _reseated(record: Record, step: Reseated) -> Record:
         left=step.left,
         bid_is_dialled=record.bid_is_dialled and before.bidder not in step.void,
         verdict_showing=False,
-        most_dice=max(record.most_dice, game.dice_in_play),
     )

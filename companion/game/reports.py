@@ -2,11 +2,12 @@
 
 from dataclasses import replace
 
-from companion.game import bidding, counting, starting
+from companion.game import bidding, counting, payment, starting
 from companion.game.evening import Evening
 from companion.game.inputs import (
     AimingAdvice,
     CupsDown,
+    DiceLying,
     DiceSeen,
     Fault,
     FaultCleared,
@@ -15,6 +16,7 @@ from companion.game.inputs import (
     PageServed,
     Report,
     TableInUse,
+    TableSeen,
 )
 
 
@@ -23,6 +25,10 @@ def take_in(evening: Evening, report: Report) -> Evening:
     match report:
         case DiceSeen():
             return counting.take_picture(evening, report)
+        case TableSeen():
+            return counting.take_table(evening, report)
+        case DiceLying():
+            return payment.note_lying_dice(evening, report)
         case CupsDown():
             return bidding.follow_the_cups(evening, report)
         case TableInUse():

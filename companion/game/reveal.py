@@ -1,15 +1,19 @@
 """Where the count stands between a challenge and its verdict. `counting.py` has what changes it."""
 
+import math
 from collections.abc import Iterable
 from dataclasses import dataclass
 
 from companion.game.advice import place_words, problem_words
 from companion.game.evening import Evening
 from companion.game.standing_bid import shown_bid
-from companion.game.tally import Sighting
+from companion.game.tally import Mismatch, Sighting
 from companion.rules.events import Seat
 from companion.rules.game import Game
-from companion.rules.phrase import Phrase, say
+from companion.rules.phrase import Phrase, say, say_n
+
+NEVER_RIGHT = ("wrong-dice", "same-cup")  # players cannot vouch for a picture with one of these problems
+ABOUT_NUMBERS = ("too-few", "too-many", "uneven")
 
 
 @dataclass(frozen=True)
@@ -63,7 +67,9 @@ def current_reveal(evening: Evening) -> Reveal:
         dice_seen,
         wanted[due],
         watching=watching,
-        can_accept_doubtful=bool(watching and latest and dice_seen == wanted[due] and latest.problem != "wrong-dice"),
+        can_accept_doubtful=bool(
+            watching and latest and dice_seen == wanted[due] and latest.problem not in NEVER_RIGHT
+        ),
         cup=game.active[due] if by_cup else None,
         advice=None if by_hand else _advice(evening, latest, wanted[due], watching),
     )
@@ -74,8 +80,33 @@ def _advice(evening: Evening, latest: Sighting | None, wanted: int, watching: bo
         return problem_words("no-dice") if evening.devices.camera_works else say("Count the dice")
     if not watching:
         return say("Add the missing dice") if len(latest.dice) < wanted else say("Remove the extra dice")
+    if latest.problem in ABOUT_NUMBERS and latest.mismatches:
+        return _about_hands(evening.game, latest)
+    if latest.problem == "too-few" and (is_by_cup(evening) or not any(die.id for die in latest.dice)):
+        return say_n(
+            "{n} die is hidden or out of view", "{n} dice are hidden or out of view", wanted - len(latest.dice)
+        )
     words = problem_words(latest.problem or "unclear")
-    if latest.where is None:
-        return words
-    place = place_words(latest.where[0] / latest.width, latest.where[1] / latest.height)
-    return say("{problem} ({place})", problem=words, place=place)
+    return say("{problem} ({place})", problem=words, place=_place(latest, *latest.where)) if latest.where else words
+
+
+def _about_hands(game: Game, sighting: Sighting) -> Phrase:
+    """Names the hand with a wrong number of dice, or else the cups that are still down."""
+
+    def who(each: Mismatch) -> object:
+        return game.name_of(each.seat) if each.seat else _place(sighting, each.x, each.y)
+
+    wrong = [each for each in sighting.mismatches if each.seen]
+    if not wrong:
+        cups = tuple(dict.fromkeys(map(who, sighting.mismatches)))
+        return problem_words("too-few") if len(cups) > 2 else say("Still down: {who}", who=cups)
+    first = max(wrong, key=lambda each: each.seen > (each.expected or math.inf))
+    if first.expected and first.seen > first.expected:
+        return say("{who}: {seen} dice, not {n}. Paid too few?", who=who(first), seen=first.seen, n=first.expected)
+    if first.seat and game.verdict and first.seat in dict(game.verdict.lost):
+        return say("{who}: {seen} of {n}. Hidden, or paid too many?", who=who(first), seen=first.seen, n=first.expected)
+    return say("Is a die hidden? Look at: {who}", who=tuple(dict.fromkeys(map(who, wrong)))[:2])
+
+
+def _place(sighting: Sighting, x: float, y: float) -> Phrase:
+    return place_words(x / sighting.width, y / sighting.height)

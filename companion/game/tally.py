@@ -1,8 +1,9 @@
 """What was counted at a reveal, by the camera or by the players."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from companion.rules.bid import Bid
+from companion.rules.events import SeatId
 
 
 @dataclass(frozen=True)
@@ -16,6 +17,20 @@ class SeenDie:
     confidence: float = 1.0
     doubt: str | None = None  # a value of the reader's `Problem`
     corrected: bool = False  # set or added by a player
+    hand: int | None = None  # the same number for the dice from under one cup
+    seat: SeatId | None = None  # whose it is, where that is known
+    id: int = field(default=0, compare=False)  # the tracker's number for it; it is not stored
+
+
+@dataclass(frozen=True)
+class Mismatch:
+    """A player's place at which the camera has seen another number of dice than the game gives them."""
+
+    x: float
+    y: float
+    seen: int
+    expected: int | None  # None, as is `seat`, where the players' places are not known well enough
+    seat: SeatId | None
 
 
 @dataclass(frozen=True)
@@ -29,6 +44,7 @@ class Sighting:
     photo: str | None = None  # a name in the photo store
     problem: str | None = None  # why the reader was not sure: a value of its `Problem`
     where: tuple[float, float] | None = None  # the place that `problem` is about
+    mismatches: tuple[Mismatch, ...] = field(default=(), compare=False)  # they are not stored
 
 
 @dataclass(frozen=True)

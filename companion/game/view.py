@@ -6,11 +6,13 @@ from dataclasses import dataclass
 from companion.game.camera_tasks import Aiming, CameraTask, Rest, Scene, Survey, Watch
 from companion.game.evening import Evening, Phase
 from companion.game.inputs import AimingAdvice, Fault
+from companion.game.payment import payment_question
 from companion.game.preferences import Preferences
 from companion.game.record import Record
 from companion.game.reveal import Reveal, current_reveal
 from companion.game.standing_bid import ShownBid, shown_bid
 from companion.game.undo import can_undo
+from companion.rules.phrase import Phrase
 
 
 @dataclass(frozen=True)
@@ -23,6 +25,7 @@ class View:
     record: Record | None  # None in SETUP
     bid: ShownBid | None  # in BIDDING and REVEAL
     reveal: Reveal | None
+    payment_question: Phrase | None
     aiming: AimingAdvice | None  # not None while the game is paused for aiming
     faults: tuple[Fault, ...]
     can_undo: bool
@@ -46,7 +49,8 @@ def view_of(evening: Evening, revision: int, *, is_asleep: bool) -> View:
     reveal = current_reveal(evening) if phase is Phase.REVEAL else None
     watch = None
     if reveal and reveal.watching:
-        watch = Watch(_scene(evening), evening.camera.request, reveal.expected, reveal.cup is not None)
+        counted = frozenset(die.id for each in evening.record.tally.sightings for die in each.dice)
+        watch = Watch(_scene(evening), evening.camera.request, reveal.expected, reveal.cup is not None, counted)
     return View(
         revision=revision,
         phase=phase,
@@ -56,6 +60,7 @@ def view_of(evening: Evening, revision: int, *, is_asleep: bool) -> View:
         record=current.record if current else None,
         bid=shown_bid(evening.game, evening.record.call) if phase in (Phase.BIDDING, Phase.REVEAL) else None,
         reveal=reveal,
+        payment_question=payment_question(evening) if phase in (Phase.BIDDING, Phase.VERDICT) else None,
         aiming=evening.camera.aiming,
         faults=evening.devices.faults,
         can_undo=can_undo(evening),
@@ -69,23 +74,19 @@ def _camera_task(evening: Evening, watch: Watch | None) -> CameraTask:
     phase = evening.phase
     if evening.camera.aiming:
         return Aiming((evening.preferences.setup if phase is Phase.SETUP else evening.record.setup).dice)
-    if phase in (Phase.SETUP, Phase.RESUME) or evening.game.winner:
+    if phase in (Phase.SETUP, Phase.WON):
         return Rest()
-    if phase is Phase.REVEAL or evening.preferences.by_cup:
-        return watch or Rest(soon_needed=True)
-    return Survey(_scene(evening))
+    return watch or Survey(_scene(evening), is_challenged=evening.record.call is not None)
 
 
 def _scene(evening: Evening) -> Scene:
     assert evening.games.current
     game = evening.game
     return Scene(
-        game=evening.games.number(evening.games.current),
+        game=evening.game_number,
+        game_key=evening.games.current.key,
         round=game.round,
         dice=game.rules.dice,
         bet_die=game.rules.has_bet_die,
-        in_play=game.dice_in_play,
-        lost=evening.record.dice_out_of_play,
-        may_show=game.rules.may_show,
         board=evening.preferences.board,
     )

@@ -2,7 +2,6 @@
 
 import logging
 import threading
-import time
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
@@ -90,7 +89,7 @@ class CameraThread:
             self._loaded().try_reading(self._camera)  # opening alone does not show that it works again
             self._has_failed = False
             self._post(FaultCleared("camera"))
-        return self._loaded().work(self._task, self._camera, self.shows_a_photo, time.monotonic())
+        return self._loaded().work(self._task, self._camera, self.shows_a_photo)
 
     def _fail(self, error: Exception) -> None:
         was_working, self._has_failed = self._camera is not None and not self._has_failed, True

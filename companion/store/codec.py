@@ -159,7 +159,7 @@ def read_verdict(data: Json) -> Verdict:
 
 def _write_tally(tally: Tally) -> Json:
     def dice(seen: tuple[SeenDie, ...]) -> list[Any]:
-        return [[die.mark, die.x, die.y, die.size, die.confidence, die.doubt, die.corrected] for die in seen]
+        return [[d.mark, d.x, d.y, d.size, d.confidence, d.doubt, d.corrected, d.hand, d.seat] for d in seen]
 
     sightings = [
         {"dice": dice(each.dice), "left_out": dice(each.left_out), "size": [each.width, each.height]}
@@ -171,12 +171,14 @@ def _write_tally(tally: Tally) -> Json:
 
 
 def read_tally(data: Json) -> Tally:
-    """A tally from its JSON, which is the same in format 1."""
+    """A tally from its JSON, which is the same in format 1, but that a die has no hand and no seat there."""
+
+    def die(mark: str, x: float, y: float, size: float, sure: float, doubt: str | None, *more: Any) -> SeenDie:
+        corrected, hand, seat = (*more, None, None)[:3]
+        return SeenDie(mark, x, y, size, sure, doubt, corrected, hand, seat)
 
     def dice(rows: list[Any]) -> tuple[SeenDie, ...]:
-        return tuple(
-            SeenDie(mark, x, y, size, sure, doubt, set_by_hand) for mark, x, y, size, sure, doubt, set_by_hand in rows
-        )
+        return tuple(die(*row) for row in rows)
 
     def sighting(each: Json) -> Sighting:
         (width, height), where = each["size"], each["where"] and tuple(each["where"])

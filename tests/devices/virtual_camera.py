@@ -93,11 +93,11 @@ def main():
     from hardware.errors import DeviceError
 
     with closing(open_camera(CameraConfig())) as camera:
-        frame, preview = camera.capture(), camera.preview()
-        assert (frame.shape, preview.shape) == ((1296, 2304, 3), (180, 320)) and frame.std() > 10
+        frame = camera.capture()
+        assert frame.shape == (1296, 2304, 3) and frame.std() > 10
         camera.rest()
         assert not opened[-1].started and camera.capture().std() > 10
-        print("  captures, previews, rests and wakes")
+        print("  captures, rests and wakes")
         buffers = opened[-1].libcamera_config.at(0).buffer_count
         held = [opened[-1].capture_request(wait=2) for _ in range(buffers)]  # with none left, it stalls
         started = time.monotonic()

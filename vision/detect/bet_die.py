@@ -2,22 +2,25 @@
 
 from collections.abc import Sequence
 from statistics import median
+from typing import TypeVar
 
 from vision.detect.candidate import Candidate
+from vision.reading import Die
 
+AnyDie = TypeVar("AnyDie", Candidate, Die)
 PALE = 0.22  # below this saturation a hue means little
 
 
-def _hue(die: Candidate) -> float:
+def _hue(die: Candidate | Die) -> float:
     """The die's hue from -180 to 180 degrees, with red at 0."""
     return (die.colour[0] + 180) % 360 - 180
 
 
-def is_red(die: Candidate) -> bool:
+def is_red(die: Candidate | Die) -> bool:
     return -32 < _hue(die) < 24 and die.colour[1] > PALE
 
 
-def find_bet_die(dice: Sequence[Candidate]) -> tuple[Candidate | None, bool]:
+def find_bet_die(dice: Sequence[AnyDie]) -> tuple[AnyDie | None, bool]:
     """Return the lone red die among dice of another colour, or None, and whether that choice is certain.
 
     A warm lamp turns yellow dice orange and glare turns red pink, so each die is compared with the others.
@@ -32,10 +35,10 @@ def find_bet_die(dice: Sequence[Candidate]) -> tuple[Candidate | None, bool]:
     return suspect, margin >= 1 and suspect.colour[1] > 0.15
 
 
-def _redness_margin(die: Candidate, dice: Sequence[Candidate]) -> float:
+def _redness_margin(die: Candidate | Die, dice: Sequence[Candidate | Die]) -> float:
     """How much redder this die is than the others, as a median over them. 1 or more is a clear difference."""
 
-    def margin_over(other: Candidate) -> float:
+    def margin_over(other: Candidate | Die) -> float:
         by_hue = (abs(_hue(other)) - abs(max(_hue(die), 0))) / 17 * min(1, other.colour[1] / PALE)
         if is_red(other) and _hue(other) < 0:
             by_hue = 0

@@ -16,7 +16,7 @@ from vision.detect.pyramid import Pyramid
 from vision.detect.reasons import reason
 from vision.detect.search import Search
 from vision.detect.trace import Trace
-from vision.reading import Problem, Question, Reading
+from vision.reading import Die, Problem, Question, Reading
 
 VAGUE_PROBLEMS = (Problem.NO_DICE, Problem.TOO_FEW, Problem.UNCLEAR, Problem.CROWDED)
 HINT_TOLERANCE = 0.2
@@ -47,6 +47,20 @@ class Reader:
             reading = _blame_conditions(reading, pyramid)
         trace.picture("2-candidates", lambda: annotate.candidates(frame, search.candidates))
         return replace(reading, reason=reason(reading, question.expect))
+
+    def find_dice(self, picture: Image, question: Question, is_careful: bool) -> tuple[Die, ...]:
+        """The dice in a part of a frame, with their doubts. Most parts have none, so it gives up early.
+
+        Unlike `read`, it trusts the size hint, and says nothing about the dice as a whole.
+        """
+        trace = Trace()
+        search = Search(*self._nets, Pyramid(picture), question, trace)
+        search.scan_at_size(question.size_hint) if question.size_hint else search.scan_all_sizes()
+        if search.size() is None:
+            return ()
+        if is_careful:
+            search.scan_carefully()
+        return self._decide(search, question, trace).dice
 
     def _decide(self, search: Search, question: Question, trace: Trace) -> Reading:
         with trace.stage("decide"):

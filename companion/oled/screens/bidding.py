@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 from typing import Self
 
 from companion.game.actions import CallBluff
+from companion.game.payment import payment_question
 from companion.game.standing_bid import ShownBid
 from companion.oled.buttons import Button
 from companion.oled.canvas import LAST_LINE, TOP, Canvas
@@ -30,7 +31,8 @@ class BiddingScreen(Screen):
         record, game = evening.record, evening.game
         challenger = game.after(shown.player)
         turn = shown.player if shown.guessed or record.bid_is_dialled else challenger
-        note = say("Dice shown: raise") if game.must_raise else game.rules.round_title(game)
+        note = say("Dice shown: raise") if game.must_raise else payment_question(evening)
+        note = note or game.rules.round_title(game)
         fault = warning(evening.devices)
         note = say("{note}  ⚠", note=note) if note and fault else note or fault
         names = name_in(game, shown.player), name_in(game, challenger)

@@ -5,6 +5,7 @@ from typing import Self
 
 from companion.game.actions import CallBluff, Proceed
 from companion.game.evening import Evening
+from companion.game.payment import payment_question
 from companion.oled import font
 from companion.oled.buttons import Button
 from companion.oled.canvas import LAST_LINE, WIDTH, Canvas
@@ -26,7 +27,7 @@ class VerdictScreen(Screen):
     def of(cls, evening: Evening) -> Self:
         played = evening.record.last_round
         assert played
-        return cls(played.verdict)
+        return cls(played.verdict, payment_question(evening))
 
     def press(self, console: Console, button: Button) -> Console:
         """Whoever dials or challenges is already in the next round."""

@@ -2,7 +2,7 @@
 
 import difflib
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from companion.rules.bid import MAX_DICE, STAR, Bid
@@ -41,12 +41,16 @@ class NotationError(ValueError):
         self.line, self.cause = line, cause
 
 
-def play_through(text: str, read_photo: PhotoReader) -> Iterator[tuple[Game, Event | None]]:
-    """Yields the game as it starts, and after each event. `read_photo` may raise ValueError."""
-    header, stated = Setup(()), set[str]()
-    game: Game | None = None
-    has_begun = False
-    ids: dict[str, SeatId] = {}  # by name key, so that whoever leaves and comes back is the same player
+def play_through(
+    text: str, read_photo: PhotoReader, game: Game | None = None, names: Mapping[SeatId, str] | None = None
+) -> Iterator[tuple[Game, Event | None]]:
+    """Yields the game as it starts, and after each event. `read_photo` may raise ValueError.
+
+    Given a game, and the names of all who have ever played in it, the text goes on from there.
+    """
+    header, stated, has_begun = Setup(()), set[str](), game is not None
+    # By name key, so that whoever leaves and comes back is the same player.
+    ids = {name_key(name): player for player, name in (names or {}).items()}
     for number, match in enumerate(_LINE.finditer(text), 1):
         try:
             words = split(match[1])

@@ -16,6 +16,7 @@ _WORD = re.compile(
     )""",
     re.VERBOSE,
 )
+_GAP = re.compile(r"[\s,;\ufeff]*")
 LONGEST_LINE = 2000
 
 
@@ -48,6 +49,17 @@ def split(line: str) -> list[Word]:
         doubled = {"straight": '""', "curly": '[“”"]{2}'}.get(kind)
         words.append(Word(re.sub(doubled, '"', match[kind]) if doubled else match[kind], position, kind != "plain"))
     raise Unreadable("This line is far too long: write one statement a line")
+
+
+def split_statements(line: str) -> list[str]:
+    """The statements of one line that has `;` between them. A quoted name may hold one."""
+    statements, start, position = [], 0, 0
+    while (match := _WORD.match(line, position)) and match.lastgroup != "end":
+        gap = _GAP.match(line, position)
+        if gap and ";" in gap[0]:
+            statements, start = [*statements, line[start:position]], gap.end()
+        position = match.end()
+    return [*statements, line[start:]]
 
 
 def quoted(name: str) -> str:

@@ -1,0 +1,53 @@
+"""The file of `bluff watch --calls`: one line of JSON for each round's last bid and its challenge."""
+
+import json
+import math
+
+from companion.rules.notation.reading import parse_bid
+from companion.runtime.film_referee import Call
+
+EXAMPLE = '{"at": 31.2, "until": 36.0, "bidder": "Ben", "bid": "7x4"}'
+
+
+def read_calls(text: str) -> list[Call]:
+    """Raises ValueError, which names the line."""
+    calls: list[Call] = []
+    for number, line in enumerate(text.replace("\r\n", "\n").replace("\r", "\n").split("\n"), 1):
+        if not line.strip():
+            continue
+        try:
+            calls.append(_call(line, number))
+            if len(calls) > 1 and calls[-1].at < calls[-2].at:
+                raise ValueError("it comes before the line above; put the lines in the order of their times")
+        except ValueError as error:
+            raise ValueError(f"line {number}: {error}") from None
+    return calls
+
+
+def _call(line: str, number: int) -> Call:
+    try:
+        fields = json.loads(line)
+    except (ValueError, RecursionError):
+        fields = None
+    if not isinstance(fields, dict):
+        raise ValueError(f"this is no call; write one as {EXAMPLE}")
+    at = _seconds(fields, "at")
+    until = math.inf if fields.get("until") is None else _seconds(fields, "until")
+    if until < at:
+        raise ValueError('"until" is before "at"; give both in seconds from the start of the film')
+    exact_by = None if fields.get("exact") is None else _text(fields, "exact")
+    return Call(at, until, _text(fields, "bidder"), parse_bid(_text(fields, "bid")), exact_by, number)
+
+
+def _seconds(fields: dict[str, object], key: str) -> float:
+    value = fields.get(key)
+    if isinstance(value, bool) or not isinstance(value, int | float) or not 0 <= value < 10**9:
+        raise ValueError(f'"{key}" must be a number of seconds, as in {EXAMPLE}')
+    return float(value)
+
+
+def _text(fields: dict[str, object], key: str) -> str:
+    value = fields.get(key)
+    if not isinstance(value, str):
+        raise ValueError(f'"{key}" must be text, as in {EXAMPLE}')
+    return value

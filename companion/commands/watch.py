@@ -1,0 +1,163 @@
+"""`bluff watch`: referees a filmed game."""
+
+import math
+import sys
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from companion.commands.errors import BadInput, Unsure, printable
+from companion.commands.game_files import UnsurePhoto, read_photo, text_of
+from companion.commands.output import print_json, print_who_is_left
+from companion.commands.progress import film_progress
+from companion.game.from_notation import read_record, with_statements
+from companion.game.record import Record
+from companion.rules.events import SeatId
+from companion.rules.notation.reading import NotationError
+from companion.rules.notation.words import split_statements
+from companion.rules.telling import as_json, tell
+
+if TYPE_CHECKING:
+    from companion.runtime.film_referee import Shown
+
+
+@click.command("watch")
+@click.argument("video", type=click.Path(path_type=Path))
+@click.option("--game", "game_file", required=True, metavar="GAME", help="The game so far; at least its players.")
+@click.option("--calls", "calls_file", required=True, metavar="FILE", help="Each round's last bid, and its time.")
+@click.option("--seats", metavar="X,Y,...", help="Roughly where each player's cup stands, in pixels.")
+@click.option("--by-cup", is_flag=True, help="The players show their dice one after another, in seat order.")
+@click.option("--ask", is_flag=True, help="After each round, read the players' answer: yes, no or notation.")
+@click.option("--json", "in_json", is_flag=True, help="Print one line of JSON for each round.")
+def command(
+    video: Path, game_file: str, calls_file: str, seats: str | None, by_cup: bool, ask: bool, in_json: bool
+) -> None:
+    """Referee a filmed game, with the code that referees at the table.
+
+    Without --ask, a round that the camera cannot settle ends the run with status 3.
+
+    \b
+    Example:
+      bluff watch table.mp4 --game start.txt --calls calls.jsonl
+    where start.txt has a line such as
+      players Anna Ben Cem
+    and calls.jsonl one for each round, such as
+      {"at": 31.2, "until": 36.0, "bidder": "Ben", "bid": "7x4"}
+    """
+    from companion.commands.calls import read_calls
+    from companion.runtime.film_referee import FilmReferee, RefusedCall
+    from companion.runtime.table_watch import FRAMES_A_SECOND
+    from vision.film import Film, FilmError
+
+    if ask and "-" in (game_file, calls_file):
+        raise BadInput("--ask reads the answers from standard input; give --game and --calls as files")
+    record = _read_game(game_file)
+    try:
+        calls = read_calls(text_of(calls_file))
+    except ValueError as error:
+        raise BadInput(f"{calls_file}, {error}") from None
+    answer = partial(_show_and_ask, video=video, ask=ask, in_json=in_json, with_hands=seats is not None)
+    referee = FilmReferee(record, answer, _places(seats, record), by_cup)
+    try:
+        with Film(video) as film:
+            frames = film.frames(FRAMES_A_SECOND)
+            if ask and sys.stdin.isatty():  # a bar would overwrite what is being typed
+                referee.play(frames, calls)
+            else:
+                with film_progress(frames, film.seconds, video.name) as counted:
+                    referee.play(counted, calls)
+    except FilmError as error:
+        raise BadInput(f"{video}: {error}") from None
+    except RefusedCall as error:
+        raise BadInput(f"{calls_file}, {error}") from None
+    if not in_json:
+        print_who_is_left(referee.record.game)
+    if referee.unused_calls:
+        call = referee.unused_calls[0]
+        raise BadInput(f"{calls_file}, line {call.line}: the film ends before second {call.at:g}; check both files")
+
+
+def _read_game(file: str) -> Record:
+    try:
+        record = read_record(text_of(file), partial(read_photo, Path(file).parent))
+    except NotationError as error:
+        raise (Unsure if isinstance(error.cause, UnsurePhoto) else BadInput)(f"{file}, {error}") from None
+    if record is None:
+        raise BadInput(f"{file}: it names no players; add a line such as: players Anna Ben")
+    if record.call:
+        raise BadInput(f"{file}: it ends in a challenge; put that round's last bid in the calls instead")
+    # The calls give only each round's last bid, so the order of bids cannot be enforced.
+    rules = replace(record.game.rules, chosen=record.game.rules.chosen - {"strict"})
+    return replace(record, game=replace(record.game, rules=rules))
+
+
+def _places(text: str | None, record: Record) -> dict[SeatId, complex]:
+    if text is None:
+        return {}
+    players = record.setup.seats
+    try:
+        numbers = [float(number) for number in text.replace(",", " ").replace(";", " ").split()]
+    except ValueError:
+        numbers = []
+    if len(numbers) != 2 * len(players) or not all(math.isfinite(n) and abs(n) < 1e7 for n in numbers):
+        raise BadInput(f"--seats {text[:60]}: give X,Y for each of the {len(players)} players, in their order")
+    return {seat.id: complex(x, y) for seat, x, y in zip(players, numbers[::2], numbers[1::2], strict=True)}
+
+
+def _show_and_ask(shown: "Shown", video: Path, ask: bool, in_json: bool, with_hands: bool) -> Record:
+    print_json(_as_json(shown, with_hands)) if in_json else print(printable(_in_words(shown)))
+    sys.stdout.flush()
+    if ask and sys.stdin.isatty():
+        print("yes, no, or the round in the notation: ", end="", file=sys.stderr, flush=True)
+    line = sys.stdin.buffer.readline().decode(errors="replace") if ask else ""
+    if line:
+        return _answered(shown, line.strip().lstrip("\ufeff"))
+    if shown.question:
+        remedy = "no answer came" if ask else "add --ask to answer it"
+        raise Unsure(f"{video}: round {shown.record.game.round} is not sure ({shown.question}); {remedy}")
+    return shown.record
+
+
+def _answered(shown: "Shown", answer: str) -> Record:
+    where = f"the answer for round {shown.before.game.round}"
+    if answer.lower() == "no":
+        return shown.before
+    if answer.lower() == "yes" and shown.accepted:
+        return shown.accepted
+    if answer.lower() in ("yes", ""):
+        cause = "there is no count to accept" if answer else "it is empty"
+        raise BadInput(f"{where}: {cause}; give the round, as in: Ben 7x4; Cem challenge; reveal count 5")
+    try:
+        record = with_statements(shown.before, split_statements(answer), partial(read_photo, Path()))
+    except NotationError as error:
+        raise BadInput(f"{where}, statement {error.line}: {error.cause}") from None
+    if record.call:
+        raise BadInput(f"{where}: it ends in a challenge; add the dice, as in: reveal count 5")
+    return record
+
+
+def _as_json(shown: "Shown", with_hands: bool) -> dict[str, Any]:
+    game, when = shown.record.game, {"at": round(shown.at, 3), "sure": shown.question is None}
+    if shown.question:
+        assert game.last_bid and shown.record.call
+        who = {"bidder": game.name_of(game.last_bid.player), "bid": game.last_bid.bid.notation}
+        challenger = game.name_of(shown.record.call.exact_by or game.turn)
+        seen = shown.accepted and shown.accepted.game.verdict
+        count = {"count": seen.count} if seen else {}
+        return {"round": game.round, **who, "challenger": challenger, **count, **when, "reason": str(shown.question)}
+    assert game.verdict
+    hands = {game.verdict.name_of(player): sorted(faces) for player, faces in game.verdict.hands}
+    return as_json(game.verdict) | when | ({"hands": hands} if with_hands else {})
+
+
+def _in_words(shown: "Shown") -> str:
+    game, time = shown.record.game, f"{int(shown.at // 60)}:{int(shown.at % 60):02}"
+    if shown.question:
+        seen = shown.accepted and shown.accepted.game.verdict
+        count = f" The camera's count is {seen.count}." if seen else ""
+        return f"{time} Round {game.round}, on {game.bid}, is not sure.{count} {shown.question}"
+    assert game.verdict
+    return f"{time} Round {game.verdict.round}: " + " ".join(map(str, tell(game.verdict)))

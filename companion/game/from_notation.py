@@ -1,0 +1,48 @@
+"""The steps of a game that is written down. `transcript.py` goes the other way."""
+
+from collections.abc import Iterator
+
+from companion.game import steps
+from companion.game.record import Record, advance, begin
+from companion.rules.events import Challenge, Event, PlaceBid, Reseat, Setup, ShowDice
+from companion.rules.game import Game
+from companion.rules.notation.reading import PhotoReader, play_through
+
+
+def read_record(text: str, read_photo: PhotoReader) -> Record | None:
+    """The game so far, or None if the text names no players. Raises `NotationError`."""
+    record = None
+    for game, event in play_through(text, read_photo):
+        if record is None or event is None:
+            record = begin(Setup(game.seats, game.rules.name, game.rules.chosen, game.rules.dice, game.opener))
+        else:
+            record = _with_event(record, game, event)
+    return record
+
+
+def with_statements(record: Record, statements: list[str], read_photo: PhotoReader) -> Record:
+    """The record after more of the notation. Raises `NotationError`, whose line is the number of the statement."""
+    for game, event in play_through("\n".join(statements), read_photo, record.game, record.names):
+        assert event
+        record = _with_event(record, game, event)
+    return record
+
+
+def _with_event(record: Record, after: Game, event: Event) -> Record:
+    for step in _steps(after, event):
+        record = advance(record, step)
+    return record
+
+
+def _steps(after: Game, event: Event) -> Iterator[steps.Step]:
+    match event:
+        case PlaceBid() | ShowDice():
+            move = after.moves[-1]
+            yield steps.BidPlaced(move) if isinstance(move, PlaceBid) else steps.DiceShown(move)
+        case Challenge(player, exact):
+            yield steps.Called(player if exact else None)
+        case Reseat(seats, opener):
+            yield steps.Reseated(seats, opener)
+        case _:
+            assert after.verdict
+            yield from (steps.Settled(after.verdict), steps.Continued())

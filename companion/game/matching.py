@@ -1,0 +1,168 @@
+"""Where what the camera saw meets what the game knows. All doubt about a followed table is decided here."""
+
+import math
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+
+from companion.game.evening import Evening
+from companion.game.inputs import TableSeen
+from companion.game.places import Hand, Seating, centre_of, guessed_seatings, hands_by_seat, is_in_place, known_seatings
+from companion.game.tally import Mismatch, SeenDie, Sighting
+from companion.rules.bid import MAX_DICE
+from companion.rules.events import Seat, SeatId
+
+MAYBE_LOST = "maybe-out-of-play"
+
+
+def whole_table(evening: Evening, seen: TableSeen) -> Sighting:
+    """The dice that count. It is sure only if each player's hand is there, with the dice that the game gives them."""
+    seats, seatings = evening.game.active, known_seatings(evening)
+    hands, strays = _hands_and_strays(evening, seen, seatings)
+    added = _to_fill_up(seats, hands, strays, seen)
+    may_be_lost = _may_be_lost(evening, seen, added)
+    groups = _joined(hands, [_doubted_if_lost(group, may_be_lost, seats) for group in added], seats)
+    seatings = seatings or guessed_seatings(seats, groups, complex(seen.width, seen.height) / 2)
+    owners, mismatches = _by_seat(seatings, seats, groups)
+    dice = [replace(die, hand=number, seat=owners.get(group)) for number, group in enumerate(groups) for die in group]
+    is_complete = len(dice) == evening.game.dice_in_play
+    # Dice that were thrown with no cups need not lie in hands.
+    if is_complete and (not hands or _sizes(groups) == Counter(seat.dice for seat in seats)):
+        mismatches = ()
+    elif is_complete:
+        return replace(_sighting(dice, seen), problem="uneven", mismatches=mismatches)
+    sighting = replace(_sighting(dice, seen), mismatches=mismatches)
+    is_stale = seen.is_old or (seen.has_early_hand and evening.game.rules.may_show)
+    return replace(sighting, problem="earlier-roll") if is_stale and is_complete else sighting
+
+
+def one_cup(evening: Evening, seen: TableSeen, expected: int) -> Sighting:
+    """Cup by cup: the dice of the cup that is due."""
+    if seen.hands or not seen.put_down:
+        return _sighting([die for hand in seen.hands for die in hand], seen)
+    group = min(seen.put_down, key=lambda group: abs(len(group) - expected))
+    is_lost = len(group) <= _may_be_lost(evening, seen, [group])
+    return _sighting([replace(die, doubt=die.doubt or MAYBE_LOST) for die in group] if is_lost else group, seen)
+
+
+def _hands_and_strays(evening: Evening, seen: TableSeen, seatings: Sequence[Seating]) -> tuple[list[Hand], list[Hand]]:
+    """A slow hand or a pushed board can uncover lost dice, but not at a player's place and with their number."""
+    may_be_lost, wanted = _may_be_lost(evening, seen, ()), {seat.dice for seat in evening.game.active}
+
+    def is_stray(hand: Hand) -> bool:
+        if len(seen.hands) > len(evening.game.active) and (len(hand) not in wanted or all(die.doubt for die in hand)):
+            return True
+        return bool(seatings) and len(hand) <= may_be_lost and not is_in_place(hand, seen.hands, seatings[0])
+
+    return [hand for hand in seen.hands if not is_stray(hand)], [*filter(is_stray, seen.hands), *seen.put_down]
+
+
+def _may_be_lost(evening: Evening, seen: TableSeen, counted: Sequence[Hand]) -> int:
+    """How many dice are out of play, and are not among those that lie open and are left out."""
+    game, record = evening.game, evening.record
+    in_box = MAX_DICE * len(record.left | {seat.id for seat in game.seats})
+    has_unknown_bet_die = game.rules.has_bet_die and game.rules.dice != "star"
+    others = {*seen.lying, *(die for group in seen.put_down for die in group)}.difference(*counted)
+    return in_box + has_unknown_bet_die - game.dice_in_play - sum(not die.doubt for die in others)
+
+
+def _to_fill_up(seats: Sequence[Seat], hands: Sequence[Hand], strays: Sequence[Hand], seen: TableSeen) -> list[Hand]:
+    """The dice from no cup that would make the reveal complete, if there are such."""
+    missing = sum(seat.dice for seat in seats) - sum(map(len, hands))
+    wanted = Counter(seat.dice for seat in seats) - _sizes(hands)
+    choices = [list(strays), [group for group in strays if len(group) in wanted]]
+    if not hands:  # the referee may have started with the cups up
+        choices.append([*strays, *([tuple(replace(die, doubt=die.doubt or MAYBE_LOST) for die in seen.lying)])])
+    complete = (list(filter(None, groups)) for groups in choices if sum(map(len, groups)) == missing)
+    return next(complete, []) if missing > 0 else []
+
+
+def _doubted_if_lost(group: Hand, may_be_lost: int, seats: Sequence[Seat]) -> Hand:
+    is_whole_hand = len(group) in {seat.dice for seat in seats}
+    if may_be_lost <= 0 or (is_whole_hand and len(group) > may_be_lost):
+        return group
+    return tuple(replace(die, doubt=die.doubt or MAYBE_LOST) for die in group)
+
+
+def _joined(hands: Sequence[Hand], added: Sequence[Hand], seats: Sequence[Seat]) -> list[Hand]:
+    """One group for each player. Further ones, such as shown dice, join the hand that is nearest to them."""
+    groups = [*hands, *added]
+    while len(groups) > max(len(seats), len(hands)):
+        pairs = ((near, far) for far in range(len(hands), len(groups)) for near in range(far))
+        near, far = min(pairs, key=lambda pair: abs(centre_of(groups[pair[0]]) - centre_of(groups[pair[1]])))
+        groups[near] += groups.pop(far)
+    return groups
+
+
+def _by_seat(
+    seatings: Sequence[Seating], seats: Sequence[Seat], groups: Sequence[Hand]
+) -> tuple[dict[Hand, SeatId], tuple[Mismatch, ...]]:
+    """Whose each hand is, and where a number is wrong. A player is named only if all likeliest seatings agree."""
+
+    def mismatches(seating: Seating, found: dict[SeatId, Hand]) -> list[Mismatch]:
+        hands = ((seat, found.get(seat.id, ())) for seat in seats)
+        wrong = ((seat, len(hand), centre_of(hand) if hand else seating[seat.id]) for seat, hand in hands)
+        return [
+            Mismatch(round(at.real), round(at.imag), n, seat.dice, seat.id) for seat, n, at in wrong if n != seat.dice
+        ]
+
+    def cost(wrong: Sequence[Mismatch]) -> tuple[int, int]:
+        return sum(each.seen > 0 for each in wrong), sum(each.seen > each.expected for each in wrong)
+
+    if not seatings:
+        fewest = min(seat.dice for seat in seats)
+        short = [(centre_of(hand), len(hand)) for hand in groups if len(hand) < fewest]
+        return {}, tuple(Mismatch(round(at.real), round(at.imag), seen, None, None) for at, seen in short)
+    tried = [(found := hands_by_seat(each, seats, groups), mismatches(each, found)) for each in seatings]
+    least = min(cost(wrong) for _, wrong in tried)
+    best = [(found, wrong) for found, wrong in tried if cost(wrong) == least]
+    owners = {hand: player for player, hand in best[0][0].items() if all(f.get(player) == hand for f, _ in best)}
+    by_place: dict[tuple[float, float], list[Mismatch]] = {}
+    for each in (each for _, wrong in best for each in wrong):
+        by_place.setdefault((each.x, each.y), []).append(each)
+    return owners, tuple(_agreed(alike) for alike in by_place.values())
+
+
+def _agreed(alike: Sequence[Mismatch]) -> Mismatch:
+    first = alike[0]
+    seat = first.seat if all(each.seat == first.seat for each in alike) else None
+    return replace(first, seat=seat, expected=first.expected if len({each.expected for each in alike}) == 1 else None)
+
+
+def _sizes(groups: Sequence[Hand]) -> Counter[int]:
+    return Counter(map(len, groups))
+
+
+def _sighting(dice: Sequence[SeenDie], seen: TableSeen) -> Sighting:
+    counted = {die.id for die in dice}
+    others = (*(die for group in (*seen.hands, *seen.put_down) for die in group), *seen.lying, *seen.bet_die)
+    culprit = min((die for die in dice if die.doubt), key=lambda die: die.confidence, default=None)
+    problem = culprit.doubt if culprit else None if dice else "no-dice"
+    vague = problem in ("no-dice", "unclear", "crowded")
+    explains = [each for each in seen.conditions if vague and (culprit or each in ("too-dark", "blurred"))]
+    return Sighting(
+        tuple(dice),
+        seen.width,
+        seen.height,
+        left_out=tuple(die for die in others if die.id not in counted),
+        photo=seen.photo,
+        problem=explains[0] if explains else problem,
+        where=(culprit.x, culprit.y) if culprit else None,
+    )
+
+
+def is_same_cup(sighting: Sighting, earlier: Sighting) -> bool:
+    """True if most of these dice lie as that cup's did."""
+
+    def lay_there(die: SeenDie) -> bool:
+        near = (old for old in earlier.dice if math.hypot(die.x - old.x, die.y - old.y) < die.size / 3)
+        return any(die.mark == old.mark for old in near)
+
+    return 2 * sum(map(lay_there, sighting.dice)) > len(sighting.dice)
+
+
+def may_be_same_cup(sighting: Sighting, earlier: Sighting) -> bool:
+    """True if these could be that cup's dice, moved."""
+    still_there = {die.id for die in sighting.left_out if die.id}
+    moved = Counter(die.mark for die in earlier.dice if die.id not in still_there)
+    return Counter(die.mark for die in sighting.dice) == moved

@@ -1,0 +1,141 @@
+"""Referees a film. It drives the game and the tracker as the loop and the camera's thread do, by the film's clock."""
+
+from collections import deque
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, replace
+
+from companion.game import actions
+from companion.game.camera_tasks import Survey, Watch
+from companion.game.evening import Evening, Games, OpenGame, Phase, Stage, TableState
+from companion.game.inputs import Report
+from companion.game.preferences import Preferences
+from companion.game.record import Record
+from companion.game.reports import take_in
+from companion.game.reveal import current_reveal
+from companion.game.transitions import perform
+from companion.game.view import view_of
+from companion.rules.bid import Bid
+from companion.rules.events import PlaceBid, SeatId
+from companion.rules.phrase import Phrase, Refused, say
+from companion.rules.seating import name_key
+from companion.runtime.table_watch import TableWatch
+from vision.arrays import Image
+from vision.detect.reader import Reader
+
+
+@dataclass(frozen=True)
+class Call:
+    """One round's last bid, dialled and challenged at second `at`. At `until` the players stop waiting."""
+
+    at: float
+    until: float
+    bidder: str
+    bid: Bid
+    exact_by: str | None = None
+    line: int = 0  # of the file that it came from
+
+
+class RefusedCall(ValueError):
+    def __init__(self, call: Call, why: Phrase) -> None:
+        super().__init__(f"line {call.line}: {why}")
+
+
+@dataclass(frozen=True)
+class Shown:
+    """What the table is shown at the end of a round."""
+
+    at: float
+    record: Record  # with the verdict, or else with the open challenge
+    question: Phrase | None
+    before: Record  # as it was before the round's bid was entered
+    accepted: Record | None  # as it is if the players say yes; None if there is no count to say yes to
+
+
+Answer = Callable[[Shown], Record]  # gives the game as it goes on
+
+
+class FilmReferee:
+    def __init__(self, record: Record, answer: Answer, places: Mapping[SeatId, complex], by_cup: bool = False) -> None:
+        games = Games(Stage.PLAY, OpenGame(1, record), next_key=2, numbered_from=0)
+        preferences = Preferences(record.setup, "en", by_cup=by_cup)
+        self._evening = Evening(preferences, {}, games, table=TableState(places))
+        self._answer, self._table = answer, TableWatch(Reader())
+        self._before, self._until = record, float("inf")
+        self.unused_calls: deque[Call] = deque()
+
+    @property
+    def record(self) -> Record:
+        return self._evening.record
+
+    def play(self, frames: Iterable[tuple[float, Image]], calls: Iterable[Call]) -> None:
+        """Raises `RefusedCall`, and whatever the frames and the answers raise."""
+        waiting, now = self.unused_calls, 0.0
+        waiting.extend(calls)
+        for now, frame in frames:
+            self._catch_up(waiting, now)
+            if task := self._task():
+                self._take_in(self._table.see(task, frame, now), now)
+        if self._evening.phase is Phase.REVEAL:
+            self._show(now)
+
+    def _catch_up(self, waiting: deque[Call], now: float) -> None:
+        """Whatever the players do before the frame of that time."""
+        while True:
+            next_at = waiting[0].at if waiting else float("inf")
+            if self._evening.phase is Phase.REVEAL and (self._until < now or next_at <= now):
+                self._show(min(self._until, next_at))
+            elif next_at <= now:
+                self._press(waiting.popleft())
+            else:
+                return
+
+    def _press(self, call: Call) -> None:
+        self._before, self._until = self.record, call.until
+        try:
+            self._do(PlaceBid(self._seat(call.bidder), call.bid))
+            self._do(actions.CallBluff(self._seat(call.exact_by) if call.exact_by else None))
+        except Refused as refusal:
+            raise RefusedCall(call, refusal.why) from None
+        if task := self._task():
+            self._take_in(self._table.reports(task, call.at), call.at)
+
+    def _seat(self, name: str) -> SeatId:
+        for seat in self.record.game.seats:
+            if name_key(seat.name) == name_key(name):
+                return seat.id
+        raise Refused(say("That player is not at the table"))
+
+    def _task(self) -> Survey | Watch | None:
+        task = view_of(self._evening, 0, is_asleep=False).camera
+        return task if isinstance(task, Survey | Watch) else None
+
+    def _do(self, action: actions.Action) -> None:
+        self._evening = replace(perform(self._evening, action), effects=())
+
+    def _take_in(self, reports: Iterable[Report], now: float) -> None:
+        for report in reports:
+            was_open = self._evening.phase is Phase.REVEAL
+            self._evening = replace(take_in(self._evening, report), effects=())
+            if was_open and self._evening.phase is Phase.VERDICT:
+                self._show(now)
+
+    def _show(self, now: float) -> None:
+        evening, question = self._evening, None
+        if evening.phase is Phase.REVEAL:
+            question = current_reveal(evening).advice or say("Count the dice")
+        record = self._answer(Shown(now, evening.record, question, self._before, _accepted(evening)))
+        games = replace(evening.games, current=OpenGame(1, record))
+        self._evening = evening.with_games(games)
+        self._until = float("inf")
+        if task := self._task():  # so that the tracker knows that this round is over before the next is challenged
+            self._take_in(self._table.reports(task, now), now)
+
+
+def _accepted(evening: Evening) -> Record | None:
+    """The game after the players have pressed Next until the verdict is given, if that leads to one."""
+    try:
+        while evening.phase is Phase.REVEAL:
+            evening = perform(evening, actions.Proceed())
+    except Refused:
+        return None
+    return evening.record

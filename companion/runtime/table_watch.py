@@ -1,0 +1,117 @@
+"""Runs the tracker for the game's camera tasks, and turns what it finds into the game's reports.
+
+It has no camera and no clock, so a live table and a film go through the same code.
+"""
+
+import math
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+
+from companion.game.camera_tasks import Scene, Survey, Watch
+from companion.game.inputs import CupsDown, DiceLying, Report, TableInUse, TableSeen
+from companion.game.tally import SeenDie
+from vision.arrays import Image
+from vision.detect.reader import Reader
+from vision.reading import Die, Question
+from vision.track.reveal import Reveal
+from vision.track.tracker import Tracker
+
+FRAMES_A_SECOND = 6  # more would only cost time
+VERDICT_SECONDS = 5.0  # a verdict stays for so long, however soon the cups go down
+KEEP_AWAKE_SECONDS = 20.0
+
+HoldPhoto = Callable[[int, Image], str]  # takes the game's number and the picture, and gives the photo's name
+
+
+def question_for(scene: Scene, width: int = 0, height: int = 0) -> Question:
+    """What the reader is told about that table. Given a frame's size, it leaves out the marked board."""
+    board = tuple((x * width, y * height) for x, y in scene.board)
+    ignore = (board,) if board and width else ()
+    return Question("star" if scene.dice == "star" else "pips", bet_die=scene.bet_die, ignore=ignore)
+
+
+def seen_dice(dice: Iterable[Die]) -> tuple[SeenDie, ...]:
+    return tuple(
+        SeenDie(die.face, round(die.x), round(die.y), round(die.size), round(die.confidence, 3), die.doubt, id=die.id)
+        for die in dice
+    )
+
+
+class TableWatch:
+    def __init__(self, reader: Reader, hold_photo: HoldPhoto | None = None) -> None:
+        self._reader, self._hold_photo = reader, hold_photo
+        self._tracker: Tracker | None = None
+        self._set_up_for: object = None
+        self._challenged_at = self._in_use_at = -math.inf
+        self._said: dict[type, object] = {}
+
+    def forget(self) -> None:
+        """Starts afresh with the next frame, because the table has not been followed for a while."""
+        self._set_up_for = None
+
+    def see(self, task: Survey | Watch, frame: Image, now: float) -> list[Report]:
+        question = question_for(task.scene, frame.shape[1], frame.shape[0])
+        set_up = task.scene.game_key, frame.shape, replace(question, dice="star")
+        if self._tracker is None or set_up != self._set_up_for:
+            self._tracker, self._set_up_for = Tracker(self._reader, question), set_up
+        self._tracker.ask(question)
+        self._tell(self._tracker, task, now)
+        self._tracker.see(frame, now)
+        return self.reports(task, now)
+
+    def reports(self, task: Survey | Watch, now: float) -> list[Report]:
+        """What is new for that task, by the frames so far."""
+        tracker, scene = self._tracker, task.scene
+        if tracker is None:
+            return []
+        self._tell(tracker, task, now)
+        reports: list[Report] = []
+        if tracker.last_activity > self._in_use_at + KEEP_AWAKE_SECONDS:
+            self._in_use_at = tracker.last_activity
+            reports.append(TableInUse())
+        if isinstance(task, Watch):
+            reveal = tracker.next_hand(task.counted, task.expect) if task.by_cup else tracker.reveal()
+            if self._is_news(TableSeen, (task.request, _gist(reveal))):
+                reports.append(self._table_seen(task, reveal))
+        elif not task.is_challenged:
+            is_read = now - self._challenged_at >= VERDICT_SECONDS
+            if tracker.is_cleared and is_read and self._is_news(CupsDown, self._challenged_at):
+                reports.append(CupsDown(scene.game, scene.round - 1))
+            dice = tracker.lying_dice()
+            if dice is not None and self._is_news(DiceLying, lying := DiceLying(scene.game, scene.round, dice)):
+                reports.append(lying)
+        return reports
+
+    def _tell(self, tracker: Tracker, task: Survey | Watch, now: float) -> None:
+        if isinstance(task, Watch) or task.is_challenged:
+            tracker.challenge(task.scene.round, now)
+            self._challenged_at = now
+        else:
+            tracker.bid_in(task.scene.round)
+
+    def _is_news(self, kind: type, gist: object) -> bool:
+        is_news, self._said[kind] = self._said.get(kind) != gist, gist
+        return is_news
+
+    def _table_seen(self, task: Watch, reveal: Reveal) -> TableSeen:
+        picture = reveal.picture() if self._hold_photo else None
+        return TableSeen(
+            request=task.request,
+            width=reveal.width,
+            height=reveal.height,
+            hands=tuple(map(seen_dice, reveal.hands)),
+            put_down=tuple(map(seen_dice, reveal.put_down)),
+            lying=seen_dice(reveal.lying),
+            bet_die=seen_dice([reveal.bet_die] if reveal.bet_die else []),
+            is_old=reveal.is_old,
+            has_early_hand=reveal.has_early_hand,
+            conditions=reveal.conditions,
+            photo=self._hold_photo(task.scene.game, picture) if self._hold_photo and picture is not None else None,
+        )
+
+
+def _gist(reveal: Reveal) -> object:
+    """Equal for two reveals that would be judged alike, so that the page holds still while somebody corrects it."""
+    groups = [sorted((die.id, die.face, bool(die.doubt)) for die in each) for each in (*reveal.hands, *reveal.put_down)]
+    lying = len(reveal.lying) if reveal.put_down or not reveal.hands else None
+    return groups, len(reveal.hands), lying, reveal.is_old, reveal.has_early_hand, reveal.conditions

@@ -1,0 +1,62 @@
+"""How the camera has moved between two frames."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from vision.arrays import Floats, Image
+
+GRID = 8  # one corner from each of so many rows and columns, so that a busy board cannot outvote the table
+FEWEST_CORNERS = 6
+SLIP = 0.4  # pixels: the error of following one corner
+
+
+@dataclass(frozen=True)
+class Shift:
+    """Takes a place in the picture before to the same place on the table in the picture after."""
+
+    turn: complex = 1
+    offset: complex = 0
+
+    def __call__(self, place: complex) -> complex:
+        return self.turn * place + self.offset
+
+    def scaled(self, scale: float) -> "Shift":
+        return Shift(self.turn, self.offset * scale)
+
+    def warp(self, picture: Image) -> Image:
+        turn, offset = self.turn, self.offset
+        matrix = np.array([[turn.real, -turn.imag, offset.real], [turn.imag, turn.real, offset.imag]])
+        return cv2.warpAffine(picture, matrix, picture.shape[1::-1], borderMode=cv2.BORDER_REPLICATE)
+
+
+def find_shift(before: Image, after: Image) -> Shift | None:
+    """The camera's movement between two small grey pictures, or None if only things on the table have moved."""
+    corners = _corners(before)
+    if len(corners) < FEWEST_CORNERS:
+        return None
+    moved, is_found, _ = cv2.calcOpticalFlowPyrLK(before, after, corners, corners.copy(), winSize=(11, 11), maxLevel=3)
+    corners, moved = corners[is_found.ravel() == 1], moved[is_found.ravel() == 1]
+    stayed = np.count_nonzero(np.hypot(*(moved - corners).T) < SLIP)
+    if len(corners) - stayed < max(FEWEST_CORNERS, 2 * stayed):
+        return None
+    matrix, agrees = cv2.estimateAffinePartial2D(corners, moved, ransacReprojThreshold=2.5 * SLIP)
+    if matrix is None:
+        return None
+    agreeing = corners[agrees.ravel() == 1]
+    # An arm or a board moves a part of the picture. A bump moves all of it alike.
+    is_widespread = (np.ptp(agreeing, axis=0) > np.array(before.shape[::-1]) * 0.4).all()
+    if len(agreeing) < max(FEWEST_CORNERS, len(corners) / 2) or not is_widespread:
+        return None
+    return Shift(complex(matrix[0, 0], matrix[1, 0]), complex(matrix[0, 2], matrix[1, 2]))
+
+
+def _corners(grey: Image) -> Floats:
+    found = cv2.FastFeatureDetector.create(12).detect(grey, None)
+    rows, columns = grey.shape
+    strongest = {
+        (int(each.pt[0] * GRID / columns), int(each.pt[1] * GRID / rows)): each.pt
+        for each in sorted(found, key=lambda each: each.response)
+    }
+    return np.array(list(strongest.values()), np.float32).reshape(-1, 2)

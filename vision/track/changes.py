@@ -1,0 +1,120 @@
+"""Which parts of the picture are worth reading: those that have changed since they were read, and are still again."""
+
+from collections.abc import Iterable
+
+import cv2
+import numpy as np
+
+from vision.arrays import Image
+from vision.detect.find_pips import Box
+from vision.track.bumps import Shift
+
+_LOGARITHM = (100 * np.log((np.arange(256) + 24) / 24)).astype(np.uint8)
+# By how many per cent the brightness round a place must differ, on average and beyond the noise. A dim die makes 8.
+DIFFERENT = 3
+VOTE_EVERY = 5  # frames
+SAME_LOOK = 0.35  # how much a die's look may differ, as a share of its contrast
+
+
+def _detail(grey: Image) -> Image:
+    """Brightness relative to the surroundings, which neither a new lamp nor a flickering one changes."""
+    logarithm = cv2.LUT(grey, _LOGARITHM)
+    return cv2.addWeighted(logarithm, 1, cv2.blur(logarithm, (9, 9)), -1, 128)
+
+
+def _difference(one: Image, other: Image, side: int) -> Image:
+    return cv2.blur(cv2.absdiff(one, other), (side, side))
+
+
+class Changes:
+    """Follows a small grey picture, `scale` times the frame's size. Its methods take and give pixels of the frame."""
+
+    def __init__(self, grey: Image, scale: float) -> None:
+        self._scale = scale
+        self._detail = self._before = _detail(grey)
+        self._as_read = np.zeros_like(grey)
+        # What each place has mostly looked like when it was read, and by how many votes that look is ahead.
+        self._usual, self._lead = np.zeros_like(grey), np.zeros_like(grey)
+        self._busy = self._changed = np.full_like(grey, 255)
+        self._frames = 0
+        self._side, self._noise, self._threshold = 1, 1.0, float(DIFFERENT)
+
+    def update(self, grey: Image, die_size: float) -> None:
+        self._before, self._detail = self._detail, _detail(grey)
+        self._side = max(3, round(die_size * self._scale)) | 1
+        self._compare()
+
+    def follow(self, shift: Shift) -> None:
+        """Allows for the camera's movement since the frame before."""
+        small = shift.scaled(self._scale)
+        self._before, self._as_read = small.warp(self._before), small.warp(self._as_read)
+        self._usual = small.warp(self._usual)
+        self._compare()
+
+    @property
+    def has_movement(self) -> bool:
+        return cv2.countNonZero(self._busy) > 0
+
+    @property
+    def is_widely_busy(self) -> bool:
+        """True if things move in every quarter of the picture, or nearly, as they do when the camera is bumped."""
+        return cv2.countNonZero(cv2.resize(self._busy, (2, 2), interpolation=cv2.INTER_AREA)) >= 3
+
+    def is_still(self, place: complex) -> bool:
+        return not self._at(self._busy, place)
+
+    def is_as_read(self, place: complex) -> bool:
+        return not self._at(self._changed, place)
+
+    def look_at(self, place: complex) -> Image:
+        """A die's worth of the picture, by which it can be known again with no reading."""
+        centre = (place.real + 0.5) * self._scale - 0.5, (place.imag + 0.5) * self._scale - 0.5
+        return cv2.getRectSubPix(self._detail, (self._side, self._side), centre)
+
+    def looks_like(self, place: complex, look: Image) -> bool:
+        now = self.look_at(place)
+        return now.shape == look.shape and cv2.norm(now, look) < SAME_LOOK * cv2.norm(look, np.full_like(look, 128))
+
+    def take_boxes(self, also: Iterable[complex]) -> list[Box]:
+        """The boxes to read now, which include these places if they are still. They then count as read."""
+        due = cv2.subtract(self._changed, self._busy)
+        if cv2.countNonZero(due):
+            self._as_read = cv2.copyTo(self._detail, cv2.subtract(self._widened(due), self._busy), self._as_read)
+            self._changed = self._differs(self._detail, self._as_read)
+            due &= self._differs(self._detail, self._usual)  # most often, an arm has merely left
+            contrast = _difference(self._detail, np.full_like(due, 128), 7)
+            due &= cv2.threshold(contrast, 2 * DIFFERENT, 255, cv2.THRESH_BINARY)[1]  # sleeves and shadows are smooth
+        self._frames += 1
+        if self._frames % VOTE_EVERY == 0:
+            self._vote_for_usual()
+        for place in filter(self.is_still, also):
+            due[int(place.imag * self._scale), int(place.real * self._scale)] = 255
+        outlines = cv2.findContours(self._widened(due), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]
+        step = round(1 / self._scale)
+        boxes = map(cv2.boundingRect, outlines)
+        return [(x * step, y * step, (x + width) * step, (y + height) * step) for x, y, width, height in boxes]
+
+    def _widened(self, mask: Image) -> Image:
+        return cv2.dilate(mask, np.ones((self._side,) * 2, np.uint8))
+
+    def _vote_for_usual(self) -> None:
+        """Boyer and Moore's majority vote, for each pixel."""
+        self._usual = cv2.copyTo(self._as_read, (self._lead == 0).view(np.uint8), self._usual)
+        differs = self._differs(self._as_read, self._usual) & 1
+        self._lead = cv2.subtract(cv2.add(self._lead, differs ^ 1), differs)
+
+    def _compare(self) -> None:
+        movement = _difference(self._detail, self._before, self._side)
+        self._threshold = DIFFERENT + 1.5 * self._noise
+        self._busy = cv2.threshold(movement, self._threshold, 255, cv2.THRESH_BINARY)[1]
+        self._changed = self._differs(self._detail, self._as_read)
+        # Slowly, and from the stiller half of the picture, so that no movement passes for noise.
+        self._noise += 0.1 * (min(float(np.median(movement[::16, ::16])), self._noise + 1) - self._noise)
+
+    def _differs(self, one: Image, other: Image) -> Image:
+        return cv2.threshold(_difference(one, other, self._side), self._threshold, 255, cv2.THRESH_BINARY)[1]
+
+    def _at(self, mask: Image, place: complex) -> bool:
+        """The mask at that place. It is set everywhere outside the picture."""
+        column, row = int(place.real * self._scale), int(place.imag * self._scale)
+        return not (0 <= row < mask.shape[0] and 0 <= column < mask.shape[1]) or bool(mask[row, column])

@@ -1,0 +1,162 @@
+"""The dice that came from under one cup. Once they have been seen together, they are kept, whatever happens to them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+
+from vision.arrays import Image
+from vision.detect.pyramid import Pyramid
+from vision.reading import Die
+from vision.track.dice import TrackedDie, cupfuls, fits_under_a_cup
+from vision.track.limits import COVER_SECONDS, LULL_SECONDS, SORTING_REACH
+
+MOST_HANDS = 18  # two rolls of eight players, and a peek or two
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    """A hand as it looked when most of it was in view."""
+
+    at: float
+    dice: tuple[Die, ...]  # in the order of `Hand.dice`, where they lay then
+    table: Image  # the whole frame, at half its size
+    close_up: Image
+    corner: tuple[int, int]  # of the close-up, in the frame
+
+
+@dataclass(eq=False)
+class Hand:
+    down: float  # when its cup came down
+    up: float  # when it was last uncovered
+    last_in_view: float
+    spell: int  # counts the stretches of time in which some hand was in view, with no lull
+    members: set[TrackedDie] = field(default_factory=set)  # all that ever came from under this cup
+    dice: tuple[TrackedDie, ...] = ()  # the most that were in view together, so none is another one moved
+    stand_ins: dict[TrackedDie, TrackedDie] = field(default_factory=dict)  # where each moved die lies now
+    snapshot: Snapshot | None = None
+    spent_on: object = None  # the round that was settled with it
+
+    @property
+    def in_view(self) -> list[TrackedDie]:
+        return [die for die in self.dice if die.in_view or die in self.stand_ins]
+
+    def as_dice(self) -> tuple[Die, ...]:
+        """The dice with the faces that all readings vote for, at their places in the snapshot."""
+        assert self.snapshot
+        pairs = zip(self.dice, self.snapshot.dice, strict=True)
+        return tuple(replace(die.as_die(), x=then.x, y=then.y) for die, then in pairs)
+
+    def is_near(self, die: TrackedDie) -> bool:
+        return fits_under_a_cup((each.place for each in self.dice or self.members), die.place, die.seen.size)
+
+
+class Hands:
+    """Every hand of the last two rolls or so."""
+
+    def __init__(self) -> None:
+        self.all: list[Hand] = []
+        self._spell, self._last_in_view = 0, 0.0
+
+    def loose(self, dice: Sequence[TrackedDie]) -> list[TrackedDie]:
+        """Those of the dice that belong to no hand."""
+        owned = {die for hand in self.all for die in (*hand.members, *hand.stand_ins.values())}
+        return [die for die in dice if die not in owned]
+
+    def update(self, dice: Sequence[TrackedDie], frame: Pyramid, now: float) -> None:
+        in_view = [die for die in dice if die.in_view]
+        spent = {die for hand in self.all if hand.spent_on for die in hand.members}
+        uncovered = {die.id: die for die in in_view if die.arrival.was_uncovered and die not in spent}
+        if uncovered:
+            self._spell += now - self._last_in_view > LULL_SECONDS
+            self._last_in_view = now
+        if unowned := self.loose(list(uncovered.values())) or any(_is_back(hand, now) for hand in self.all):
+            for group in cupfuls(die.as_die() for die in uncovered.values()) if unowned else ():
+                self._gather([uncovered[die.id] for die in group], now)
+        for hand in self.all:
+            hand.stand_ins.clear()
+        self._find_moved_dice(self.loose(in_view), now)
+        for hand in self.all:
+            self._follow(hand, frame, now)
+        self.all = [hand for hand in self.all if hand.dice][-MOST_HANDS:]
+
+    def drop(self, die: TrackedDie) -> None:
+        """Takes out what has turned out to be no die."""
+        for hand in self.all:
+            hand.members.discard(die)
+            if die in hand.dice and hand.snapshot:
+                kept = [pair for pair in zip(hand.dice, hand.snapshot.dice, strict=True) if pair[0] is not die]
+                hand.dice = tuple(each for each, _ in kept)
+                hand.snapshot = replace(hand.snapshot, dice=tuple(then for _, then in kept))
+
+    def _gather(self, group: list[TrackedDie], now: float) -> None:
+        """Makes one hand of uncovered dice that lie together."""
+        owners = [hand for hand in self.all if not hand.members.isdisjoint(group)]
+        before = [hand for hand in self.all if not hand.spent_on and any(map(hand.is_near, group))]
+        hand = next(iter(owners or [each for each in before if now - each.last_in_view < COVER_SECONDS]), None)
+        if hand is None:
+            # Other dice lay here, so these came after them, even if the table was never seen bare in between.
+            down = max([min(die.arrival.down for die in group), *(each.last_in_view for each in before)])
+            hand = Hand(down, min(die.arrival.up for die in group), now, self._spell)
+            self.all.append(hand)
+        for other in owners[1:]:
+            if all(map(hand.is_near, other.members)):
+                hand.members |= other.members
+                self.all.remove(other)
+        up = now if _is_back(hand, now) else hand.up
+        for die in self.loose(group):
+            if die.arrival.down < up:
+                hand.members.add(die)
+            else:  # it came after this cup went up, under a hand that was slow to leave
+                die.arrival = replace(die.arrival, was_uncovered=False)
+
+    def _find_moved_dice(self, loose: list[TrackedDie], now: float) -> None:
+        """Pairs dice that are missing from their hand with those that have turned up nearby since, nearest first."""
+        pairs = [
+            (abs(die.place - other.place) / die.seen.size, hand, die, other)
+            for hand in self.all
+            for die in hand.dice
+            if not die.in_view and (not hand.spent_on or now - die.last_vouched < LULL_SECONDS)
+            for other in loose
+            if die.last_in_view - COVER_SECONDS < other.arrival.up < die.last_in_view + LULL_SECONDS
+            and other.arrival.up > hand.up
+            and other.is_sure
+            and (other.seen.face == die.seen.face or not die.is_sure)
+        ]
+        for distance, hand, die, other in sorted(pairs, key=lambda pair: (not pair[2].is_sure, pair[0])):
+            if distance <= SORTING_REACH and die not in hand.stand_ins and other in loose:
+                hand.stand_ins[die] = other
+                loose.remove(other)
+
+    def _follow(self, hand: Hand, frame: Pyramid, now: float) -> None:
+        if _is_back(hand, now):
+            hand.up = now
+        for die in hand.stand_ins:
+            die.last_vouched = now
+        showing = sorted((die for die in hand.members if die.in_view), key=lambda die: die.id)
+        if showing or hand.stand_ins:
+            hand.last_in_view = now
+        if hand.spent_on or not (showing or hand.stand_ins):
+            return
+        hand.spell = self._spell
+        together = [(die, die) for die in showing] + [(die, moved) for die, moved in hand.stand_ins.items()]
+        dice = tuple(die if die.is_sure else moved for die, moved in together)
+        is_newer = not hand.stand_ins and set(dice) != set(hand.dice)
+        if _worth(dice) > _worth(hand.dice) or (is_newer and _worth(dice) == _worth(hand.dice)):
+            hand.members.update(dice)
+            hand.stand_ins = {die: moved for die, moved in hand.stand_ins.items() if die in dice}
+            hand.dice, hand.snapshot = dice, _snapshot([moved.as_die() for _, moved in together], frame, now)
+
+
+def _is_back(hand: Hand, now: float) -> bool:
+    """True if the hand has just come into view again, after being covered for as long as a cup stands."""
+    return now - hand.last_in_view >= COVER_SECONDS and any(die.in_view for die in hand.members)
+
+
+def _worth(dice: Sequence[TrackedDie]) -> tuple[int, int]:
+    return sum(die.is_sure for die in dice), len(dice)
+
+
+def _snapshot(dice: Sequence[Die], frame: Pyramid, now: float) -> Snapshot:
+    margin = 1.2 * max(die.size for die in dice)
+    left, top = (max(0, round(min(each) - margin)) for each in zip(*((die.x, die.y) for die in dice), strict=True))
+    right, bottom = (round(max(each) + margin) for each in zip(*((die.x, die.y) for die in dice), strict=True))
+    return Snapshot(now, tuple(dice), frame.scaled(0.5), frame.scaled(1)[top:bottom, left:right].copy(), (left, top))

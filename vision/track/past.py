@@ -1,0 +1,115 @@
+"""The table's last minute in small pictures, and what they say about how a die came to lie where it does.
+
+No cup or hand is recognised. The table round a die is bare, since the die can be read. So whenever that ring last
+looked as it does now but the die was not there, the place was bare; and whenever it looked otherwise, it was covered.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from vision.arrays import Floats, Image
+from vision.track.bumps import Shift
+from vision.track.limits import COVER_SECONDS, LYING_SECONDS
+
+PICTURES, SECONDS_APART = 160, 0.3  # a still table adds none
+_LOGARITHM = np.log(np.arange(256, dtype=np.float32) + 12)
+_DIE = np.add.outer(np.linspace(-0.6, 0.6, 6), np.linspace(-0.6j, 0.6j, 6)).ravel()
+_RING = np.outer([0.95, 1.2], np.exp(2j * np.pi * np.arange(16) / 16)).ravel()
+SHADOW = 0.3  # an arm's shadow changes the logarithm of a place's brightness by up to so much
+SAME_BRIGHTNESS, SAME_COLOUR = 0.15, 0.07
+BARE = 0.5  # the share of the ring that must look the same; the rest may be under a hand, or in a die's shadow
+
+
+@dataclass(frozen=True)
+class Arrival:
+    """How some dice came to their place."""
+
+    was_uncovered: bool  # by something that had stood on them as long as a cup does
+    down: float  # when they got there, or the time of the oldest picture if that was even earlier
+    up: float  # when they came into view
+
+
+class Past:
+    def __init__(self, shape: tuple[int, ...], scale: float) -> None:
+        self._scale = scale
+        self._pictures = np.zeros((PICTURES, *shape), np.uint8)
+        self._light = np.zeros((PICTURES, 3), np.float32)
+        self._from, self._until = np.zeros(PICTURES), np.zeros(PICTURES)
+        # From a place in the newest frame to that place in each picture.
+        self._turn, self._offset = np.ones(PICTURES, complex), np.zeros(PICTURES, complex)
+        self._added = 0
+        self._has_changed = True
+        self._newest: Image = self._pictures[0]
+
+    def add(self, picture: Image, now: float, has_changed: bool) -> None:
+        self._newest, last = picture, (self._added - 1) % PICTURES
+        self._has_changed |= has_changed
+        if not self._has_changed:
+            self._until[last] = now
+        elif not self._added or now - self._from[last] >= SECONDS_APART:
+            at, self._added, self._has_changed = self._added % PICTURES, self._added + 1, False
+            self._pictures[at], self._light[at] = picture, _light(picture)
+            self._from[at], self._until[at], self._turn[at], self._offset[at] = now, now, 1, 0
+
+    def follow(self, shift: Shift) -> None:
+        self._turn /= shift.turn
+        self._offset -= self._turn * shift.offset
+
+    def arrival(self, dice: Sequence[complex], others: Sequence[complex], size: float, now: float) -> Arrival:
+        """How these neighbouring dice came to lie here. `others` are the places of all other dice in view."""
+        order = np.arange(max(0, self._added - PICTURES), self._added) % PICTURES
+        ring = np.add.outer(dice, _RING * size).ravel()
+        clearance = np.abs(np.subtract.outer(ring, [*dice, *others])).min(1)
+        ring = ring[clearance >= min(0.9 * size, clearance.max())]
+        is_there = self._is_there(order, np.add.outer(dice, _DIE * size).ravel())
+        is_bare = (self._likeness(order, ring) >= BARE) & ~is_there
+        # A single such picture may be of a cup that is half lifted.
+        lasts = (self._until - self._from)[order] >= SECONDS_APART
+        bare = np.flatnonzero(is_bare & (lasts | np.append(False, is_bare[:-1])))
+        first = bare[-1] + 1 if len(bare) else 0
+        starts, ends = np.append(self._from[order], now), self._until[order]
+        down = float(starts[first])
+        up, was_uncovered, run = down, False, first
+        for index in range(first + 1, len(order) + 1):
+            if index == len(order) or is_there[index] != is_there[run]:
+                lasted = ends[index - 1] - starts[run]
+                if is_there[run] and lasted >= LYING_SECONDS:
+                    was_uncovered &= index == len(order)  # what covered it after that was no cup
+                    break
+                if not is_there[run] and (lasted >= COVER_SECONDS or not was_uncovered):
+                    up, was_uncovered = float(starts[index]), lasted >= COVER_SECONDS
+                run = index
+        return Arrival(was_uncovered, down, up)
+
+    def _likeness(self, order: np.ndarray, places: np.ndarray) -> Floats:
+        """For each picture, the share of these places that look as they do now."""
+        difference = self._difference(order, places)
+        brightness = difference.mean(2)
+        colour = np.abs(difference - brightness[..., None]).max(2)
+        return ((np.abs(brightness) < SAME_BRIGHTNESS) & (colour < SAME_COLOUR)).mean(1)
+
+    def _is_there(self, order: np.ndarray, places: np.ndarray) -> np.ndarray:
+        """For each picture, whether it has most of the pattern that is at these places now."""
+        pattern = _LOGARITHM[self._newest[self._pixels(places)]].var(0).mean()
+        return np.square(self._difference(order, places)).mean((1, 2)) < pattern / 2
+
+    def _difference(self, order: np.ndarray, places: np.ndarray) -> Floats:
+        """Picture by place by channel: how it differed from now, allowing for the lamp and for a shadow."""
+        then = np.outer(self._turn[order], places) + self._offset[order, None]
+        before = _LOGARITHM[self._pictures[(order[:, None], *self._pixels(then))]] - self._light[order, None]
+        difference = before - (_LOGARITHM[self._newest[self._pixels(places)]] - _light(self._newest))
+        return difference - np.clip(np.median(difference.mean(2), 1), -SHADOW, SHADOW)[:, None, None]
+
+    def _pixels(self, places: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        rows, columns = self._pictures.shape[1:3]
+        scaled = places * self._scale
+        return np.clip(scaled.imag.astype(int), 0, rows - 1), np.clip(scaled.real.astype(int), 0, columns - 1)
+
+
+def _light(picture: Image) -> Floats:
+    """The lamp's brightness and colour, as the table's usual one. Arms and cups cover too little to change that."""
+    sample = cv2.resize(picture, (16, 12), interpolation=cv2.INTER_AREA).reshape(-1, 3)
+    return _LOGARITHM[np.sort(sample, axis=0)[len(sample) // 2]]

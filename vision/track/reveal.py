@@ -1,0 +1,38 @@
+"""What the tracker gives out once a round has been challenged."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+
+import cv2
+
+from vision.arrays import Image
+from vision.reading import Die, Problem
+from vision.track.hands import Snapshot
+
+Group = tuple[Die, ...]
+
+
+@dataclass(frozen=True)
+class Reveal:
+    """The dice of one roll, as far as they have been shown. Places are pixels of `picture()`."""
+
+    width: int
+    height: int
+    picture: Callable[[], Image | None] = field(compare=False)  # None where it could show another roll
+    hands: tuple[Group, ...] = ()  # each came from under one cup
+    put_down: tuple[Group, ...] = ()  # they turned up since the roll, but not as a cup's dice do
+    lying: Group = ()  # they lay open before that
+    bet_die: Die | None = None
+    is_old: bool = False  # these dice were cleared away or covered well before the challenge
+    has_early_hand: bool = False  # a hand was covered again before the challenge, and has not been seen since
+    conditions: tuple[Problem, ...] = ()  # what is wrong with the picture as a whole
+
+
+def put_together(snapshots: Sequence[Snapshot], size: tuple[int, int], table: Image | None = None) -> Image:
+    """One picture with each hand as it was best seen, on that frame or else on the newest of their own."""
+    in_order = sorted(snapshots, key=lambda snapshot: snapshot.at)
+    picture = cv2.resize(in_order[-1].table, size) if table is None else table.copy()
+    for snapshot in in_order:
+        (left, top), (rows, columns) = snapshot.corner, snapshot.close_up.shape[:2]
+        picture[top : top + rows, left : left + columns] = snapshot.close_up
+    return picture

@@ -1,0 +1,203 @@
+"""The tracker: frames go in, and dice come out only for a round that has been challenged.
+
+docs/tracking.md describes the method. A round is named by any value that can be compared.
+"""
+
+import math
+from collections.abc import Collection, Hashable, Sequence
+from dataclasses import replace
+from statistics import median_high
+
+from vision.arrays import Image
+from vision.detect.conditions import poor_conditions
+from vision.detect.reader import Reader
+from vision.reading import Die, Problem, Question
+from vision.track.challenge import Challenge
+from vision.track.dice import TrackedDie, cupfuls
+from vision.track.follower import Follower
+from vision.track.hands import Hand
+from vision.track.limits import COVER_SECONDS, LIFT_SECONDS, LULL_SECONDS, LYING_SECONDS
+from vision.track.reveal import Group, Reveal, put_together
+
+ROUNDS_KEPT = 3  # an undo can return to an earlier one
+# While the count is wanted and does not come, the hands are read again this often, and the whole table less often.
+HANDS_AGAIN_SECONDS, TABLE_AGAIN_SECONDS = 1.0, 7.0
+
+
+class Tracker:
+    """Call `see` with each frame, and say with `bid_in` and `challenge` where the game is. Frames keep one size."""
+
+    def __init__(self, reader: Reader, question: Question) -> None:
+        self._follower = Follower(reader, question)
+        self._challenges: dict[Hashable, Challenge] = {}
+        self._open: Hashable | None = None  # the round that is challenged now
+        self._settled: Hashable | None = None  # the round that ended last
+        self._hands_read_at = self._table_read_at = 0.0
+        self._conditions: tuple[Problem, ...] = ()
+        self._lying, self._lying_since = 0, math.inf
+
+    def see(self, frame: Image, now: float) -> None:
+        self._follower.see(frame, now)
+        for name in (self._open, self._settled):
+            if challenge := self._challenges.get(name):
+                self._follow(challenge, is_open=name == self._open)
+        self._count_lying_dice(now)
+
+    def ask(self, question: Question) -> None:
+        """Changes the kind of dice. Those that were followed so far keep their faces."""
+        self._follower.question = question
+
+    def challenge(self, name: Hashable, now: float) -> None:
+        """That round is challenged. Saying so again changes nothing."""
+        if name == self._open:
+            return
+        self._end_round()
+        for hand in self._follower.hands.all:
+            hand.spent_on = None if hand.spent_on == name else hand.spent_on
+        challenge = self._challenges.pop(name, None) or Challenge(now)
+        self._challenges = dict([*self._challenges.items(), (name, challenge)][-ROUNDS_KEPT:])
+        self._open, self._settled, self._conditions = name, None, ()
+        self._hands_read_at = self._table_read_at = now
+        self._follow(challenge, is_open=True)
+
+    def bid_in(self, name: Hashable) -> None:
+        """That round is not challenged: either the one before it is over, or its challenge was taken back."""
+        if name != self._open:
+            self._end_round()
+        self._open = None
+        self._challenges.pop(name, None)
+
+    @property
+    def last_activity(self) -> float:
+        """When a die last turned up."""
+        return max((die.arrival.up for die in self._follower.dice if die.is_sure), default=-math.inf)
+
+    @property
+    def is_cleared(self) -> bool:
+        """True once the dice of the round that ended last have been gathered or covered."""
+        challenge = self._challenges.get(self._settled)
+        return challenge is not None and challenge.is_cleared(self._follower.now)
+
+    def lying_dice(self) -> int | None:
+        """How many dice have lain open for a while with the cups down, or None if that cannot be said just now."""
+        return self._lying if self._follower.now - self._lying_since >= LYING_SECONDS else None
+
+    def reveal(self) -> Reveal:
+        """The challenged roll. Call it only while a count is wanted: it also has the table read more thoroughly."""
+        challenge = self._look_harder()
+        roll = challenge.roll
+        # Whatever has lain open since long before the other cups went up may be lost dice after all.
+        began = min(challenge.at, median_high([hand.up for hand in roll] or [math.inf])) - LULL_SECONDS
+        # A die that has left its hand may turn up anywhere, with any face.
+        is_whole = all(len(hand.in_view) == len(hand.dice) for hand in roll)
+        is_live = is_whole and not challenge.is_cleared(self._follower.now)
+        put_down = self._put_down(challenge) if is_live else []
+        return replace(
+            self._reveal_of(roll, put_down, is_live),
+            hands=tuple(hand.as_dice() for hand in roll if hand.up >= began),
+            put_down=(*(hand.as_dice() for hand in roll if hand.up < began), *self._groups(put_down, challenge)),
+            is_old=bool(roll) and challenge.is_old(roll),
+            has_early_hand=any(hand.last_in_view < challenge.at for hand in roll) and not _overlap(roll),
+        )
+
+    def next_hand(self, counted: Collection[int], expect: int) -> Reveal:
+        """Cup by cup: the first hand of so many dice, or else the newest, that has none of the counted ids."""
+        challenge, hands = self._look_harder(), self._follower.hands
+        shown = [hand for hand in hands.all if not hand.spent_on and hand.last_in_view >= challenge.at - LULL_SECONDS]
+        if len(challenge.roll) > 1:  # the camera sees several cups, so none needs to be brought into view
+            shown = list(challenge.roll)
+        fresh = [hand for hand in shown if not any(die.id in counted for die in hand.members)]
+        fresh.sort(key=lambda hand: (0, hand.up) if len(hand.dice) == expect else (1, -hand.up))
+        if fresh and (len(fresh[0].dice) == expect or fresh[0].in_view):
+            return replace(self._reveal_of(fresh[:1], [], is_live=False), hands=(fresh[0].as_dice(),))
+        moved = [die for hand in hands.all for die in hand.stand_ins.values()]
+        loose = [die for die in self._put_down(challenge) if die.id not in counted]
+        groups = cupfuls(die.as_die() for die in loose + moved)
+        new = [tuple(group) for group in groups if len(group) == expect or {die.id for die in group} - _ids(moved)]
+        return replace(self._reveal_of([], loose + moved, is_live=True), put_down=tuple(new))
+
+    def _end_round(self) -> None:
+        if challenge := self._challenges.get(self._open):
+            for hand in challenge.roll:
+                hand.spent_on = self._open
+            self._settled = self._open
+
+    def _follow(self, challenge: Challenge, is_open: bool) -> None:
+        if is_open:
+            challenge.choose_roll(self._follower.hands.all)
+        in_hands = sum(len(hand.in_view) for hand in challenge.roll)
+        challenge.note(in_hands if challenge.roll else len(self._put_down(challenge)), self._follower.now)
+
+    def _count_lying_dice(self, now: float) -> None:
+        follower = self._follower
+        are_cups_down = self._open is None and (self._settled is None or self.is_cleared)
+        are_cups_down &= not any(hand.in_view for hand in follower.hands.all if not hand.spent_on)
+        count = sum(die.in_view and die.is_sure and not follower.is_bet_die(die) for die in follower.dice)
+        if not are_cups_down or count != self._lying or self._lying_since == math.inf:
+            self._lying, self._lying_since = count, now if are_cups_down else math.inf
+
+    def _look_harder(self) -> Challenge:
+        challenge, follower = self._challenges[self._open], self._follower
+        if follower.now - self._table_read_at >= TABLE_AGAIN_SECONDS:
+            follower.read_everything_again()
+            self._table_read_at = follower.now
+        elif follower.now - self._hands_read_at >= HANDS_AGAIN_SECONDS and follower.frame:
+            follower.read_again([hand.in_view for hand in challenge.roll])
+            in_view = [die.as_die() for die in follower.dice if die.in_view]
+            self._conditions, self._hands_read_at = poor_conditions(follower.frame, in_view), follower.now
+        return challenge
+
+    def _loose(self) -> list[TrackedDie]:
+        follower = self._follower
+        return [die for die in follower.hands.loose(follower.dice) if not follower.is_bet_die(die)]
+
+    def _rolled_at(self, challenge: Challenge) -> float:
+        return min((hand.down for hand in challenge.roll), default=challenge.at - LULL_SECONDS)
+
+    def _put_down(self, challenge: Challenge) -> list[TrackedDie]:
+        """The dice in view that have turned up since the roll, and are in no hand."""
+        since = self._rolled_at(challenge)
+        return [die for die in self._loose() if die.in_view and die.arrival.up >= since]
+
+    def _groups(self, put_down: Sequence[TrackedDie], challenge: Challenge) -> list[Group]:
+        """The dice in cupfuls. One that turned up after another had gone may be that one, paid and turned over."""
+        first = min((die.arrival.up for die in put_down), default=math.inf)
+        taken = [die for die in self._follower.vanished if die.arrival.up >= self._rolled_at(challenge)]
+        taken = [die for die in taken if die.last_in_view > first + LIFT_SECONDS]
+
+        def checked(die: TrackedDie) -> Die:
+            faces = {other.seen.face for other in taken if other.last_in_view < die.arrival.up + COVER_SECONDS}
+            may_be_turned = faces and die.seen.face not in faces and die.arrival.up > first + LIFT_SECONDS
+            return replace(die.as_die(), doubt=Problem.MAYBE_OUT_OF_PLAY) if may_be_turned else die.as_die()
+
+        return list(map(tuple, cupfuls(map(checked, put_down))))
+
+    def _reveal_of(self, hands: Sequence[Hand], put_down: Sequence[TrackedDie], is_live: bool) -> Reveal:
+        """All but the dice that may count. `is_live` says that the newest frame shows this roll and no other."""
+        follower = self._follower
+        assert follower.frame
+        size, frame = (follower.frame.width, follower.frame.height), follower.frame.scaled(1)
+        snapshots = [hand.snapshot for hand in hands if hand.snapshot]
+        table = frame if is_live and (put_down or not hands) else None
+        lying = [die for die in self._loose() if die.in_view and die not in put_down and (is_live or _has_lain(die))]
+        bet_die = next((die.as_die() for die in follower.dice if die.in_view and follower.is_bet_die(die)), None)
+        return Reveal(
+            *size,
+            picture=lambda: put_together(snapshots, size, table) if snapshots or table is not None else None,
+            lying=tuple(die.as_die() for die in lying if is_live or (hands and die.arrival.up < hands[0].up)),
+            bet_die=bet_die,
+            conditions=self._conditions,
+        )
+
+
+def _has_lain(die: TrackedDie) -> bool:
+    return die.seconds_in_view >= LYING_SECONDS
+
+
+def _overlap(hands: Sequence[Hand]) -> bool:
+    """True if all of them were in view at one time."""
+    return max(hand.up for hand in hands) <= min(hand.last_in_view for hand in hands)
+
+
+def _ids(dice: Sequence[TrackedDie]) -> set[int]:
+    return {die.id for die in dice}
