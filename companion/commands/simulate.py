@@ -45,8 +45,9 @@ def command(
     settings, problems = load_settings(settings_file) if settings_file else (Settings(), ())
     page = replace(settings.page, host=host, port=port)
     settings = replace(settings, buzzer_pin=None, page=page)
-    bench = Bench(settings, seed)
-    referee = start(settings, problems, bench.devices, state or simulator_folder())
+    folder = state or simulator_folder()
+    bench = Bench(settings, folder, seed)
+    referee = start(settings, problems, bench.devices, folder)
     bench.attach(referee)
     server = referee.serve_page(BenchPage(bench).routes)
     if not server.wait_until_served():
@@ -60,3 +61,4 @@ def command(
     if not no_browser:  # in a thread, since a text browser would not return
         threading.Thread(target=webbrowser.open, args=(server.bench_address,), daemon=True).start()
     referee.run()
+    bench.save()

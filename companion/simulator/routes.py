@@ -64,7 +64,7 @@ class BenchPage:
         try:
             async for message in page:
                 try:
-                    await self._obey(page, json.loads(message.data), held)
+                    self._obey(json.loads(message.data), held)
                 except (ValueError, TypeError, LookupError, RecursionError):
                     await page.send_json({"refusal": "The message is malformed."})
         finally:
@@ -81,21 +81,22 @@ class BenchPage:
                 await page.send_json({"status": self._bench.status()})
                 await changed.wait()
 
-    async def _obey(self, page: web.WebSocketResponse, message: Any, held: set[str]) -> None:
+    def _obey(self, message: Any, held: set[str]) -> None:
         bench = self._bench
         match message:
             case {"button": str(name), "down": bool(down)}:
                 bench.button(name, down)
                 (held.add if down else held.discard)(name)
-            case {"lift": int() | None as seat, "up": bool(up)}:
-                while wait := bench.seconds_until_cups_lift():
-                    await asyncio.sleep(wait)
-                bench.lift(seat, up)
-            case {"show": int(die), "seat": int(seat)}:
-                bench.show_die(seat, die)
-                await page.send_json({"peek": seat, "faces": bench.peek(seat)})
-            case {"peek": int(seat)}:
-                await page.send_json({"peek": seat, "faces": bench.peek(seat)})
+            case {"lift": int() | None as seat}:
+                bench.lift(seat)
+            case {"cover": int(seat)}:
+                bench.cover(seat)
+            case {"show": int(die)}:
+                bench.show_die(die)
+            case {"move": int(die), "x": int() | float() as x, "y": int() | float() as y}:
+                bench.move_die(die, x, y)
+            case {"bump": True}:
+                bench.bump_camera()
             case {"roll": True}:
                 bench.roll()
             case {"source": "table"}:

@@ -1,103 +1,165 @@
-"""The virtual table. It follows the game as players would, and tells the referee nothing but its picture."""
+"""The virtual table through a game. It follows the game forward as players would, and back with an undo."""
 
+import cmath
+import math
 import random
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
+from enum import IntEnum
 
-from companion.game.evening import Phase
 from companion.game.view import View
-from companion.rules import events
 from companion.rules.bid import PIP_FACES, STAR, Bid
+from companion.rules.events import SeatId
 from companion.rules.rule_sets import rule_set
-from companion.rules.rule_sets.base import RuleSet
-from vision.synthetic import table as drawn
-from vision.synthetic.props import CUP_RADIUS, place_for_lost_die, track_field
-from vision.synthetic.table import Cup, Table, TableDie, throw
+from companion.simulator.layout import Deal, Layout
+from vision.synthetic.table import Bump
 
-COLOURS = (drawn.BLUE, drawn.RED, drawn.ORANGE, drawn.PURPLE, drawn.GREEN, drawn.YELLOW, drawn.IVORY, (0.2, 0.2, 0.2))
-EMPTY = Table()
+ROUNDS_KEPT = 48  # more than one game can have
+RoundKey = tuple[int | None, int]  # the game's number, or None in the set-up; and the round's
 
 
-@dataclass
-class Place:
-    """Where one player sits, with their cup and dice."""
+class Stage(IntEnum):
+    BIDDING = 0
+    CALLED = 1
+    SETTLED = 2
 
-    name: str
-    place: complex
-    colour: tuple[float, float, float]
-    hidden: list[TableDie]
-    shown: list[TableDie]
-    is_up: bool = False
+
+@dataclass(frozen=True)
+class Round:
+    now: Layout
+    covered: Layout  # as it last was with every cup down; an undo of the challenge returns to it
+
+
+@dataclass(frozen=True)
+class Memory:
+    """All of the table that outlasts a restart."""
+
+    key: RoundKey | None = None  # the round whose dice the game is about; at a verdict, the one that was just settled
+    stage: Stage = Stage.BIDDING
+    rounds: Mapping[RoundKey, Round] = field(default_factory=dict)  # the last is the most recently used
+    early: Layout | None = None  # rolled for the next round, before the game has begun it
+    bump: Bump = field(default_factory=Bump)
 
 
 class Tabletop:
-    def __init__(self, chance: random.Random) -> None:
-        self.seats: list[Place] = []
-        self.may_show = False
-        self._chance = chance
-        self._rules: RuleSet = rule_set("bluff")
-        self._players: tuple[events.Seat, ...] = ()
-        self._round: object = None
-        self._lost: list[str] = []
-        self._bid: Bid | None = None
+    def __init__(self, view: View, seed: int | None = None, memory: Memory | None = None) -> None:
+        self._seed, self._rolls, self._chance = seed, 0, random.Random(seed)
+        self.memory = memory or Memory()
+        game = _position(view)[0][0]
+        if self.memory.key and self.memory.key[0] != game:  # the log has changed, and may use its numbers again
+            self.memory = Memory()
+        self.follow(view)
 
-    def follow(self, view: View) -> bool:
-        """Rolls when a new round begins, and says whether it did."""
-        self._bid = view.bid.bid if view.bid and not view.bid.guessed else None
-        setup = view.record.setup if view.record else view.preferences.setup
-        players = view.record.game.seats if view.record else setup.seats
-        this_round = (
-            view.game,
-            view.record and view.record.game.round,
-            [p.dice for p in players],
-            setup.rules,
-            setup.dice,
-        )
-        if this_round == self._round or (view.phase not in (Phase.SETUP, Phase.BIDDING) and self.seats):
-            return False
-        self._round, self._players, self._rules = this_round, players, rule_set(setup.rules, setup.options, setup.dice)
-        self.may_show = self._rules.may_show
-        lost = max(0, sum(player.dice for player in setup.seats) - sum(player.dice for player in players))
-        self._lost = (self._lost + self._faces(lost))[:lost]
-        self.roll()
-        return True
+    @property
+    def layout(self) -> Layout:
+        memory = self.memory
+        return memory.early or (memory.rounds[memory.key].now if memory.key else Layout())
+
+    def follow(self, view: View) -> None:
+        record = view.record
+        setup = record.setup if record else view.preferences.setup
+        seats = record.game.seats if record else setup.seats
+        self.rules = rule_set(setup.rules, setup.options, setup.dice)
+        self.names: dict[SeatId, str] = {seat.id: seat.name for seat in seats}
+        star_stands_for = self.rules.marks.get(STAR)
+        faces = tuple(face for face in self.rules.marks if face == STAR or face != star_stands_for)
+        lost = record.most_dice - record.game.dice_in_play if record else 0
+        self._deal = Deal({seat.id: seat.dice for seat in seats}, lost, faces if star_stands_for else PIP_FACES)
+        key, stage = _position(view)
+        if key != self.memory.key:
+            self._enter(key, stage)
+        elif stage < self.memory.stage:
+            self._go_back(key, stage)
+        self.memory = replace(self.memory, stage=stage)
+        if stage is not Stage.SETTLED or self.memory.early:
+            self._keep(self.layout.fitted(self._deal, self._chance))
+        last = record and (record.game.verdict if stage is Stage.SETTLED else record.game)
+        self._bid = last.bid if last else None
+
+    @property
+    def bid(self) -> Bid | None:
+        """What the red die shows."""
+        return None if self.memory.early and self.memory.stage is not Stage.BIDDING else self._bid
 
     def roll(self) -> None:
-        self.seats = []
-        for index, player in enumerate(self._players):
-            self.seats.append(Place(player.name, EMPTY.seat(index, len(self._players)), COLOURS[index], [], []))
-            self._shake(self.seats[-1], player.dice)
+        """Roll again. After a challenge or a reveal, that is the next round's roll, whatever the game says yet."""
+        memory = self.memory
+        assert memory.key
+        is_early = memory.early or memory.stage is not Stage.BIDDING or not self.layout.is_covered
+        rolled = self._rolled(self.layout, memory.key)
+        if is_early:
+            self.memory = replace(memory, early=rolled)
+        self._keep(rolled)
 
-    def show(self, seat: Place, index: int) -> None:
-        """Lays one die out, between the cup and the board, and rerolls the rest."""
-        if len(seat.hidden) > 1 and not seat.is_up:
-            inward = (EMPTY.middle - seat.place) / abs(EMPTY.middle - seat.place)
-            place = (
-                seat.place + inward * complex(CUP_RADIUS + 0.95, (0, 1.4, -1.4, 2.8)[len(seat.shown)]) * EMPTY.die_size
-            )
-            seat.shown.append(replace(seat.hidden[index], place=place))
-            self._shake(seat, len(seat.hidden) - 1)
+    def lift(self, seat: SeatId) -> None:
+        lifted = self.layout.lifted(seat)
+        if self.memory.early and self.memory.stage is not Stage.SETTLED:  # the roll is for this round after all
+            covered, self.memory = self.layout, replace(self.memory, early=None)
+            self._keep(covered)
+        self._keep(lifted)
 
-    def table(self) -> Table:
-        dice = [die for seat in self.seats for die in seat.shown + (seat.hidden if seat.is_up else [])]
-        for index, face in enumerate(self._lost):
-            dice.append(TableDie(face, place_for_lost_die(index, EMPTY.middle, EMPTY.die_size), 0, self._colour(None)))
-        has_board = self._rules.has_bet_die
-        if has_board and self._rules.dice == "star":
-            bid = self._bid or Bid(1, "1")
-            field = 3 * bid.count - 2 if bid.face == STAR else bid.count - 1 + bid.count // 2
-            dice.append(TableDie(bid.face, track_field(field, EMPTY.middle, EMPTY.die_size), 0.2, drawn.RED))
-        cups = [Cup(seat.place, seat.colour) for seat in self.seats if seat.hidden and not seat.is_up]
-        return replace(EMPTY, dice=tuple(dice), cups=tuple(cups), board=has_board)
+    def show(self, die: int) -> None:
+        if self.rules.may_show:
+            self._keep(self.layout.showing(die, self._deal, self._chance))
 
-    def _shake(self, seat: Place, dice: int) -> None:
-        seat.hidden = throw(self._chance, self._faces(dice), seat.place, EMPTY.die_size, self._colour(seat))
+    def change(self, change: Callable[[Layout], Layout]) -> None:
+        self._keep(change(self.layout))
 
-    def _faces(self, dice: int) -> list[str]:
-        marks = self._rules.marks
-        sides = [mark for mark in marks if mark == STAR or marks[mark] != marks.get(STAR)]  # the emblem replaces a face
-        return self._chance.choices(sides if STAR in marks else PIP_FACES, k=dice)
+    def bump_camera(self) -> None:
+        """Each bump swings the picture to roughly the other side, so that no number of them loses the table."""
+        way = cmath.phase(self.memory.bump.shift) + math.pi + self._chance.uniform(-1, 1)
+        bump = Bump(cmath.rect(self._chance.uniform(15, 30), way), math.radians(self._chance.uniform(-1, 1)))
+        self.memory = replace(self.memory, bump=bump)
 
-    def _colour(self, seat: Place | None) -> tuple[float, float, float]:
-        if self._rules.dice == "pips":
-            return drawn.IVORY
-        return drawn.YELLOW if self._rules.has_bet_die or seat is None else seat.colour
+    def _enter(self, key: RoundKey, stage: Stage) -> None:
+        before = self.memory
+        is_same_game = before.key is not None and before.key[0] == key[0]
+        if before.early and before.key == (key[0], key[1] - 1):
+            layout = before.early
+        elif key in before.rounds:
+            self._go_back(key, stage)
+            return
+        else:
+            layout = self._rolled(self.layout if is_same_game else Layout(), key)
+        self.memory = replace(before, key=key, early=None)
+        self._store(key, Round(layout, layout))
+
+    def _go_back(self, key: RoundKey, stage: Stage) -> None:
+        """Return to a round's table. An early roll is kept for its round, so that it is not rolled a second time."""
+        before = self.memory
+        if before.early and before.key:
+            self._store((before.key[0], before.key[1] + 1), Round(before.early, before.early))
+        kept = before.rounds[key]
+        is_forward = before.key == (key[0], key[1] - 1)
+        self.memory = replace(self.memory, key=key, early=None)
+        self._store(key, replace(kept, now=kept.covered) if stage is Stage.BIDDING or is_forward else kept)
+
+    def _rolled(self, layout: Layout, key: RoundKey) -> Layout:
+        if self._seed is not None and key[0] is not None:
+            # A seed gives the same games however the set-up went, and a restart does not repeat the first round.
+            self._rolls += 1
+            self._chance.seed(f"{self._seed} {self._rolls} {key[1]}")
+        return layout.rolled(self._deal, random.getrandbits(48), self._chance)
+
+    def _keep(self, layout: Layout) -> None:
+        memory = self.memory
+        assert memory.key
+        if memory.early:
+            self.memory = replace(memory, early=layout)
+        else:
+            self._store(memory.key, Round(layout, layout if layout.is_covered else memory.rounds[memory.key].covered))
+
+    def _store(self, key: RoundKey, kept: Round) -> None:
+        others = [each for each in self.memory.rounds.items() if each[0] != key]
+        self.memory = replace(self.memory, rounds=dict([*others, (key, kept)][-ROUNDS_KEPT:]))
+
+
+def _position(view: View) -> tuple[RoundKey, Stage]:
+    """This asks the record and not the phase, which hides the rest while a game is on offer after a restart."""
+    record = view.record
+    if record is None:
+        return (None, 0), Stage.BIDDING
+    verdict = record.game.verdict
+    if verdict and (record.verdict_showing or verdict.winner):
+        return (view.game, verdict.round), Stage.SETTLED
+    return (view.game, record.game.round), Stage.CALLED if record.call else Stage.BIDDING

@@ -1,40 +1,31 @@
-import { die, sign } from "./dice.js";
+import { die } from "./dice.js";
 import { h, update } from "./dom.js";
+import { makeDraggable } from "./dragging.js";
 import { readyToSend, shrunk } from "./shrink.js";
+import { showTable } from "./table.js";
 
 const KEYS = {
   ArrowUp: "up", ArrowDown: "down", f: "face", ArrowLeft: "face", n: "next", ArrowRight: "next",
   b: "bluff", z: "back", Backspace: "back", Escape: "back",
 };
-const HINTS = {
-  resume: "A game was left unfinished. Next plays on, and Face starts a new one.",
-  setup: "Press Next to start with these players. Down goes through the set-up, and Face changes a line.",
-  bidding: "Peek under a cup. Set the bid with Up, Down and Face, and pass it on with Next. Then press Bluff.",
-  watching: "Lift the cups, and the camera counts by itself.",
-  reveal: "Check the screen. Next accepts a count, and Bluff accepts a bid.",
-  verdict: "Next starts the next round. The lost dice go to the middle.",
-  won: "Next starts a rematch.",
-};
 const WEBCAM_PAUSE_MS = 120;
 
 const byId = (id) => document.getElementById(id);
 const complain = (text) => (byId("trouble").textContent = text);
-let socket, status, peeked = null, stream = null;
+let socket, status, stream = null;
+const showDice = makeDraggable(byId("dice"), (id, x, y) => send({ move: id, x, y }));
 
 function send(message) {
   if (socket.readyState === WebSocket.OPEN) socket.send(JSON.stringify(message));
 }
 
-function cup({ name, x, y, up }, seat) {
-  const faces = peeked?.peek === seat && !up && peeked.faces;
-  const peek = () => (faces ? ((peeked = null), render()) : send({ peek: seat }));
-  const shown = (face, index) => (status.may_show && faces.length > 1
-    ? h("button", { "aria-label": `Show the ${sign(face)} and reroll the rest`, onclick: () => send({ show: index, seat }) }, die(face))
-    : die(face));
-  return h("div", { class: "cup", style: { left: `${x * 100}%`, top: `${y * 100}%`, width: `${status.cup_width * 100}%` } },
-    !up && h("button", { class: "peek", "aria-label": `Peek under the cup of ${name}`, "aria-expanded": Boolean(faces), onclick: peek }, h("span", {}, "Peek")),
-    faces && h("div", { class: "peeked", role: "group", "aria-label": `Dice of ${name}` }, faces.map(shown)),
-    h("p", {}, h("b", {}, name), h("button", { "aria-label": `${up ? "Cover" : "Lift"}: ${name}`, onclick: () => send({ lift: seat, up: !up }) }, up ? "Cover" : "Lift")));
+function reading({ faces, reason, in_play }) {
+  const count = `${faces.length} ${faces.length === 1 ? "die" : "dice"}`;
+  return [
+    h("p", {}, h("b", {}, reason ? `${count}, not sure.` : `${count}, sure.`), reason && ` ${reason}`),
+    h("p", { class: "faces" }, faces.map((face) => die(face))),
+    in_play && in_play !== faces.length && h("p", {}, `The game has ${in_play} dice in play, so it cannot count this photo.`),
+  ];
 }
 
 function render() {
@@ -45,21 +36,22 @@ function render() {
   Object.assign(byId("phone"), { href: status.phone, hidden: !status.phone });
   byId("picture").hidden = Boolean(stream);
   byId("webcam").hidden = !stream;
-  byId("lift").hidden = byId("roll").hidden = !isTable;
+  for (const id of ["cups", "dice", "peek", "moves", "seats", "how-to-drag", "how-to-show"]) byId(id).hidden = !isTable;
   byId("use-table").hidden = isTable;
-  byId("lift").classList.toggle("due", status.watching);
-  byId("hint").textContent = HINTS[status.watching ? "watching" : status.phase];
-  update(byId("cups"), isTable && status.cups.map((each, seat) => each.dice > 0 && cup(each, seat)));
+  byId("lift").classList.toggle("due", status.situation === "watching" && !status.cups.every((cup) => cup.up || cup.waiting));
+  byId("roll").classList.toggle("due", status.situation === "verdict");
+  Object.assign(document.body.dataset, { phase: status.phase, situation: status.situation });
+  update(byId("hint"), document.createTextNode(status.hint));
+  update(byId("reading"), status.reading && reading(status.reading));
+  showTable(status, send);
+  showDice(status);
 }
 
 function connect() {
   socket = new WebSocket(new URL("socket", location.href.replace(/^http/, "ws")));
   socket.onopen = () => complain("");
   socket.onmessage = ({ data }) => {
-    const message = JSON.parse(data);
-    if (message.faces) peeked = message;
-    if (message.status && message.status.phase !== status?.phase) peeked = null;
-    status = message.status ?? status;
+    status = JSON.parse(data).status ?? status;
     render();
   };
   socket.onclose = () => {
@@ -76,14 +68,14 @@ function press(name, down) {
 }
 
 function onKey(event) {
-  if (event.ctrlKey || event.metaKey || event.altKey) return;
+  if (event.defaultPrevented || event.ctrlKey || event.metaKey || event.altKey) return;
   const key = event.key.length === 1 ? event.key.toLowerCase() : event.key;
   const name = KEYS[key] ?? ([" ", "Enter"].includes(key) && event.target.dataset.button);
   if (name) {
     event.preventDefault();
     press(name, event.type === "keydown");
   } else if (event.type === "keydown" && !event.repeat) {
-    byId({ l: "lift", r: "roll" }[key])?.click();
+    if (status?.source === "table") byId({ l: "lift", r: "roll" }[key])?.click();
   }
 }
 
@@ -133,8 +125,9 @@ window.onblur = () => Object.values(KEYS).forEach((name) => press(name, false));
 document.ondragover = (event) => event.preventDefault();
 document.ondrop = (event) => (event.preventDefault(), usePhoto(event.dataTransfer.files[0]));
 byId("photo").onchange = async ({ target }) => (await usePhoto(target.files[0]), (target.value = ""));
-byId("lift").onclick = () => send({ lift: null, up: true });
-byId("roll").onclick = () => ((peeked = null), send({ roll: true }));
+byId("lift").onclick = () => send({ lift: null });
+byId("roll").onclick = () => send({ roll: true });
+byId("bump").onclick = () => send({ bump: true });
 byId("use-table").onclick = async () => (await stopWebcam(), send({ source: "table" }));
 byId("use-webcam").onclick = async () => (await stopWebcam(), (filming = film()));
 connect();

@@ -1,0 +1,260 @@
+"""The bench's table beside a game, with no page and no clock."""
+
+import json
+from itertools import combinations
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from companion.game import actions
+from companion.game.evening import Phase
+from companion.game.inputs import Notice
+from companion.simulator import hints, photos, table_file
+from companion.simulator.layout import BET_DIE_REST, EMPTY, SIZE, Role
+from companion.simulator.pacing import Pacing
+from companion.simulator.scenery import table_to_draw
+from companion.simulator.tabletop import Memory, Tabletop
+from tests.table import Table
+from vision.synthetic.props import CUP_RADIUS, track_field
+
+BARE_PLACE = 800 + 100j
+
+
+class BenchTable(Table):
+    top = None
+
+    def __init__(self, *arguments, **options):
+        super().__init__(*arguments, **options)
+        self.top = Tabletop(self.view, seed=1)
+
+    def post(self, event):
+        super().post(event)
+        if self.top:
+            self.top.follow(self.view)
+        return self
+
+    @property
+    def layout(self):
+        return self.top.layout
+
+    @property
+    def in_cups(self):
+        return [self.layout.dice_of(hand.seat, Role.IN_CUP) for hand in self.layout.hands]
+
+    @property
+    def lost(self):
+        return self.layout.dice_of(None, Role.LOST)
+
+    @property
+    def picture(self):
+        return table_to_draw(self.top, self.layout)
+
+    def lift(self):
+        for hand in self.layout.hands:
+            self.top.lift(hand.seat)
+        return self
+
+    def move(self, die, to):
+        self.top.change(lambda layout: layout.moved(die.id, to))
+
+    def settle(self, count=1):
+        """Anna has bid three twos. With one of them on the table, she pays two dice."""
+        if self.view.phase is Phase.BIDDING:
+            self.challenge("Anna", "3x2")
+        return self.do(actions.SetCount(count), actions.Proceed())
+
+    def undo_to(self, phase):
+        while self.do(actions.Undo()).view.phase is not phase:
+            pass
+        return self
+
+
+def test_undo_takes_the_table_back_across_rounds_and_going_on_again_finds_the_same_roll():
+    table = BenchTable()
+    covered = table.layout
+    lifted = table.challenge("Anna", "3x2").lift().layout
+    assert table.settle().layout == lifted
+    second = table.do(actions.Proceed()).layout
+    assert (list(map(len, table.in_cups)), len(table.lost), second.is_covered) == ([3, 5, 5, 5], 2, True)
+    assert table.undo_to(Phase.VERDICT).layout == lifted
+    assert table.undo_to(Phase.BIDDING).layout == covered
+    assert table.lift().settle().do(actions.Proceed()).layout == second
+
+
+@pytest.mark.parametrize("phase", [Phase.BIDDING, Phase.REVEAL, Phase.VERDICT])
+def test_a_table_that_has_rolled_on_by_itself_is_not_rolled_again_when_the_game_catches_up(phase):
+    table = BenchTable().lift()
+    first = table.layout
+    if phase is not Phase.BIDDING:
+        table.challenge("Anna", "3x2")
+    if phase is Phase.VERDICT:
+        table.settle()
+    table.top.roll()
+    roll, cups = table.layout.roll, table.in_cups
+    assert (roll != first.roll, len(cups[0])) == (True, 3 if phase is Phase.VERDICT else 5)
+    if phase is not Phase.VERDICT:
+        table.settle()
+    table.do(actions.Proceed())
+    assert (table.layout.roll, table.in_cups, len(table.lost)) == (roll, [cups[0][:3], *cups[1:]], 2)
+    assert table.undo_to(Phase.VERDICT).layout == first
+
+
+def test_a_second_roll_that_is_played_in_the_same_round_does_not_serve_the_next_too():
+    table = BenchTable().lift()
+    table.top.roll()
+    roll = table.lift().layout.roll
+    assert table.settle().do(actions.Proceed()).layout.roll != roll
+
+
+def test_a_dice_correction_and_its_undo_touch_only_that_players_cup():
+    table = BenchTable("Anna Ben=3 Cem")
+    anna, ben, cem = table.in_cups
+    assert table.do(actions.SetDice(((1, 4),))).in_cups == [anna[:4], ben, cem]
+    assert table.do(actions.Undo()).in_cups == [anna, ben, cem]
+    after = table.do(actions.SetDice(((2, 5),))).in_cups
+    assert (after[0], len(after[1]), after[2], table.lost) == (anna, 5, cem, [])
+
+
+def test_a_die_that_was_paid_early_stays_where_it_was_put_and_the_rest_of_the_debt_goes_to_the_board():
+    table = BenchTable().lift()
+    table.move(table.in_cups[0][0], BARE_PLACE)
+    table.settle().do(actions.Proceed())
+    early, later = table.lost
+    assert (early.place, abs(later.place - EMPTY.middle) < 5 * SIZE, len(table.in_cups[0])) == (BARE_PLACE, True, 3)
+
+
+def test_a_paid_die_can_be_given_back_and_a_covered_one_cannot_be_moved():
+    table = BenchTable()
+    die, before = table.in_cups[0][0], table.layout
+    table.move(die, BARE_PLACE)
+    assert table.layout == before
+    table.lift().move(die, BARE_PLACE)
+    assert len(table.in_cups[0]) == 4
+    table.move(die, table.layout.hands[0].place)
+    assert len(table.in_cups[0]) == 5
+
+
+def test_the_red_die_follows_the_bid_and_stays_for_the_verdict():
+    table = BenchTable()
+    assert table.picture.dice[-1].place == BET_DIE_REST
+    for bid, field in (("2x*", 4), ("5x3", 6)):
+        red = table.dial("Anna", bid).picture.dice[-1]
+        assert (red.face, red.place) == (bid[-1], track_field(field, EMPTY.middle, SIZE))
+    assert table.press("bluff").settle(4).picture.dice[-1] == red
+    assert table.do(actions.Proceed()).picture.dice[-1].place == BET_DIE_REST
+
+
+PLACES = st.builds(complex, st.integers(0, EMPTY.width), st.integers(0, EMPTY.height))
+STEPS = st.sampled_from(["lift", "lift", "show", "move", "move", "roll", "round", "undo", "correct", "bump"])
+
+
+@given(st.integers(2, 8), st.lists(st.tuples(STEPS, st.integers(0, 99), PLACES), max_size=25))
+def test_whatever_is_done_the_cups_hold_the_games_dice_and_nothing_open_is_hidden(tmp_path_factory, seats, steps):
+    table = BenchTable(" ".join(["Anna", *"BCDEFGH"][:seats]), "bluff reroll")
+    for step, number, place in steps:
+        die, seat = table.layout.dice[number % len(table.layout.dice)], number % seats + 1
+        if step == "round" and table.view.phase is Phase.BIDDING and table.game.dice_of(1) and not table.game.bid:
+            table.challenge("Anna", "1x2").settle(0)
+        elif step == "round":
+            table.tap(actions.Proceed())
+        elif step == "undo":
+            table.tap(actions.Undo())
+        elif step == "correct":
+            table.tap(actions.SetDice(((seat, number % 5 + 1),)))
+        elif step == "move":
+            table.move(die, place)
+        elif step == "lift":
+            table.top.lift(seat)
+        elif step == "show":
+            table.top.show(die.id)
+        else:
+            (table.top.roll if step == "roll" else table.top.bump_camera)()
+        if table.view.phase in (Phase.BIDDING, Phase.REVEAL):
+            owned = [table.layout.dice_of(id, Role.IN_CUP, Role.SHOWN, Role.PAID) for id in range(1, seats + 1)]
+            assert list(map(len, owned)) == table.dice
+        picture = table.picture
+        assert all(abs(one.place - other.place) > SIZE for one, other in combinations(picture.dice, 2))
+        assert all(abs(die.place - cup.place) > CUP_RADIUS * SIZE for die in picture.dice for cup in picture.cups)
+    folder = tmp_path_factory.mktemp("state")
+    table_file.save(folder, table.top.memory)
+    assert table_file.load(folder) == table.top.memory
+
+
+def test_a_restart_finds_the_table_and_its_earlier_rounds(tmp_path):
+    table = BenchTable().lift()
+    first = table.layout
+    table.settle().do(actions.Proceed()).move(table.lost[0], BARE_PLACE)
+    table.top.bump_camera()
+    picture, cups = table.picture, table.in_cups
+    table_file.save(tmp_path, table.top.memory)
+    table.top = None
+    table.top = Tabletop(table.restarted().view, memory=table_file.load(tmp_path))
+    assert (table.picture, table.do(actions.Proceed()).in_cups) == (picture, cups)
+    assert table.undo_to(Phase.VERDICT).layout == first
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        lambda text: text[:-40],
+        lambda text: "[" * 100_000,
+        lambda text: "null",
+        lambda text: text.replace('"version": 1', '"version": 2'),
+        lambda text: text.replace('"owner": 1', '"owner": 99'),
+        lambda text: text.replace('"owner": 2', '"owner": 1'),
+        lambda text: text.replace('"turn": 0', '"turn": NaN'),
+        lambda text: text.replace('"face": "', '"face": "9'),
+        lambda text: json.dumps(json.loads(text) | {"rounds": []}),
+    ],
+)
+def test_a_damaged_file_is_no_table(tmp_path, damage):
+    table_file.save(tmp_path, BenchTable().top.memory)
+    path = tmp_path / table_file.NAME
+    path.write_text(damage(path.read_text()))
+    assert table_file.load(tmp_path) == Memory()
+
+
+def test_a_roll_shows_the_bare_table_and_its_cups_then_stand_before_they_lift():
+    table = BenchTable()
+    pacing = Pacing(table.layout)
+    pacing.want_lifted(table.layout, 2, True)
+    table.top.roll()
+    pacing.want_lifted(table.layout, 1, True)
+    seen = []
+    for now in (10, 10.69, 10.71, 13.7, 13.72):
+        visible = pacing.visible(table.layout, now)
+        pacing.was_shown(visible, now)
+        seen.append((len(visible.hands), pacing.due(table.layout, now)))
+    assert seen == [(0, []), (0, []), (4, []), (4, []), (4, [1])]
+    assert pacing.next_change(table.layout) == pytest.approx(13.71)
+
+
+def test_the_hint_knows_what_is_on_the_oled():
+    table = BenchTable("Anna=1 Ben", start=False)
+
+    def situation(after):
+        return hints.situation(after.view, after.screen, cups_are_up=False)
+
+    assert situation(table) == "setup"
+    assert situation(table.do(actions.Proceed()).press("hold")) == "menu"
+    assert situation(table.post(Notice("settings", "a key is unknown"))) == "message"
+    assert situation(table.press("hold").challenge("Anna", "3x2")) == "watching"
+    assert situation(table.settle()) == "last-verdict"
+    assert situation(table.do(actions.Proceed())) == "won"
+
+
+@pytest.mark.parametrize(("dice", "phase"), [(4, Phase.REVEAL), (3, Phase.VERDICT)])
+def test_a_second_photo_reopens_a_verdict_only_if_it_could_be_of_the_same_round(dice, phase):
+    class Referee(Table):
+        def post(self, event):
+            known = len(self.effects)
+            super().post(event)
+            for effect in self.effects[known:]:
+                if hasattr(effect, "refusal"):
+                    effect.to(effect.refusal)
+            return self
+
+    table = Referee("Anna=2 Ben=2").round("Anna", "3x2", "2213")
+    photos.count_again(table, dice)
+    assert (table.view.phase, table.view.wanted_picture is not None) == (phase, phase is Phase.REVEAL)
