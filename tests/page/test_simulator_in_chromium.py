@@ -69,6 +69,12 @@ def press(page, *keys):
         page.keyboard.press(key)
 
 
+def go_on(page):
+    """Presses Next, though not so soon after a new screen that it could be taken for a double press."""
+    page.wait_for_timeout(700)
+    press(page, "n")
+
+
 def start(page):
     page.get_by_role("button", name="Next").click()
     reach(page, "bidding")
@@ -76,7 +82,7 @@ def start(page):
 
 def reach_verdict(page):
     if reach(page, "counted|verdict|last-verdict") == "counted":
-        press(page, "n")
+        go_on(page)
     return reach(page, "verdict|last-verdict")
 
 
@@ -135,7 +141,7 @@ def test_a_game_is_played_to_its_winner_on_the_dice_that_the_table_rolled(bench,
         reach_verdict(bench)
         if len(rolled) == 2:
             inspect(bench, "simulator")
-        press(bench, "n")
+        go_on(bench)
 
     notation = bluff("games", "--state", tmp_path, "export", 1).stdout
     assert [sorted(line.split()[1:]) for line in notation.splitlines() if line.startswith("reveal")] == list(
@@ -240,7 +246,8 @@ def test_a_photo_is_read_at_once_and_a_second_replaces_its_count(bench, bluff, t
     inspect(bench, "simulator-photo")
     drop_photo(bench, "11111", "22222", "3333*", "44455")
     expect(bench.locator("#reading")).to_contain_text("20 dice, sure.")
-    press(bench, *"nfb")
+    go_on(bench)
+    press(bench, "f", "b")
     reach_verdict(bench)
     assert counts() == ["6"]
     drop_photo(bench, "11111", "22222", "3****", "44455")
