@@ -15,10 +15,10 @@ from axe_playwright_python.sync_playwright import Axe
 from PIL import Image
 from playwright.sync_api import expect
 
+from companion.game.actions import SetDice
 from companion.oled.current import draw
-from companion.oled.screens.winner import WinnerScreen
-from companion.oled.words import Name
 from tests.rig import table_of, until
+from tests.table import Table
 from vision.photo import encode_jpeg
 from vision.synthetic.table import draw_table
 
@@ -150,8 +150,9 @@ def test_a_game_is_played_to_its_winner_on_the_dice_that_the_table_rolled(bench,
     verdicts = [json.loads(line) for line in bluff("referee", "-", "--json", stdin=notation).stdout.splitlines()]
     for verdict, faces in zip(verdicts, rolled, strict=True):
         assert verdict["count"] == sum(face in (verdict["bid"][-1], "*") for face in faces)
-    winner = verdicts[-1]["winner"]
-    until(lambda: oled(bench) == draw(WinnerScreen(Name(winner, "ABCD".index(winner))), "en").tobytes())
+    losers = [seat for seat, name in enumerate("ABCD", 1) if name != verdicts[-1]["winner"]]
+    won = Table("A B C D").do(*(SetDice(((seat, 0),)) for seat in losers))
+    until(lambda: oled(bench) == draw(won.screen, "en").tobytes())
 
 
 def test_an_open_peek_follows_a_shown_die_and_closes_with_its_roll(bench):
