@@ -42,27 +42,30 @@ def one_cup(evening: Evening, seen: TableSeen, expected: int) -> Sighting:
         return _sighting([die for hand in seen.hands for die in hand], seen)
     group = min(seen.put_down, key=lambda group: abs(len(group) - expected))
     is_lost = len(group) <= _may_be_lost(evening, seen, [group])
-    return _sighting([replace(die, doubt=die.doubt or MAYBE_LOST) for die in group] if is_lost else group, seen)
+    return _sighting(_doubted(group) if is_lost else group, seen)
 
 
 def _hands_and_strays(evening: Evening, seen: TableSeen, seatings: Sequence[Seating]) -> tuple[list[Hand], list[Hand]]:
     """A slow hand or a pushed board can uncover lost dice, but not at a player's place and with their number."""
-    may_be_lost, wanted = _may_be_lost(evening, seen, ()), {seat.dice for seat in evening.game.active}
+    wanted = {seat.dice for seat in evening.game.active}
+    most = max(1, _may_be_lost(evening, seen, ()))  # one alone may always be the bet die, or a field of the board
 
     def is_stray(hand: Hand) -> bool:
         if len(seen.hands) > len(evening.game.active) and (len(hand) not in wanted or all(die.doubt for die in hand)):
             return True
-        return bool(seatings) and len(hand) <= may_be_lost and not is_in_place(hand, seen.hands, seatings[0])
+        return bool(seatings) and len(hand) <= most and not is_in_place(hand, seen.hands, seatings[0])
 
-    return [hand for hand in seen.hands if not is_stray(hand)], [*filter(is_stray, seen.hands), *seen.put_down]
+    strays = [_doubted(hand) for hand in seen.hands if is_stray(hand)]
+    return [hand for hand in seen.hands if not is_stray(hand)], [*strays, *seen.put_down]
 
 
 def _may_be_lost(evening: Evening, seen: TableSeen, counted: Sequence[Hand]) -> int:
     """How many dice are out of play, and are not among those that lie open and are left out."""
     game, record = evening.game, evening.record
     in_box = MAX_DICE * len(record.left | {seat.id for seat in game.seats})
-    has_unknown_bet_die = game.rules.has_bet_die and game.rules.dice != "star"
-    others = {*seen.lying, *(die for group in seen.put_down for die in group)}.difference(*counted)
+    has_unknown_bet_die = game.rules.has_bet_die and not seen.bet_die
+    ids = {die.id for group in counted for die in group}
+    others = (die for group in (seen.lying, *seen.put_down) for die in group if die.id not in ids)
     return in_box + has_unknown_bet_die - game.dice_in_play - sum(not die.doubt for die in others)
 
 
@@ -72,15 +75,17 @@ def _to_fill_up(seats: Sequence[Seat], hands: Sequence[Hand], strays: Sequence[H
     wanted = Counter(seat.dice for seat in seats) - _sizes(hands)
     choices = [list(strays), [group for group in strays if len(group) in wanted]]
     if not hands:  # the referee may have started with the cups up
-        choices.append([*strays, *([tuple(replace(die, doubt=die.doubt or MAYBE_LOST) for die in seen.lying)])])
+        choices.append([*strays, _doubted(seen.lying)])
     complete = (list(filter(None, groups)) for groups in choices if sum(map(len, groups)) == missing)
     return next(complete, []) if missing > 0 else []
 
 
 def _doubted_if_lost(group: Hand, may_be_lost: int, seats: Sequence[Seat]) -> Hand:
     is_whole_hand = len(group) in {seat.dice for seat in seats}
-    if may_be_lost <= 0 or (is_whole_hand and len(group) > may_be_lost):
-        return group
+    return group if may_be_lost <= 0 or (is_whole_hand and len(group) > may_be_lost) else _doubted(group)
+
+
+def _doubted(group: Hand) -> Hand:
     return tuple(replace(die, doubt=die.doubt or MAYBE_LOST) for die in group)
 
 
@@ -100,14 +105,12 @@ def _by_seat(
     """Whose each hand is, and where a number is wrong. A player is named only if all likeliest seatings agree."""
 
     def mismatches(seating: Seating, found: dict[SeatId, Hand]) -> list[Mismatch]:
-        hands = ((seat, found.get(seat.id, ())) for seat in seats)
-        wrong = ((seat, len(hand), centre_of(hand) if hand else seating[seat.id]) for seat, hand in hands)
-        return [
-            Mismatch(round(at.real), round(at.imag), n, seat.dice, seat.id) for seat, n, at in wrong if n != seat.dice
-        ]
+        wrong = ((seat, hand) for seat in seats if len(hand := found.get(seat.id, ())) != seat.dice)
+        placed = ((seat, len(hand), centre_of(hand) if hand else seating[seat.id]) for seat, hand in wrong)
+        return [Mismatch(round(at.real), round(at.imag), seen, seat.dice, seat.id) for seat, seen, at in placed]
 
     def cost(wrong: Sequence[Mismatch]) -> tuple[int, int]:
-        return sum(each.seen > 0 for each in wrong), sum(each.seen > each.expected for each in wrong)
+        return sum(each.seen > 0 for each in wrong), sum(each.is_too_many for each in wrong)
 
     if not seatings:
         fewest = min(seat.dice for seat in seats)

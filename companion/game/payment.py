@@ -35,9 +35,8 @@ def payment_question(evening: Evening) -> Phrase | None:
     due = sum(dice for _, dice in game.verdict.lost)
     paid = due + lost.lying - lost.expected
     if len(game.verdict.lost) == 1 and due > 0 and paid >= 0:
-        return say(
-            "{name} paid {paid} of {due}?", name=game.verdict.name_of(game.verdict.lost[0][0]), paid=paid, due=due
-        )
+        name = game.verdict.name_of(game.verdict.lost[0][0])
+        return say("{name} paid {paid} of {due}?", name=name, paid=paid, due=due)
     if paid < due:
         return say_n("{n} die not paid?", "{n} dice not paid?", due - paid)
     return say_n("{n} die too many paid?", "{n} dice too many paid?", paid - due)

@@ -1,6 +1,5 @@
 """Where the count stands between a challenge and its verdict. `counting.py` has what changes it."""
 
-import math
 from collections.abc import Iterable
 from dataclasses import dataclass
 
@@ -59,6 +58,7 @@ def current_reveal(evening: Evening) -> Reveal:
     sightings = (*tally.sightings, doubtful) if doubtful and is_missing else tally.sightings
     latest = sightings[due] if due < len(sightings) else None
     dice_seen, watching = len(latest.dice) if latest else 0, is_missing and not by_hand
+    is_complete = latest is not None and dice_seen == wanted[due] and latest.problem not in NEVER_RIGHT
     return Reveal(
         counted,
         sightings,
@@ -67,9 +67,7 @@ def current_reveal(evening: Evening) -> Reveal:
         dice_seen,
         wanted[due],
         watching=watching,
-        can_accept_doubtful=bool(
-            watching and latest and dice_seen == wanted[due] and latest.problem not in NEVER_RIGHT
-        ),
+        can_accept_doubtful=watching and is_complete,
         cup=game.active[due] if by_cup else None,
         advice=None if by_hand else _advice(evening, latest, wanted[due], watching),
     )
@@ -83,9 +81,8 @@ def _advice(evening: Evening, latest: Sighting | None, wanted: int, watching: bo
     if latest.problem in ABOUT_NUMBERS and latest.mismatches:
         return _about_hands(evening.game, latest)
     if latest.problem == "too-few" and (is_by_cup(evening) or not any(die.id for die in latest.dice)):
-        return say_n(
-            "{n} die is hidden or out of view", "{n} dice are hidden or out of view", wanted - len(latest.dice)
-        )
+        missing = wanted - len(latest.dice)
+        return say_n("{n} die is hidden or out of view", "{n} dice are hidden or out of view", missing)
     words = problem_words(latest.problem or "unclear")
     return say("{problem} ({place})", problem=words, place=_place(latest, *latest.where)) if latest.where else words
 
@@ -100,8 +97,8 @@ def _about_hands(game: Game, sighting: Sighting) -> Phrase:
     if not wrong:
         cups = tuple(dict.fromkeys(map(who, sighting.mismatches)))
         return problem_words("too-few") if len(cups) > 2 else say("Still down: {who}", who=cups)
-    first = max(wrong, key=lambda each: each.seen > (each.expected or math.inf))
-    if first.expected and first.seen > first.expected:
+    first = max(wrong, key=lambda each: each.is_too_many)
+    if first.is_too_many:
         return say("{who}: {seen} dice, not {n}. Paid too few?", who=who(first), seen=first.seen, n=first.expected)
     if first.seat and game.verdict and first.seat in dict(game.verdict.lost):
         return say("{who}: {seen} of {n}. Hidden, or paid too many?", who=who(first), seen=first.seen, n=first.expected)

@@ -32,6 +32,10 @@ class Mismatch:
     expected: int | None  # None, as is `seat`, where the players' places are not known well enough
     seat: SeatId | None
 
+    @property
+    def is_too_many(self) -> bool:
+        return self.expected is not None and self.seen > self.expected
+
 
 @dataclass(frozen=True)
 class Sighting:

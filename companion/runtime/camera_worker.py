@@ -67,9 +67,8 @@ class CameraWorker:
         return aiming[1] if aiming and aiming[0] is task else None
 
     def read_upload(self, task: Watch, data: bytes) -> None:
-        self._post(
-            DiceSeen(task.request, self._read_photo(task, decode_photo(data, LONGEST_UPLOAD_SIDE)), Source.PHONE)
-        )
+        frame = decode_photo(data, LONGEST_UPLOAD_SIDE)
+        self._post(DiceSeen(task.request, self._read_photo(task, frame), Source.PHONE))
 
     def _begin(self, task: CameraTask, camera: Camera, is_photo: bool) -> None:
         self._photo_read = self._advice = self._aiming = None

@@ -63,7 +63,7 @@ class Tabletop:
         self.names: dict[SeatId, str] = {seat.id: seat.name for seat in seats}
         star_stands_for = self.rules.marks.get(STAR)
         faces = tuple(face for face in self.rules.marks if face == STAR or face != star_stands_for)
-        lost = record.most_dice - record.game.dice_in_play if record else 0
+        lost = max(each.game.dice_in_play for each in record.backwards()) - record.game.dice_in_play if record else 0
         self._deal = Deal({seat.id: seat.dice for seat in seats}, lost, faces if star_stands_for else PIP_FACES)
         key, stage = _position(view)
         if key != self.memory.key:

@@ -27,6 +27,7 @@ class Withdrawn:
 
 Logged = Started | steps.Step | Withdrawn
 
+_NO_OWNER: list[Any] = [None, None]
 _PLAIN: dict[str, type[steps.BidConfirmed | steps.Continued | Withdrawn]] = {
     "confirm": steps.BidConfirmed,
     "continue": steps.Continued,
@@ -173,12 +174,12 @@ def _write_tally(tally: Tally) -> Json:
 def read_tally(data: Json) -> Tally:
     """A tally from its JSON, which is the same in format 1, but that a die has no hand and no seat there."""
 
-    def die(mark: str, x: float, y: float, size: float, sure: float, doubt: str | None, *more: Any) -> SeenDie:
-        corrected, hand, seat = (*more, None, None)[:3]
+    def die(row: list[Any]) -> SeenDie:
+        mark, x, y, size, sure, doubt, corrected, hand, seat = (row + _NO_OWNER)[:9]
         return SeenDie(mark, x, y, size, sure, doubt, corrected, hand, seat)
 
     def dice(rows: list[Any]) -> tuple[SeenDie, ...]:
-        return tuple(die(*row) for row in rows)
+        return tuple(map(die, rows))
 
     def sighting(each: Json) -> Sighting:
         (width, height), where = each["size"], each["where"] and tuple(each["where"])

@@ -2,12 +2,11 @@
 
 from collections.abc import Sequence
 from statistics import median
-from typing import TypeVar
 
 from vision.detect.candidate import Candidate
 from vision.reading import Die
 
-AnyDie = TypeVar("AnyDie", Candidate, Die)
+SUSPECT = 0.6  # the least `_redness_margin` of a bet die
 PALE = 0.22  # below this saturation a hue means little
 
 
@@ -20,16 +19,25 @@ def is_red(die: Candidate | Die) -> bool:
     return -32 < _hue(die) < 24 and die.colour[1] > PALE
 
 
-def find_bet_die(dice: Sequence[AnyDie]) -> tuple[AnyDie | None, bool]:
+def _is_reddish(die: Candidate | Die) -> bool:
+    return -45 < _hue(die) < 30 and die.colour[1] > 0.1
+
+
+def is_redder_than(die: Die, others: Sequence[Die]) -> bool:
+    """True if this die would be taken for the bet die among those, which are in play."""
+    return _is_reddish(die) and _redness_margin(die, others) >= SUSPECT
+
+
+def find_bet_die(dice: Sequence[Candidate]) -> tuple[Candidate | None, bool]:
     """Return the lone red die among dice of another colour, or None, and whether that choice is certain.
 
     A warm lamp turns yellow dice orange and glare turns red pink, so each die is compared with the others.
     """
     if len(dice) < 2:
         return None, False
-    reddish = [die for die in dice if -45 < _hue(die) < 30 and die.colour[1] > 0.1]
+    reddish = [die for die in dice if _is_reddish(die)]
     ranked = sorted(((_redness_margin(die, dice), index) for index, die in enumerate(reddish)), reverse=True)
-    if not ranked or ranked[0][0] < 0.6 or (len(ranked) > 1 and ranked[1][0] > max(0.6, ranked[0][0] * 0.6)):
+    if not ranked or ranked[0][0] < SUSPECT or (len(ranked) > 1 and ranked[1][0] > max(SUSPECT, ranked[0][0] * 0.6)):
         return None, False
     margin, suspect = ranked[0][0], reddish[ranked[0][1]]
     return suspect, margin >= 1 and suspect.colour[1] > 0.15

@@ -38,7 +38,7 @@ def find_shift(before: Image, after: Image) -> Shift | None:
         return None
     moved, is_found, _ = cv2.calcOpticalFlowPyrLK(before, after, corners, corners.copy(), winSize=(11, 11), maxLevel=3)
     corners, moved = corners[is_found.ravel() == 1], moved[is_found.ravel() == 1]
-    stayed = np.count_nonzero(np.hypot(*(moved - corners).T) < SLIP)
+    stayed = int(np.count_nonzero(np.hypot(*(moved - corners).T) < SLIP))
     if len(corners) - stayed < max(FEWEST_CORNERS, 2 * stayed):
         return None
     matrix, agrees = cv2.estimateAffinePartial2D(corners, moved, ransacReprojThreshold=2.5 * SLIP)

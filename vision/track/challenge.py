@@ -11,6 +11,7 @@ from vision.track.limits import COVER_SECONDS, LULL_SECONDS
 @dataclass
 class Challenge:
     at: float
+    expect: int = 0  # dice in play; a roll from before the challenge is of use only if it has so many
     # Cups that come down after this hold the next roll. It is the challenge, or the first lift if that came later.
     deadline: float | None = None
     roll: tuple[Hand, ...] = ()
@@ -25,6 +26,7 @@ class Challenge:
             self.deadline = max(self.at, min(recent))
         hands = [hand for hand in hands if hand.down < (self.deadline or self.at)]
         rolls = [_roll_from(first, hands) for first in hands]
+        rolls = [roll for roll in rolls if not self.is_old(roll) or _size(roll) == self.expect]
         self.roll = max(rolls, key=lambda roll: (not self.is_old(roll), _size(roll), roll[0].up), default=())
 
     def is_old(self, roll: Sequence[Hand]) -> bool:

@@ -26,6 +26,10 @@ def _difference(one: Image, other: Image, side: int) -> Image:
     return cv2.blur(cv2.absdiff(one, other), (side, side))
 
 
+def _above(values: Image, threshold: float) -> Image:
+    return cv2.threshold(values, threshold, 255, cv2.THRESH_BINARY)[1]
+
+
 class Changes:
     """Follows a small grey picture, `scale` times the frame's size. Its methods take and give pixels of the frame."""
 
@@ -81,9 +85,9 @@ class Changes:
         if cv2.countNonZero(due):
             self._as_read = cv2.copyTo(self._detail, cv2.subtract(self._widened(due), self._busy), self._as_read)
             self._changed = self._differs(self._detail, self._as_read)
-            due &= self._differs(self._detail, self._usual)  # most often, an arm has merely left
+            due = cv2.min(due, self._differs(self._detail, self._usual))  # most often, an arm has merely left
             contrast = _difference(self._detail, np.full_like(due, 128), 7)
-            due &= cv2.threshold(contrast, 2 * DIFFERENT, 255, cv2.THRESH_BINARY)[1]  # sleeves and shadows are smooth
+            due = cv2.min(due, _above(contrast, 2 * DIFFERENT))  # sleeves and shadows are smooth
         self._frames += 1
         if self._frames % VOTE_EVERY == 0:
             self._vote_for_usual()
@@ -106,13 +110,13 @@ class Changes:
     def _compare(self) -> None:
         movement = _difference(self._detail, self._before, self._side)
         self._threshold = DIFFERENT + 1.5 * self._noise
-        self._busy = cv2.threshold(movement, self._threshold, 255, cv2.THRESH_BINARY)[1]
+        self._busy = _above(movement, self._threshold)
         self._changed = self._differs(self._detail, self._as_read)
         # Slowly, and from the stiller half of the picture, so that no movement passes for noise.
         self._noise += 0.1 * (min(float(np.median(movement[::16, ::16])), self._noise + 1) - self._noise)
 
     def _differs(self, one: Image, other: Image) -> Image:
-        return cv2.threshold(_difference(one, other, self._side), self._threshold, 255, cv2.THRESH_BINARY)[1]
+        return _above(_difference(one, other, self._side), self._threshold)
 
     def _at(self, mask: Image, place: complex) -> bool:
         """The mask at that place. It is set everywhere outside the picture."""

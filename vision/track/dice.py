@@ -24,7 +24,6 @@ class TrackedDie:
     arrival: Arrival
     last_in_view: float
     last_vouched: float = 0.0  # when it was last in view, here or where it has been moved to
-    is_alone: bool = True  # no other die turned up beside it
     in_view: bool = True
     was_found: bool = True  # by the last reading of its place
     seconds_in_view: float = 0.0

@@ -11,7 +11,7 @@ from statistics import median
 import cv2
 
 from vision.arrays import Image
-from vision.detect.bet_die import find_bet_die
+from vision.detect.bet_die import is_redder_than
 from vision.detect.find_pips import Box
 from vision.detect.pyramid import Pyramid
 from vision.detect.reader import Reader
@@ -35,12 +35,12 @@ class Follower:
     def __init__(self, reader: Reader, question: Question) -> None:
         self.dice: list[TrackedDie] = []
         self.hands = Hands()
-        self.now = -math.inf
+        self.now = self.last_activity = -math.inf  # the latter is when a die last turned up
         self.frame: Pyramid | None = None
         self.question = question
         self._reader = reader
         self._vanished: deque[TrackedDie] = deque(maxlen=MOST_DICE // 4)
-        self._playing_dice: deque[Die] = deque(maxlen=7)  # to tell the bet die from; they came several at a time
+        self._playing_dice: deque[Die] = deque(maxlen=15)  # to tell the bet die from; they came several at a time
         self._boxes_due: list[Box] = []
         self._sizes: deque[float] = deque(maxlen=40)
         self._ids, self._zooms = itertools.count(1), itertools.cycle(ZOOMS)
@@ -72,9 +72,9 @@ class Follower:
         return [die for die in dice if die.is_sure and not die.in_view and not self.is_bet_die(die)]
 
     def is_bet_die(self, die: TrackedDie) -> bool:
-        if not (self.question.has_bet_die and die.is_alone):
+        if not self.question.has_bet_die:
             return False
-        return find_bet_die([die.seen, *self._playing_dice])[0] is die.seen if self._playing_dice else die.seen.red
+        return is_redder_than(die.seen, self._playing_dice) if self._playing_dice else die.seen.red
 
     def read_everything_again(self) -> None:
         """Has the whole of the next frame read, at every size."""
@@ -122,6 +122,8 @@ class Follower:
         for die in self.dice:
             die.was_found &= die.in_view or not changes.is_still(die.place)
         self._judge_arrivals([die for die in new if die in self.dice])
+        if any(die.is_sure for die in new):
+            self.last_activity = self.now
 
     def _read(
         self, frame: Image, box: Box, size: float | None, known: Sequence[TrackedDie], is_careful: bool = True
@@ -130,10 +132,8 @@ class Follower:
         margin = round(0.8 * (self._die_size() or 0))
         left, top = max(0, box[0] - margin), max(0, box[1] - margin)
         part = frame[top : box[3] + margin, left : box[2] + margin]
-        ignore = tuple(
-            _outline(die.place - complex(left, top), die.seen.size) for die in known if _is_in(box, die, margin)
-        )
-        ignore += tuple(tuple((x - left, y - top) for x, y in polygon) for polygon in self.question.ignore)
+        outlines = [*self.question.ignore, *(_outline(die) for die in known if _is_in(box, die, margin))]
+        ignore = tuple(tuple((x - left, y - top) for x, y in outline) for outline in outlines)
         question = Question(self.question.dice, None, False, ignore, size_hint=size and size * next(self._zooms))
         read = self._reader.find_dice(part, question, is_careful)
         dice = (replace(die, x=die.x + left, y=die.y + top) for die in read)
@@ -178,11 +178,9 @@ class Follower:
             others = [die.place for die in self.dice if die.in_view and die not in dice]
             size = median(die.size for die in group)
             arrival = self._past.arrival([die.place for die in dice], others, size, self.now)
-            for die in dice:
-                die.is_alone = len(dice) == 1
-            if len(dice) > 1:
+            if sum(die.is_sure for die in dice) > 1:
                 self._playing_dice.extend(die.seen for die in dice if die in new and die.is_sure)
-            if arrival.was_uncovered and (self.is_bet_die(dice[0]) or self._lay_nearby(dice)):
+            if arrival.was_uncovered and (all(map(self.is_bet_die, dice)) or self._lay_nearby(dice)):
                 arrival = Arrival(False, self.now, self.now)
             for die in self.hands.loose(dice):
                 die.arrival = arrival
@@ -226,7 +224,7 @@ def _box_round(dice: Sequence[TrackedDie], edges: float) -> Box:
     return round(min(xs) - reach), round(min(ys) - reach), round(max(xs) + reach), round(max(ys) + reach)
 
 
-def _outline(place: complex, size: float) -> Polygon:
+def _outline(die: TrackedDie) -> Polygon:
     """Where no other die's centre can be."""
-    corners = (place + cmath.rect(0.7 * size, math.tau * corner / 8) for corner in range(8))
+    corners = (die.place + cmath.rect(0.7 * die.seen.size, math.tau * corner / 8) for corner in range(8))
     return tuple((corner.real, corner.imag) for corner in corners)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from statistics import median
 
 from vision.arrays import Image
 from vision.detect.pyramid import Pyramid
@@ -94,7 +95,7 @@ class Hands:
         hand = next(iter(owners or [each for each in before if now - each.last_in_view < COVER_SECONDS]), None)
         if hand is None:
             # Other dice lay here, so these came after them, even if the table was never seen bare in between.
-            down = max([min(die.arrival.down for die in group), *(each.last_in_view for each in before)])
+            down = max([median(die.arrival.down for die in group), *(each.last_in_view for each in before)])
             hand = Hand(down, min(die.arrival.up for die in group), now, self._spell)
             self.all.append(hand)
         for other in owners[1:]:

@@ -82,7 +82,7 @@ class Past:
                 if not is_there[run] and (lasted >= COVER_SECONDS or not was_uncovered):
                     up, was_uncovered = float(starts[index]), lasted >= COVER_SECONDS
                 run = index
-        return Arrival(was_uncovered, down, up)
+        return Arrival(bool(was_uncovered), down, up)
 
     def _likeness(self, order: np.ndarray, places: np.ndarray) -> Floats:
         """For each picture, the share of these places that look as they do now."""

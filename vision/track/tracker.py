@@ -70,7 +70,7 @@ class Tracker:
     @property
     def last_activity(self) -> float:
         """When a die last turned up."""
-        return max((die.arrival.up for die in self._follower.dice if die.is_sure), default=-math.inf)
+        return self._follower.last_activity
 
     @property
     def is_cleared(self) -> bool:
@@ -82,9 +82,12 @@ class Tracker:
         """How many dice have lain open for a while with the cups down, or None if that cannot be said just now."""
         return self._lying if self._follower.now - self._lying_since >= LYING_SECONDS else None
 
-    def reveal(self) -> Reveal:
+    def reveal(self, expect: int) -> Reveal:
         """The challenged roll. Call it only while a count is wanted: it also has the table read more thoroughly."""
         challenge = self._look_harder()
+        if challenge.expect != expect:
+            challenge.expect = expect
+            challenge.choose_roll(self._follower.hands.all)
         roll = challenge.roll
         # Whatever has lain open since long before the other cups went up may be lost dice after all.
         began = min(challenge.at, median_high([hand.up for hand in roll] or [math.inf])) - LULL_SECONDS
@@ -101,17 +104,18 @@ class Tracker:
         )
 
     def next_hand(self, counted: Collection[int], expect: int) -> Reveal:
-        """Cup by cup: the first hand of so many dice, or else the newest, that has none of the counted ids."""
+        """Cup by cup: a hand with none of the counted ids; best one of so many dice, in view, and shown first."""
         challenge, hands = self._look_harder(), self._follower.hands
         shown = [hand for hand in hands.all if not hand.spent_on and hand.last_in_view >= challenge.at - LULL_SECONDS]
         if len(challenge.roll) > 1:  # the camera sees several cups, so none needs to be brought into view
             shown = list(challenge.roll)
         fresh = [hand for hand in shown if not any(die.id in counted for die in hand.members)]
-        fresh.sort(key=lambda hand: (0, hand.up) if len(hand.dice) == expect else (1, -hand.up))
+        fresh.sort(key=lambda hand: (len(hand.dice) != expect, not hand.in_view, hand.up))
         if fresh and (len(fresh[0].dice) == expect or fresh[0].in_view):
             return replace(self._reveal_of(fresh[:1], [], is_live=False), hands=(fresh[0].as_dice(),))
         moved = [die for hand in hands.all for die in hand.stand_ins.values()]
-        loose = [die for die in self._put_down(challenge) if die.id not in counted]
+        since = challenge.at - LYING_SECONDS
+        loose = [die for die in self._loose() if die.in_view and die.arrival.up >= since and die.id not in counted]
         groups = cupfuls(die.as_die() for die in loose + moved)
         new = [tuple(group) for group in groups if len(group) == expect or {die.id for die in group} - _ids(moved)]
         return replace(self._reveal_of([], loose + moved, is_live=True), put_down=tuple(new))
@@ -152,12 +156,12 @@ class Tracker:
         return [die for die in follower.hands.loose(follower.dice) if not follower.is_bet_die(die)]
 
     def _rolled_at(self, challenge: Challenge) -> float:
-        return min((hand.down for hand in challenge.roll), default=challenge.at - LULL_SECONDS)
+        return min((hand.down for hand in challenge.roll), default=challenge.at - LYING_SECONDS)
 
     def _put_down(self, challenge: Challenge) -> list[TrackedDie]:
         """The dice in view that have turned up since the roll, and are in no hand."""
         since = self._rolled_at(challenge)
-        return [die for die in self._loose() if die.in_view and die.arrival.up >= since]
+        return [die for die in self._loose() if die.in_view and die.arrival.up > since]
 
     def _groups(self, put_down: Sequence[TrackedDie], challenge: Challenge) -> list[Group]:
         """The dice in cupfuls. One that turned up after another had gone may be that one, paid and turned over."""

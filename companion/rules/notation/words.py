@@ -53,7 +53,8 @@ def split(line: str) -> list[Word]:
 
 def split_statements(line: str) -> list[str]:
     """The statements of one line that has `;` between them. A quoted name may hold one."""
-    statements, start, position = [], 0, 0
+    statements: list[str] = []
+    start = position = 0
     while (match := _WORD.match(line, position)) and match.lastgroup != "end":
         gap = _GAP.match(line, position)
         if gap and ";" in gap[0]:

@@ -1,0 +1,98 @@
+"""What the table is told when the dice do not add up."""
+
+import pytest
+
+from companion.game.actions import CountByCup, SetDice
+from tests.watched import Watched
+
+
+def second_round(players="Anna Ben Cem", paid=2):
+    """Anna has lost two dice in the first round, and has put so many on the board."""
+    table = Watched(players).rolled("12345", "2244*", "1135*").watch(1).challenge("Anna", "7x4")
+    table.filming.lift()
+    assert table.watch().dice == [3, 5, 5]
+    table.filming.pay(0, paid)
+    return table.rolled().watch(3.5)
+
+
+def test_in_the_first_round_it_says_where_a_cup_is_still_down():
+    table = Watched().rolled().challenge("Anna", "5x4")
+    table.filming.lift(1, 2)
+    assert table.watch().advice == "Still down: left"
+    (mismatch,) = table.view.reveal.sightings[-1].mismatches
+    assert abs(complex(mismatch.x, mismatch.y) - table.filming.places[0]) < 4 * table.filming.table.die_size
+
+
+def test_it_says_where_a_die_is_hidden_and_counts_it_once_it_is_freed():
+    table = Watched().rolled().challenge("Anna", "5x4")
+    table.filming.hide_die(0).lift(1, 2)
+    assert table.watch().advice == "Is a die hidden? Look at: left"
+    table.filming.lift(0)
+    assert table.watch().counted == table.truth
+
+
+def test_later_it_says_whose_dice_are_missing():
+    table = second_round().challenge("Anna", "5x4")
+    table.filming.lift(1, 2)
+    assert table.watch().advice == "Still down: Anna"
+    table.filming.hide_die(0)
+    assert table.watch().advice == "Anna: 2 of 3. Hidden, or paid too many?"
+
+
+@pytest.mark.parametrize(("paid", "question"), [(1, "Anna paid 1 of 2?"), (2, "None"), (3, "Anna paid 3 of 2?")])
+def test_a_wrong_payment_is_noticed_when_the_cups_are_down(paid, question):
+    table = second_round(paid=paid)
+    assert str(table.view.payment_question) == str(table.screen.note) == question
+
+
+def test_the_question_about_a_payment_goes_once_the_die_is_paid():
+    table = second_round(paid=1)
+    table.filming.put_down()
+    assert table.watch(3.5).view.payment_question is None
+
+
+def test_a_player_who_has_paid_too_few_is_named_at_the_reveal_and_a_correction_settles_it():
+    table = second_round(paid=1).challenge("Anna", "5x4")
+    table.filming.lift()
+    assert table.watch().advice == "Anna: 4 dice, not 3. Paid too few?"
+    assert table.do(SetDice(((1, 4),))).watch(0.4).counted == table.truth
+
+
+def test_it_does_not_ask_about_payments_where_lost_dice_are_put_away():
+    table = Watched().rolled("12345", "2244*", "1135*").watch(1).challenge("Anna", "7x4")
+    table.filming.lift()
+    table.watch().filming.hands = table.dice
+    assert table.rolled().watch(4).view.payment_question is None
+
+
+def by_cup(*hands):
+    table = Watched(" ".join(f"{name}={len(hand)}" for name, hand in zip(("Anna", "Ben"), hands, strict=True)))
+    return table.do(CountByCup(True))
+
+
+def test_cup_by_cup_with_earlier_dice_and_lost_ones_lying_open():
+    table = by_cup("123", "44*")
+    table.filming.put_down("1").put_down("2").put_down("5")
+    table.rolled("123", "44*").challenge("Anna", "2x4").watch()
+    assert table.view.reveal.seen == 0
+    table.filming.lift(0)
+    assert table.watch().view.reveal.cup.name == "Ben"
+    table.filming.nudge(table.filming.dice[0][0], 15)
+    reveal = table.watch(1.5).view.reveal
+    assert (reveal.cup.name, reveal.seen, reveal.can_accept_doubtful) == ("Ben", 0, False)
+    table.filming.lift(1)
+    hands = table.watch().game.verdict.hands
+    assert [(player, "".join(sorted(faces))) for player, faces in hands] == [(1, "123"), (2, "*44")]
+
+
+def test_cup_by_cup_in_one_place_and_never_the_same_hand_twice():
+    table = by_cup("123", "44*")
+    filming = table.watch().challenge("Anna", "2x4").filming
+    filming.roll(["123"]).wait(2.5).lift()
+    assert table.watch().view.reveal.cup.name == "Ben"
+    filming.cover(0).wait(3).lift()
+    assert table.watch().view.reveal.seen == 0
+    filming.roll(["123"]).wait(2.5).lift()
+    assert table.watch().advice == "The same dice again?"
+    filming.roll(["44*"]).wait(2.5).lift()
+    assert table.watch().counted == "*12344"

@@ -1,0 +1,198 @@
+"""However the cups go up, and whenever somebody presses."""
+
+import pytest
+
+from companion.game.actions import LookAgain, SetCount
+from companion.game.evening import Phase
+from companion.game.inputs import TableInUse
+from tests.watched import Watched
+from vision.detect.reader import shared_reader
+from vision.reading import Question
+
+HANDS = "12345", "2244*", "1135*"
+
+
+def together(filming):
+    filming.lift()
+
+
+def one_by_one(filming):
+    filming.lift(2).wait(1).lift(0).wait(2).lift(1)
+
+
+def covered_again_by_the_cup(filming):
+    filming.lift(0).wait(0.4).cover(0).wait(2).lift(1, 2)
+
+
+def never_two_at_once(filming):
+    filming.lift(0).wait(0.4).cover(0).lift(1).wait(0.4).cover(1).lift(2)
+
+
+def covered_again_by_a_hand(filming):
+    filming.lift(0).wait(0.4).rest_hand(filming.places[0], 6, wait=False).lift(1, 2)
+
+
+def sorted_early(filming):
+    filming.lift(0, 1).wait(0.4).sort(0, [1, 3]).sort(1, [0, 1, 4]).lift(2)
+
+
+def paid_before_the_last_cup(filming):
+    filming.lift(0, 1).wait(0.4).pay(0, 2).lift(2)
+
+
+def bumped_between_cups(filming):
+    filming.lift(0).wait(0.4).cover(0).bump(25, -14, 1).lift(1).bump(-9, 6).lift(2)
+
+
+def lamp_changed_between_cups(filming):
+    filming.lift(0).change_lamp().wait(0.4).lift(1, 2)
+
+
+def hidden_and_then_freed(filming):
+    filming.lift(0).hide_die(1).wait(1).lift(2).wait(1).lift(1)
+
+
+WAYS = [
+    together,
+    one_by_one,
+    covered_again_by_the_cup,
+    never_two_at_once,
+    covered_again_by_a_hand,
+    sorted_early,
+    paid_before_the_last_cup,
+    bumped_between_cups,
+    lamp_changed_between_cups,
+]
+
+
+@pytest.mark.parametrize("lift", WAYS)
+def test_the_verdict_follows_the_last_cup_with_no_press(lift):
+    table = Watched().rolled(*HANDS).challenge("Anna", "5x4")
+    lift(table.filming)
+    assert table.watch(0.6).counted == table.truth
+
+
+@pytest.mark.parametrize("lift", [together, covered_again_by_a_hand, sorted_early])
+def test_a_reveal_is_kept_until_the_bid_is_entered_even_after_paying(lift):
+    table = Watched(seed=1).rolled(*HANDS)
+    lift(table.filming)
+    table.filming.wait(0.6).pay(1, 2).wait(3)
+    assert not table.watch().told
+    assert table.challenge("Ben", "7x4").watch(0.2).counted == table.truth
+
+
+@pytest.mark.parametrize(
+    "filming",
+    [{"surface": "gingham"}, {"surface": "wood", "flicker": 0.15}, {"noise": 7}, {"dice": "pips"}, {"fps": 2}],
+    ids=str,
+)
+def test_on_other_tables_and_cameras(filming):
+    table = Watched(rules="liars-dice" if "dice" in filming else "bluff", board="dice" not in filming, **filming)
+    table.rolled().challenge("Anna", "5x4").filming.lift(1).lift(0, 2)
+    assert table.watch(1).counted == table.truth
+
+
+def test_the_photo_shows_each_hand_though_they_never_lay_open_together():
+    table = Watched().rolled(*HANDS).challenge("Anna", "5x4")
+    never_two_at_once(table.filming)
+    (sighting,) = table.watch().record.last_tally.sightings
+    read = shared_reader().read(table.pictures[int(sighting.photo)], Question(expect=15))
+    assert "".join(sorted(read.faces)) == table.truth
+    assert all(any(die.distance(seen.x, seen.y) < 5 for die in read.dice) for seen in sighting.dice)
+
+
+def test_a_peek_is_not_told_and_does_not_count():
+    table = Watched("Anna Ben").rolled(*HANDS[:2])
+    table.filming.peek(0).wait(7)
+    assert not table.watch().told
+    table.challenge("Anna", "2x4").filming.lift(1)
+    assert table.watch().view.reveal.seen == 5
+    table.filming.lift(0)
+    assert table.watch().counted == table.truth
+
+
+def test_bluff_before_the_cups_are_down():
+    table = Watched("Anna Ben").watch().challenge("Anna", "2x4").rolled()
+    table.filming.lift()
+    assert table.watch().counted == table.truth
+
+
+def test_bluff_after_the_next_roll_asks_whether_the_dice_before_are_meant():
+    table = Watched("Anna Ben").rolled(*HANDS[:2])
+    truth = table.truth
+    table.filming.lift().wait(0.6).pay(0).roll().wait(7)
+    table.watch().challenge("Anna", "9x4").watch()
+    assert table.advice == "Shown a while ago: this roll?"
+    assert table.press("next next").counted == truth
+
+
+@pytest.mark.parametrize("bare", [0.8, 0])
+def test_a_round_left_open_never_takes_in_or_shows_the_next_roll(bare):
+    table = Watched("Anna=3 Ben=3").rolled("123", "44*").challenge("Anna", "2x4")
+    table.filming.lift(0).hide_die(1)
+    assert table.watch().view.reveal.seen == 5
+    shown, pictures = table.view.reveal.sightings[-1].dice, len(table.pictures)
+    table.filming.roll(["555", "555"], bare=bare).wait(1).peek(1).wait(3).peek(0).wait(7).lift()
+    table.watch().do(LookAgain()).watch()
+    assert table.view.reveal.count is None and table.view.reveal.sightings[-1].dice == shown
+    for picture in table.pictures[pictures:]:
+        assert shared_reader().read(picture, Question()).faces.count("5") == 0
+
+
+def test_looking_again_after_going_back_from_the_next_round_gives_the_old_dice():
+    table = Watched("Anna Ben").rolled(*HANDS[:2]).challenge("Anna", "5x4")
+    table.filming.lift()
+    truth = table.watch().counted
+    table.filming.pay(0).roll().wait(4).lift()
+    assert table.watch().view.phase is Phase.BIDDING
+    table.press("back back").do(LookAgain()).watch()
+    assert "".join(sorted(table.record.tally.marks)) == truth
+
+
+def test_a_challenge_that_is_taken_back_and_made_again_finds_the_same_dice():
+    table = Watched("Anna Ben").rolled(*HANDS[:2]).challenge("Anna", "5x4")
+    table.filming.lift()
+    assert table.watch().watch().press("back back").watch().view.phase is Phase.BIDDING
+    assert table.press("bluff").watch(0.4).counted == table.truth
+
+
+def test_rounds_follow_each_other_with_no_press_but_the_bid():
+    table = Watched()
+    for bidder in ("Anna", "Ben", "Cem"):
+        table.rolled().watch(1)
+        assert table.view.phase is Phase.BIDDING
+        table.challenge(bidder, "5x4").filming.lift()
+        assert table.watch().counted == table.truth
+        for player, dice in table.game.verdict.lost:
+            table.filming.pay(player - 1, dice)
+        assert table.watch(1).view.phase is Phase.VERDICT
+
+
+def test_the_dice_of_a_settled_round_do_not_settle_the_next():
+    table = Watched("Anna Ben").rolled(*HANDS[:2]).challenge("Anna", "2x4").do(SetCount(3))
+    table.filming.lift()
+    table.watch().press("next").watch().challenge("Ben", "2x4").watch()
+    assert table.view.reveal.seen == 0
+
+
+def test_after_a_restart_with_the_cups_up_the_open_dice_are_offered():
+    table = Watched("Anna=3 Ben=2", board=False).rolled().challenge("Anna", "2x4")
+    table.restarted().filming.lift().wait(1)
+    table._until = table.filming.now
+    assert table.press("next").watch(1).view.reveal.can_accept_doubtful
+    assert table.press("next next").counted == table.truth
+
+
+def test_play_on_the_table_keeps_the_referee_awake_and_a_still_table_does_not():
+    table = Watched("Anna Ben").rolled().watch(25)
+    table.reports.clear()
+    assert not table.watch(25).reports
+    table.filming.move_bet_die(4, "3")
+    assert TableInUse() in [report for _, report in table.watch().reports]
+
+
+def test_a_six_among_star_dice_is_told_once():
+    table = Watched("Anna Ben").rolled("12346", "22445").challenge("Anna", "2x4")
+    table.filming.lift()
+    revision = table.watch(1.5).view.revision
+    assert table.advice.startswith("Check the dice set") and table.watch(8).view.revision == revision

@@ -1,0 +1,62 @@
+"""The game with a camera: a drawn film goes through the tracker, and its reports into `Table`."""
+
+from companion.game.camera_tasks import Survey, Watch
+from companion.game.evening import Phase
+from companion.game.inputs import TableSeen
+from companion.runtime.table_watch import TableWatch
+from tests.filming import Filming
+from tests.table import Table
+from vision.detect.reader import shared_reader
+
+
+class Watched(Table):
+    """Script `filming`, call `watch` to let the camera catch up with it, and press buttons in between."""
+
+    def __init__(self, players="Anna Ben Cem", rules="bluff", dice="star", fps=5, **filming):
+        super().__init__(players, rules, dice)
+        self.filming = Filming(self.dice, dice=dice, **filming)
+        self.reports, self.pictures = [], []  # each report with the phase that it was made in
+        self._fps, self._until = fps, 0.0
+        self._camera = TableWatch(shared_reader(), self._hold)
+
+    def _hold(self, _, picture):
+        self.pictures.append(picture)
+        return str(len(self.pictures) - 1)
+
+    def watch(self, seconds=0.8):
+        """Up to so long after the end of the script."""
+        self.filming.wait(seconds)
+        for now, frame in self.filming.frames(self._fps, start=self._until):
+            self._until = now + 0.001
+            if isinstance(task := self.view.camera, Survey | Watch):
+                for report in self._camera.see(task, frame, now):
+                    self.reports.append((self.view.phase, report))
+                    self.post(report)
+        return self
+
+    def restarted(self):
+        self._camera = TableWatch(shared_reader(), self._hold)
+        return super().restarted()
+
+    def rolled(self, *faces):
+        """The cups come down on these hands, and stand for as long as a short round of bids takes."""
+        self.filming.roll(faces or None)
+        return self.watch(3)
+
+    @property
+    def counted(self):
+        """The faces of the verdict that is showing, in order, or None if there is none."""
+        return "".join(sorted(self.game.verdict.faces)) if self.view.phase is Phase.VERDICT else None
+
+    @property
+    def truth(self):
+        return "".join(sorted("".join(self.filming.rolls[-1].faces)))
+
+    @property
+    def advice(self):
+        return str(self.view.reveal.advice)
+
+    @property
+    def told(self):
+        """Each `TableSeen` so far."""
+        return [report for _, report in self.reports if isinstance(report, TableSeen)]
