@@ -1,23 +1,23 @@
-"""`bluff read`: the dice in photos."""
+"""`bluff read`: the dice in photos, and each throw in videos."""
 
-import json
 import math
 import sys
-from collections.abc import Sequence
-from dataclasses import replace
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
 import click
 
-from companion.commands.errors import BadInput, Unsure, print_error, printable
-from companion.commands.progress import photo_progress
-from companion.rules.bid import face_sign
+from companion.commands.errors import BadInput, Unsure, print_error
+from companion.commands.progress import film_progress, photo_progress
+from companion.commands.read_output import PictureFolder, in_json, in_words
 from vision.reading import Die, Polygon, Question, Reading
 
 if TYPE_CHECKING:
     from vision.arrays import Image
     from vision.detect.reader import Reader
+    from vision.detect.trace import Trace
 
 
 def _polygon(text: str) -> Polygon:
@@ -31,8 +31,8 @@ def _polygon(text: str) -> Polygon:
 
 
 @click.command("read")
-@click.argument("photos", nargs=-1, required=True, metavar="PHOTO...")
-@click.option("--json", "as_json", is_flag=True, help="Print one line of JSON for each photo.")
+@click.argument("files", nargs=-1, required=True, metavar="PHOTO...")
+@click.option("--json", "as_json", is_flag=True, help="Print one line of JSON for each photo or throw.")
 @click.option(
     "--dice", type=click.Choice(["star", "pips"]), default="star", help="With an emblem (default), or ordinary."
 )
@@ -43,7 +43,7 @@ def _polygon(text: str) -> Polygon:
 @click.option("--annotate", type=click.Path(path_type=Path), metavar="DIR", help="Draw what was seen, into DIR.")
 @click.option("--stages", is_flag=True, help="With --annotate, also draw each stage.")
 def command(
-    photos: tuple[str, ...],
+    files: tuple[str, ...],
     as_json: bool,
     dice: Literal["star", "pips"],
     expect: int | None,
@@ -53,8 +53,9 @@ def command(
     annotate: Path | None,
     stages: bool,
 ) -> None:
-    """Read the dice in photos.
+    """Read the dice in photos or videos.
 
+    A video in place of a photo gives a line each time that the dice have come to rest.
     The status is 0 if every reading is sure, 3 if one is not, and 2 if a file cannot be read.
 
     \b
@@ -62,43 +63,82 @@ def command(
       bluff read table.jpg
       bluff read --dice pips --expect 12 --json *.jpg
       bluff read table.jpg --before cups-down.jpg --annotate seen --stages
+      bluff read --dice pips throws.mp4
     """
     from vision.detect.reader import Reader
-    from vision.detect.trace import Trace
-    from vision.photo import PhotoError, load_photo
+    from vision.film import FilmError, is_film
+    from vision.photo import PhotoError
 
     if stages and annotate is None:
         raise BadInput("--stages needs a folder: add --annotate DIR")
     question = Question(dice, expect, not no_bet_die, tuple(map(_polygon, ignore)))
     reader = Reader()
     cups_down = None if before is None else _read_before(reader, before, question)
-    statuses = set()
-    names: set[str] = set()
-    for photo in photo_progress(photos):
+    folder = None if annotate is None else PictureFolder(annotate, files)
+    run = _Run(reader, question, cups_down, in_json if as_json else in_words, folder, stages)
+    films = {file for file in files if is_film(Path(file))}
+    for file in files if films else photo_progress(files):  # a film has a bar of its own
         try:
-            frame = load_photo(Path(photo))
-            asked = question if cups_down is None else _leaving_out(cups_down, frame, question)
-        except PhotoError as error:
-            print_error(f"{photo}: {error}")
-            statuses.add(BadInput.exit_code)
-            continue
-        trace = Trace(keep_pictures=stages)
-        reading = reader.read(frame, asked, trace)
-        print(_as_json(photo, reading) if as_json else _in_words(photo, reading), flush=True)
-        if not reading.sure:
-            statuses.add(Unsure.exit_code)
-        if annotate:
-            from vision.detect import annotate as drawn
+            (run.read_film if file in films else run.read_photo)(file)
+        except (PhotoError, FilmError) as error:
+            print_error(f"{file}: {error}")
+            run.statuses.add(BadInput.exit_code)
+    sys.exit(min(run.statuses, default=0))
 
-            pictures = {"seen": drawn.reading(frame, reading, asked), **trace.pictures}
-            _save(pictures, annotate, _unused(Path(photo).stem[:50], names), photos)
-        del frame  # before the next one is loaded
-    sys.exit(min(statuses, default=0))
+
+@dataclass
+class _Run:
+    """What holds for every file of one call, and the exit statuses that they have earned."""
+
+    reader: "Reader"
+    question: Question
+    cups_down: Reading | None
+    line: Callable[[str, Reading, float | None], str]
+    folder: PictureFolder | None
+    stages: bool
+    statuses: set[int] = field(default_factory=set)
+
+    def read_photo(self, file: str) -> None:
+        from vision.detect.trace import Trace
+        from vision.photo import load_photo
+
+        frame, trace = load_photo(Path(file)), Trace(keep_pictures=self.stages)
+        self._report(file, frame, self._read(frame, trace), trace)
+
+    def read_film(self, file: str) -> None:
+        from vision.detect.trace import Trace
+        from vision.film import Film
+        from vision.track.rests import LOOKS_PER_SECOND
+        from vision.track.throws import find_throws
+
+        path = Path(file)
+        with Film(path) as film, film_progress(film.frames(LOOKS_PER_SECOND), film.seconds, path.name) as frames:
+            for throw in find_throws(frames, self._read):
+                trace = Trace(keep_pictures=self.stages)
+                if self.stages:
+                    self._read(throw.frame, trace)
+                self._report(file, throw.frame, throw.reading, trace, throw.at)
+
+    def _read(self, frame: "Image", trace: "Trace | None" = None) -> Reading:
+        asked = self.question if self.cups_down is None else _leaving_out(self.cups_down, frame, self.question)
+        return self.reader.read(frame, asked, trace)
+
+    def _report(self, file: str, frame: "Image", reading: Reading, trace: "Trace", at: float | None = None) -> None:
+        print(self.line(file, reading, at), flush=True)
+        if not reading.sure:
+            self.statuses.add(Unsure.exit_code)
+        if self.folder:
+            from vision.detect import annotate
+
+            self.folder.save({"seen": annotate.reading(frame, reading, self.question), **trace.pictures}, file, at)
 
 
 def _read_before(reader: "Reader", photo: str, question: Question) -> Reading:
+    from vision.film import is_film
     from vision.photo import PhotoError, load_photo
 
+    if is_film(Path(photo)):
+        raise BadInput(f"{photo}: --before takes no video; give a photo of the table with the cups down")
     try:
         return reader.read(load_photo(Path(photo)), replace(question, expect=None))
     except PhotoError as error:
@@ -116,39 +156,3 @@ def _leaving_out(cups_down: Reading, frame: "Image", question: Question) -> Ques
         return tuple(replace(die, x=die.x * scale, y=die.y * scale, size=die.size * scale) for die in dice)
 
     return replace(question, out_of_play=scaled(cups_down.all_seen), background=scaled(cups_down.weak_candidates))
-
-
-def _in_words(photo: str, reading: Reading) -> str:
-    faces = " ".join(face_sign(face) for face in sorted(reading.faces, key=lambda face: (face == "*", face)))
-    count = f"{len(reading.dice)} {'die' if len(reading.dice) == 1 else 'dice'}"
-    return f"{printable(photo)}: {faces or '-'} ({count}, {'sure' if reading.sure else f'unsure: {reading.reason}'})"
-
-
-def _as_json(photo: str, reading: Reading) -> str:
-    def fields(die: Die) -> dict[str, object]:
-        place = {"x": round(die.x), "y": round(die.y), "size": round(die.size)}
-        return {"face": die.face, **place, "confidence": round(die.confidence, 3), "doubt": die.doubt}
-
-    line = {"file": photo, "faces": reading.faces, "sure": reading.sure, "dice": list(map(fields, reading.dice))}
-    why = {} if reading.sure else {"problem": reading.problem, "reason": reading.reason}
-    return json.dumps(line | {"left_out": list(map(fields, reading.left_out))} | why)
-
-
-def _unused(stem: str, names: set[str]) -> str:
-    name = next(name for n in range(len(names) + 1) if (name := f"{stem}-{n + 1}" if n else stem) not in names)
-    names.add(name)
-    return name
-
-
-def _save(pictures: dict[str, "Image"], folder: Path, stem: str, photos: Sequence[str]) -> None:
-    from vision.photo import encode_jpeg
-
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-        for name, picture in pictures.items():
-            path = folder / f"{stem}.{name}.jpg"
-            if path.exists() and any(Path(photo).exists() and path.samefile(photo) for photo in photos):
-                raise BadInput(f"{path}: this photo would be overwritten; give --annotate another folder")
-            path.write_bytes(encode_jpeg(picture, quality=90))
-    except OSError as error:
-        raise BadInput(f"{folder}: it cannot be written to ({error.strerror}); choose another folder") from None

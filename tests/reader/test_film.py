@@ -1,0 +1,168 @@
+import os
+import struct
+
+import cv2
+import numpy as np
+import pytest
+
+from tests.films import write_film
+from vision.film import Film, FilmError, is_film
+
+KINDS = {"a.mp4": "mp4v", "a.mov": "mp4v", "a.mkv": "mp4v", "a.webm": "VP90", "a.avi": "MJPG"}
+COUNT = 30
+SEGMENT, CLUSTER, CUES = b"\x18\x53\x80\x67", b"\x1f\x43\xb6\x75", b"\x1c\x53\xbb\x6b"
+
+
+def numbered(n):
+    """A frame that is white at its top left, has its number as a grey at its top right, and noise below."""
+    frame = np.random.default_rng(n).integers(0, 100, (48, 64, 3), np.uint8)
+    frame[:16, :16], frame[:16, 48:] = 255, 8 * n + 6
+    return frame
+
+
+def number(frame):
+    return int(frame[4:12, 52:60].mean() // 8)
+
+
+def written(folder, name="a.mp4"):
+    return write_film(folder / name, [numbered(n) for n in range(COUNT)], KINDS[name])
+
+
+def frames_of(path, most_per_second=None):
+    with Film(path) as film:
+        return list(film.frames(most_per_second))
+
+
+def patch(path, marker, offset, new):
+    data = path.read_bytes()
+    start = data.rindex(marker) + offset
+    path.write_bytes(data[:start] + new + data[start + len(new) :])
+
+
+def as_a_browser_saves_it(path):
+    """A WebM with no duration, no index and no sizes for its segment and clusters."""
+    data = bytearray(path.read_bytes())
+    del data[data.rindex(CUES) :]
+    duration = data.index(b"\x44\x89\x88")
+    data[duration : duration + 11] = b"\xec\x89" + bytes(9)  # a void element
+    for start in range(len(data)):
+        if data[start : start + 4] in (SEGMENT, CLUSTER):
+            length = 9 - data[start + 4].bit_length()
+            data[start + 4 : start + 4 + length] = ((2 << 7 * length) - 1).to_bytes(length)
+    path.write_bytes(data)
+    return path
+
+
+@pytest.mark.parametrize("name", KINDS)
+def test_every_frame_comes_with_its_time(tmp_path, name):
+    with Film(written(tmp_path, name)) as film:
+        assert film.seconds == pytest.approx(3)
+        assert [(round(at, 3), number(frame)) for at, frame in film] == [(n / 10, n) for n in range(COUNT)]
+
+
+@pytest.mark.parametrize(("rate", "numbers"), [(2, range(0, 30, 5)), (3, [0, 4, 7, 10, 14, 17, 20, 24, 27])])
+def test_frames_can_be_skipped(tmp_path, rate, numbers):
+    assert [(at, number(frame)) for at, frame in frames_of(written(tmp_path), rate)] == [(n / 10, n) for n in numbers]
+
+
+@pytest.mark.parametrize(
+    ("matrix", "turns_left"), [((0, 1, -1, 0), 3), ((-1, 0, 0, -1), 2), ((0, -1, 1, 0), 1)], ids=["90", "180", "270"]
+)
+def test_a_phones_rotation_turns_the_frames_upright(tmp_path, matrix, turns_left):
+    path = written(tmp_path)
+    stored = frames_of(path)[0][1]
+    a, b, c, d = (each << 16 for each in matrix)
+    patch(path, b"tkhd", 44, struct.pack(">5i", a, b, 0, c, d))
+    assert np.array_equal(frames_of(path)[0][1], np.rot90(stored, turns_left))
+
+
+def test_a_variable_frame_rate_keeps_its_times(tmp_path):
+    path = written(tmp_path, "a.avi")
+    data = path.read_bytes()
+    starts = [start for start in range(data.index(b"movi"), data.rindex(b"idx1")) if data[start : start + 4] == b"00dc"]
+    dropped = (3, 4, 5, 11)
+    chunks = [data[start:end] for start, end in zip(starts, [*starts[1:], data.rindex(b"idx1")], strict=True)]
+    # A webcam's recorder writes an empty chunk for each frame that it missed.
+    body = b"".join(b"00dc\0\0\0\0" if n in dropped else chunk for n, chunk in enumerate(chunks))
+    data = data[: starts[0] - 8] + struct.pack("<I", len(body) + 4) + b"movi" + body
+    path.write_bytes(b"RIFF" + struct.pack("<I", len(data) - 8) + data[8:])
+    assert [(at, number(frame)) for at, frame in frames_of(path)] == [
+        (n / 10, n) for n in range(COUNT) if n not in dropped
+    ]
+
+
+def test_a_film_trimmed_by_an_edit_list_is_whole_and_starts_at_zero(tmp_path):
+    path = written(tmp_path)
+    data = path.read_bytes()
+    ticks_a_second = int.from_bytes(data[data.rindex(b"mdhd") + 16 :][:4])
+    patch(path, b"elst", 12, struct.pack(">II", 1000, ticks_a_second // 2))
+    assert [(at, number(frame)) for at, frame in frames_of(path)] == [(n / 10, n + 5) for n in range(10)]
+
+
+def test_a_browsers_webm_has_no_length(tmp_path):
+    with Film(as_a_browser_saves_it(written(tmp_path, "a.webm"))) as film:
+        assert (film.seconds, len(list(film))) == (None, COUNT)
+
+
+@pytest.mark.parametrize("name", KINDS)
+def test_data_after_the_end_is_no_damage(tmp_path, name):
+    path = written(tmp_path, name)
+    path.write_bytes(path.read_bytes() + b"a phone's own trailer")
+    assert len(frames_of(path)) == COUNT
+
+
+@pytest.mark.parametrize("kind", ["a.mkv", "a.webm", "a.avi", "browser", "unfinished"])
+def test_a_cut_off_film_gives_its_frames_first(tmp_path, kind):
+    path = written(tmp_path, {"browser": "a.webm", "unfinished": "a.avi"}.get(kind, kind))
+    if kind == "browser":
+        as_a_browser_saves_it(path)
+    if kind == "unfinished":
+        patch(path, b"RIFF", 4, b"\xff" * 4)
+        patch(path, b"movi", -4, b"\xff" * 4)
+        assert len(frames_of(path)) == COUNT
+    os.truncate(path, path.stat().st_size * 2 // 3)
+    numbers = []
+    with Film(path) as film, pytest.raises(FilmError, match="cut short"):
+        numbers.extend(number(frame) for _, frame in film)
+    assert numbers[:10] == list(range(10)) and len(numbers) < COUNT
+
+
+def test_a_damaged_frame_does_not_end_the_film(tmp_path):
+    path = written(tmp_path, "a.avi")
+    data = path.read_bytes()
+    start = data.index(b"\xff\xd8\xff", len(data) // 2)
+    path.write_bytes(
+        data[:start] + bytes(data.index(b"\xff\xd9", start) - start) + data[data.index(b"\xff\xd9", start) :]
+    )
+    at, last = frames_of(path)[-1]
+    assert (at, number(last)) == (2.9, COUNT - 1)
+
+
+def test_bad_files_get_a_cause_and_a_remedy(tmp_path):
+    whole = written(tmp_path).read_bytes()
+    contents = {
+        "is empty": b"",
+        "no video": b"ffconcat version 1.0\nfile a.mp4\n",
+        "cut short": whole[: len(whole) // 2],
+        "no picture": whole.replace(b"vide", b"meta").replace(b"mp4v", b"none").replace(b"esds", b"free"),
+    }
+    for words, content in contents.items():
+        (tmp_path / words).write_bytes(content)
+    (tmp_path / "a folder").mkdir()
+    os.mkfifo(tmp_path / "no ordinary file")
+    for words in [*contents, "a folder", "no ordinary file", "no such file"]:
+        with pytest.raises(FilmError, match=f"{words}.*; "):
+            frames_of(tmp_path / words)
+
+
+@pytest.mark.parametrize("name", ["0", "a%03d.png", "concat:b.mp4", "-Würfel 骰子\n.mp4", os.fsdecode(b"\xff.mp4")])
+def test_a_name_is_only_a_name(tmp_path, monkeypatch, name):
+    monkeypatch.chdir(tmp_path)
+    path = written(tmp_path).rename(name)
+    assert is_film(path) and len(frames_of(path)) == COUNT
+
+
+def test_what_is_taken_for_a_film(tmp_path):
+    (tmp_path / "a.heic").write_bytes(b"\0\0\0\x18ftypheic" + bytes(99))
+    cv2.imwrite(str(tmp_path / "a.webp"), numbered(0))
+    assert [is_film(tmp_path / name) for name in ("a.heic", "a.webp", "none.jpg", "none.MOV")] == [False] * 3 + [True]
