@@ -46,6 +46,7 @@ class Film:
 
     `seconds` is the length that the file states, if it states one; that may include sound after the last frame.
     A file that is cut short raises `FilmError` after its last readable frame.
+    OPENCV_FFMPEG_THREADS limits the decoder's threads, except on OpenCV 4.6, which always takes one for each core.
     """
 
     def __init__(self, path: Path) -> None:

@@ -49,6 +49,14 @@ class _Throw:
         self._followed: Look | None = None
         self._choose(rest)
 
+    def _choose(self, rest: Rest) -> None:
+        self._best = rest
+        self._seconds = rest.seconds  # the longest that the dice have been read as in the best rest
+        self._is_over = False  # the dice have been gathered up, or seen tumbling
+        self._dice = rest.look.reading.dice + rest.look.reading.left_out
+        self._cloth = np.median([_colour(rest.look.frame, die, 3) for die in self._dice], axis=0)
+        self._stands_out = not self._shows_bare_cloth(rest.look.frame)  # unlike white dice in a white tray
+
     def tell(self) -> Iterator[Look]:
         """The best look, the first time that this is called."""
         if not self._is_told:
@@ -115,12 +123,6 @@ class _Throw:
         if len(reading.dice) > len(best.dice) or reading.sure != best.sure:
             return True
         return rest.is_calm and not self._best.is_calm
-
-    def _choose(self, rest: Rest) -> None:
-        self._best, self._seconds, self._is_over = rest, rest.seconds, False
-        self._dice = rest.look.reading.dice + rest.look.reading.left_out
-        self._cloth = np.median([_colour(rest.look.frame, die, 3) for die in self._dice], axis=0)
-        self._stands_out = not self._shows_bare_cloth(rest.look.frame)  # unlike white dice in a white tray
 
     def _shows_bare_cloth(self, frame: Image) -> bool:
         """True if most of the dice's places have the colour of the cloth, and not that of a hand or a cup."""
