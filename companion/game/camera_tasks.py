@@ -19,6 +19,7 @@ class Scene:
     round: int
     dice: str  # "star" or "pips"
     bet_die: bool
+    may_show: bool  # open dice may be shown ones, which count
     board: Outline
 
 

@@ -22,6 +22,8 @@ def whole_table(evening: Evening, seen: TableSeen) -> Sighting:
     added = _to_fill_up(seats, hands, strays, seen)
     may_be_lost = _may_be_lost(evening, seen, added)
     groups = _joined(hands, [_doubted_if_lost(group, may_be_lost, seats) for group in added], seats)
+    if hands and _sizes(groups) != Counter(seat.dice for seat in seats):
+        groups = hands
     seatings = seatings or guessed_seatings(seats, groups, complex(seen.width, seen.height) / 2)
     owners, mismatches = _by_seat(seatings, seats, groups)
     dice = [replace(die, hand=number, seat=owners.get(group)) for number, group in enumerate(groups) for die in group]
@@ -73,6 +75,8 @@ def _to_fill_up(seats: Sequence[Seat], hands: Sequence[Hand], strays: Sequence[H
     """The dice from no cup that would make the reveal complete, if there are such."""
     missing = sum(seat.dice for seat in seats) - sum(map(len, hands))
     wanted = Counter(seat.dice for seat in seats) - _sizes(hands)
+    if hands:  # a vague spot in the cloth is not worth a question
+        strays = [kept for group in strays if (kept := tuple(die for die in group if die.doubt in (None, MAYBE_LOST)))]
     choices = [list(strays), [group for group in strays if len(group) in wanted]]
     if not hands:  # the referee may have started with the cups up
         choices.append([*strays, _doubted(seen.lying)])

@@ -88,5 +88,6 @@ def _scene(evening: Evening) -> Scene:
         round=game.round,
         dice=game.rules.dice,
         bet_die=game.rules.has_bet_die,
+        may_show=game.rules.may_show,
         board=evening.preferences.board,
     )

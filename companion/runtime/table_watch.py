@@ -70,7 +70,10 @@ class TableWatch:
             self._in_use_at = tracker.last_activity
             reports.append(TableInUse())
         if isinstance(task, Watch):
-            reveal = tracker.next_hand(task.counted, task.expect) if task.by_cup else tracker.reveal(task.expect)
+            if task.by_cup:
+                reveal = tracker.next_hand(task.counted, task.expect)
+            else:
+                reveal = tracker.reveal(task.expect, scene.may_show)
             if self._is_news(TableSeen, (task.request, _gist(reveal))):
                 reports.append(self._table_seen(task, reveal))
         elif not task.is_challenged:

@@ -12,6 +12,7 @@ from vision.track.bumps import Shift
 _LOGARITHM = (100 * np.log((np.arange(256) + 24) / 24)).astype(np.uint8)
 # By how many per cent the brightness round a place must differ, on average and beyond the noise. A dim die makes 8.
 DIFFERENT = 3
+DETAIL = 5  # the same, between a place and its surroundings
 VOTE_EVERY = 5  # frames
 SAME_LOOK = 0.35  # how much a die's look may differ, as a share of its contrast
 
@@ -39,12 +40,14 @@ class Changes:
         self._as_read = np.zeros_like(grey)
         # What each place has mostly looked like when it was read, and by how many votes that look is ahead.
         self._usual, self._lead = np.zeros_like(grey), np.zeros_like(grey)
-        self._busy = self._changed = np.full_like(grey, 255)
+        self._flat = np.full_like(grey, 128)
+        self._busy = self._changed = self._has_detail = np.full_like(grey, 255)
         self._frames = 0
         self._side, self._noise, self._threshold = 1, 1.0, float(DIFFERENT)
 
     def update(self, grey: Image, die_size: float) -> None:
         self._before, self._detail = self._detail, _detail(grey)
+        self._has_detail = _above(_difference(self._detail, self._flat, 7), DETAIL)
         self._side = max(3, round(die_size * self._scale)) | 1
         self._compare()
 
@@ -60,9 +63,9 @@ class Changes:
         return cv2.countNonZero(self._busy) > 0
 
     @property
-    def is_widely_busy(self) -> bool:
-        """True if things move in every quarter of the picture, or nearly, as they do when the camera is bumped."""
-        return cv2.countNonZero(cv2.resize(self._busy, (2, 2), interpolation=cv2.INTER_AREA)) >= 3
+    def is_mostly_busy(self) -> bool:
+        """True if most of what has any detail is moving, as it is when the camera is bumped."""
+        return 2 * cv2.countNonZero(cv2.min(self._busy, self._has_detail)) > cv2.countNonZero(self._has_detail)
 
     def is_still(self, place: complex) -> bool:
         return not self._at(self._busy, place)
@@ -83,11 +86,13 @@ class Changes:
         """The boxes to read now, which include these places if they are still. They then count as read."""
         due = cv2.subtract(self._changed, self._busy)
         if cv2.countNonZero(due):
-            self._as_read = cv2.copyTo(self._detail, cv2.subtract(self._widened(due), self._busy), self._as_read)
+            is_new = self._differs(self._detail, self._usual)  # most often, an arm has merely left
+            plain = cv2.subtract(due, cv2.min(is_new, self._widened(self._has_detail)))  # as sleeves and shadows are
+            due = cv2.erode(cv2.min(due, is_new), np.ones((self._side // 2 + 1,) * 2, np.uint8))  # a sliver can wait
+            due = cv2.min(due, self._has_detail)
+            read = cv2.subtract(cv2.max(self._widened(due), plain), self._busy)
+            self._as_read = cv2.copyTo(self._detail, read, self._as_read)
             self._changed = self._differs(self._detail, self._as_read)
-            due = cv2.min(due, self._differs(self._detail, self._usual))  # most often, an arm has merely left
-            contrast = _difference(self._detail, np.full_like(due, 128), 7)
-            due = cv2.min(due, _above(contrast, 2 * DIFFERENT))  # sleeves and shadows are smooth
         self._frames += 1
         if self._frames % VOTE_EVERY == 0:
             self._vote_for_usual()
@@ -99,7 +104,7 @@ class Changes:
         return [(x * step, y * step, (x + width) * step, (y + height) * step) for x, y, width, height in boxes]
 
     def _widened(self, mask: Image) -> Image:
-        return cv2.dilate(mask, np.ones((self._side,) * 2, np.uint8))
+        return cv2.dilate(mask, np.ones((self._side + 2,) * 2, np.uint8))
 
     def _vote_for_usual(self) -> None:
         """Boyer and Moore's majority vote, for each pixel."""

@@ -24,7 +24,11 @@ class TrackedDie:
     arrival: Arrival
     last_in_view: float
     last_vouched: float = 0.0  # when it was last in view, here or where it has been moved to
+    is_sure: bool = False  # two readings agree, and three times as many agree as do not
+    is_bet_die: bool = False
     in_view: bool = True
+    is_gone: bool = False  # its place has been seen bare
+    was_sorted: bool = False  # it has stood in for a die that was missing from a hand
     was_found: bool = True  # by the last reading of its place
     seconds_in_view: float = 0.0
     tries: int = 0  # readings since it came into view
@@ -32,18 +36,17 @@ class TrackedDie:
     votes: Counter[str] = field(default_factory=Counter)  # of the readings that had no doubt
 
     @property
-    def is_sure(self) -> bool:
-        """True if two readings agree, and three times as many agree as do not."""
-        agreeing = self.votes[self.seen.face]
-        return agreeing >= 2 and agreeing >= 3 * (self.votes.total() - agreeing)
-
-    @property
     def wants_another_look(self) -> bool:
         return self.in_view and not self.is_sure and self.tries < MOST_TRIES
 
+    @property
+    def is_phantom(self) -> bool:
+        """True if more readings have found nothing here than have found a die."""
+        return self.misses > self.votes.total() + 1
+
     def matches(self, die: Die) -> bool:
         """True if that reading is of this die. Another face is a misreading, unless a hand may have turned it."""
-        if abs(complex(die.x, die.y) - self.place) > SAME_PLACE * self.seen.size:
+        if self.is_gone or abs(complex(die.x, die.y) - self.place) > SAME_PLACE * self.seen.size:
             return False
         return die.face == self.seen.face or self.in_view or bool(die.doubt) or not self.is_sure
 
@@ -52,6 +55,13 @@ class TrackedDie:
         if not die.doubt:
             self.votes[die.face] += 1
         self.seen = max(self.seen, die, key=lambda each: (self.votes[each.face], not each.doubt, each.confidence))
+        agreeing = self.votes[self.seen.face]
+        self.is_sure = agreeing >= 2 and agreeing >= 3 * (self.votes.total() - agreeing)
+
+    def miss(self) -> None:
+        """Its place is unchanged and a reading has not found it, so one of the readings is wrong."""
+        self.tries += 1
+        self.misses += 1
 
     def as_die(self) -> Die:
         doubt = None if self.is_sure else self.seen.doubt or Problem.UNCLEAR

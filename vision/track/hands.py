@@ -8,7 +8,7 @@ from vision.arrays import Image
 from vision.detect.pyramid import Pyramid
 from vision.reading import Die
 from vision.track.dice import TrackedDie, cupfuls, fits_under_a_cup
-from vision.track.limits import COVER_SECONDS, LULL_SECONDS, SORTING_REACH
+from vision.track.limits import COVER_SECONDS, LULL_SECONDS, NUDGE, SORTING_REACH
 
 MOST_HANDS = 18  # two rolls of eight players, and a peek or two
 
@@ -46,6 +46,12 @@ class Hand:
         pairs = zip(self.dice, self.snapshot.dice, strict=True)
         return tuple(replace(die.as_die(), x=then.x, y=then.y) for die, then in pairs)
 
+    def drop_phantoms(self) -> None:
+        if self.snapshot and any(die.is_phantom for die in self.dice):
+            kept = [pair for pair in zip(self.dice, self.snapshot.dice, strict=True) if not pair[0].is_phantom]
+            self.dice = tuple(die for die, _ in kept)
+            self.snapshot = replace(self.snapshot, dice=tuple(then for _, then in kept))
+
     def is_near(self, die: TrackedDie) -> bool:
         return fits_under_a_cup((each.place for each in self.dice or self.members), die.place, die.seen.size)
 
@@ -69,24 +75,16 @@ class Hands:
         if uncovered:
             self._spell += now - self._last_in_view > LULL_SECONDS
             self._last_in_view = now
-        if unowned := self.loose(list(uncovered.values())) or any(_is_back(hand, now) for hand in self.all):
-            for group in cupfuls(die.as_die() for die in uncovered.values()) if unowned else ():
+        if self.loose(list(uncovered.values())):
+            for group in cupfuls(die.as_die() for die in uncovered.values()):
                 self._gather([uncovered[die.id] for die in group], now)
         for hand in self.all:
             hand.stand_ins.clear()
+            hand.drop_phantoms()
         self._find_moved_dice(self.loose(in_view), now)
         for hand in self.all:
             self._follow(hand, frame, now)
         self.all = [hand for hand in self.all if hand.dice][-MOST_HANDS:]
-
-    def drop(self, die: TrackedDie) -> None:
-        """Takes out what has turned out to be no die."""
-        for hand in self.all:
-            hand.members.discard(die)
-            if die in hand.dice and hand.snapshot:
-                kept = [pair for pair in zip(hand.dice, hand.snapshot.dice, strict=True) if pair[0] is not die]
-                hand.dice = tuple(each for each, _ in kept)
-                hand.snapshot = replace(hand.snapshot, dice=tuple(then for _, then in kept))
 
     def _gather(self, group: list[TrackedDie], now: float) -> None:
         """Makes one hand of uncovered dice that lie together."""
@@ -94,8 +92,9 @@ class Hands:
         before = [hand for hand in self.all if not hand.spent_on and any(map(hand.is_near, group))]
         hand = next(iter(owners or [each for each in before if now - each.last_in_view < COVER_SECONDS]), None)
         if hand is None:
+            others = [each for each in before if any(die.is_sure for die in each.dice)]
             # Other dice lay here, so these came after them, even if the table was never seen bare in between.
-            down = max([median(die.arrival.down for die in group), *(each.last_in_view for each in before)])
+            down = max([median(die.arrival.down for die in group), *(each.last_in_view for each in others)])
             hand = Hand(down, min(die.arrival.up for die in group), now, self._spell)
             self.all.append(hand)
         for other in owners[1:]:
@@ -117,14 +116,13 @@ class Hands:
             for die in hand.dice
             if not die.in_view and (not hand.spent_on or now - die.last_vouched < LULL_SECONDS)
             for other in loose
-            if die.last_in_view - COVER_SECONDS < other.arrival.up < die.last_in_view + LULL_SECONDS
-            and other.arrival.up > hand.up
-            and other.is_sure
-            and (other.seen.face == die.seen.face or not die.is_sure)
+            if max(hand.up, die.last_in_view - COVER_SECONDS) < other.arrival.up < die.last_in_view + LULL_SECONDS
         ]
         for distance, hand, die, other in sorted(pairs, key=lambda pair: (not pair[2].is_sure, pair[0])):
-            if distance <= SORTING_REACH and die not in hand.stand_ins and other in loose:
-                hand.stand_ins[die] = other
+            # A die that was unclear may have been cocked, and show another face now that it has been laid flat.
+            fits = distance <= SORTING_REACH and other.seen.face == die.seen.face if die.is_sure else distance <= NUDGE
+            if fits and other.is_sure and die not in hand.stand_ins and other in loose:
+                hand.stand_ins[die], other.was_sorted = other, True
                 loose.remove(other)
 
     def _follow(self, hand: Hand, frame: Pyramid, now: float) -> None:
@@ -132,7 +130,7 @@ class Hands:
             hand.up = now
         for die in hand.stand_ins:
             die.last_vouched = now
-        showing = sorted((die for die in hand.members if die.in_view), key=lambda die: die.id)
+        showing = sorted((die for die in hand.members if die.in_view and not die.is_phantom), key=lambda die: die.id)
         if showing or hand.stand_ins:
             hand.last_in_view = now
         if hand.spent_on or not (showing or hand.stand_ins):

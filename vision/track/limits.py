@@ -10,5 +10,7 @@ LYING_SECONDS = 3.0
 LULL_SECONDS = 6.0
 # Two dice under one cup lie no farther apart than this.
 CUP_WIDTH = 4.6
+# A die that is nudged, or laid flat, stays this near to where it was.
+NUDGE = 2.0
 # A player pushes a die no farther than this when they sort their hand.
 SORTING_REACH = 9.0

@@ -20,7 +20,8 @@ _DIE = np.add.outer(np.linspace(-0.6, 0.6, 6), np.linspace(-0.6j, 0.6j, 6)).rave
 _RING = np.outer([0.95, 1.2], np.exp(2j * np.pi * np.arange(16) / 16)).ravel()
 SHADOW = 0.3  # an arm's shadow changes the logarithm of a place's brightness by up to so much
 SAME_BRIGHTNESS, SAME_COLOUR = 0.15, 0.07
-BARE = 0.5  # the share of the ring that must look the same; the rest may be under a hand, or in a die's shadow
+# The share of the ring that must look the same. The rest may be under a hand, or in a die's shadow.
+BARE, UNTOUCHED = 0.5, 0.75
 
 
 @dataclass(frozen=True)
@@ -58,18 +59,25 @@ class Past:
         self._turn /= shift.turn
         self._offset -= self._turn * shift.offset
 
-    def arrival(self, dice: Sequence[complex], others: Sequence[complex], size: float, now: float) -> Arrival:
-        """How these neighbouring dice came to lie here. `others` are the places of all other dice in view."""
-        order = np.arange(max(0, self._added - PICTURES), self._added) % PICTURES
+    def has_left(self, place: complex, size: float, last_in_view: float) -> bool:
+        """True if the table round a die that is no longer seen looks as it did, so that nothing can be covering it."""
+        order = self._order()
+        then = order[self._from[order] <= last_in_view][-1:]
+        return bool((self._likeness(then, place + _RING * size) >= UNTOUCHED).any())
+
+    def arrival(
+        self, dice: Sequence[complex], others: Sequence[complex], size: float, now: float, tolerance: float = 1
+    ) -> Arrival:
+        """How these neighbouring dice came to lie here. `others` are the places of all the dice in view."""
+        order = self._order()
         ring = np.add.outer(dice, _RING * size).ravel()
         clearance = np.abs(np.subtract.outer(ring, [*dice, *others])).min(1)
         ring = ring[clearance >= min(0.9 * size, clearance.max())]
         is_there = self._is_there(order, np.add.outer(dice, _DIE * size).ravel())
-        is_bare = (self._likeness(order, ring) >= BARE) & ~is_there
+        is_bare = (self._likeness(order, ring, tolerance) >= BARE) & ~is_there
         # A single such picture may be of a cup that is half lifted.
         lasts = (self._until - self._from)[order] >= SECONDS_APART
-        bare = np.flatnonzero(is_bare & (lasts | np.append(False, is_bare[:-1])))
-        first = bare[-1] + 1 if len(bare) else 0
+        first = max(np.flatnonzero(is_bare & (lasts | np.append(False, is_bare[:-1]))), default=-1) + 1
         starts, ends = np.append(self._from[order], now), self._until[order]
         down = float(starts[first])
         up, was_uncovered, run = down, False, first
@@ -84,12 +92,16 @@ class Past:
                 run = index
         return Arrival(bool(was_uncovered), down, up)
 
-    def _likeness(self, order: np.ndarray, places: np.ndarray) -> Floats:
+    def _order(self) -> np.ndarray:
+        """The indices of the pictures, oldest first."""
+        return np.arange(max(0, self._added - PICTURES), self._added) % PICTURES
+
+    def _likeness(self, order: np.ndarray, places: np.ndarray, tolerance: float = 1) -> Floats:
         """For each picture, the share of these places that look as they do now."""
         difference = self._difference(order, places)
         brightness = difference.mean(2)
         colour = np.abs(difference - brightness[..., None]).max(2)
-        return ((np.abs(brightness) < SAME_BRIGHTNESS) & (colour < SAME_COLOUR)).mean(1)
+        return ((np.abs(brightness) < SAME_BRIGHTNESS * tolerance) & (colour < SAME_COLOUR * tolerance)).mean(1)
 
     def _is_there(self, order: np.ndarray, places: np.ndarray) -> np.ndarray:
         """For each picture, whether it has most of the pattern that is at these places now."""

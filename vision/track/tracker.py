@@ -6,7 +6,6 @@ docs/tracking.md describes the method. A round is named by any value that can be
 import math
 from collections.abc import Collection, Hashable, Sequence
 from dataclasses import replace
-from statistics import median_high
 
 from vision.arrays import Image
 from vision.detect.conditions import poor_conditions
@@ -20,8 +19,7 @@ from vision.track.limits import COVER_SECONDS, LIFT_SECONDS, LULL_SECONDS, LYING
 from vision.track.reveal import Group, Reveal, put_together
 
 ROUNDS_KEPT = 3  # an undo can return to an earlier one
-# While the count is wanted and does not come, the hands are read again this often, and the whole table less often.
-HANDS_AGAIN_SECONDS, TABLE_AGAIN_SECONDS = 1.0, 7.0
+READ_AGAIN_SECONDS = 2.0  # while a count is wanted and no die turns up; each third time, at every size
 
 
 class Tracker:
@@ -32,7 +30,7 @@ class Tracker:
         self._challenges: dict[Hashable, Challenge] = {}
         self._open: Hashable | None = None  # the round that is challenged now
         self._settled: Hashable | None = None  # the round that ended last
-        self._hands_read_at = self._table_read_at = 0.0
+        self._read_at, self._readings = 0.0, 0
         self._conditions: tuple[Problem, ...] = ()
         self._lying, self._lying_since = 0, math.inf
 
@@ -45,7 +43,7 @@ class Tracker:
 
     def ask(self, question: Question) -> None:
         """Changes the kind of dice. Those that were followed so far keep their faces."""
-        self._follower.question = question
+        self._follower.spotter.question = question
 
     def challenge(self, name: Hashable, now: float) -> None:
         """That round is challenged. Saying so again changes nothing."""
@@ -57,7 +55,7 @@ class Tracker:
         challenge = self._challenges.pop(name, None) or Challenge(now)
         self._challenges = dict([*self._challenges.items(), (name, challenge)][-ROUNDS_KEPT:])
         self._open, self._settled, self._conditions = name, None, ()
-        self._hands_read_at = self._table_read_at = now
+        self._read_at, self._readings = now, 0
         self._follow(challenge, is_open=True)
 
     def bid_in(self, name: Hashable) -> None:
@@ -82,23 +80,25 @@ class Tracker:
         """How many dice have lain open for a while with the cups down, or None if that cannot be said just now."""
         return self._lying if self._follower.now - self._lying_since >= LYING_SECONDS else None
 
-    def reveal(self, expect: int) -> Reveal:
-        """The challenged roll. Call it only while a count is wanted: it also has the table read more thoroughly."""
+    def reveal(self, expect: int, may_show: bool) -> Reveal:
+        """The challenged roll. Call it only while a count is wanted: it also has the table read more thoroughly.
+
+        With `may_show`, players can have laid dice out during the bidding.
+        """
         challenge = self._look_harder()
-        if challenge.expect != expect:
-            challenge.expect = expect
+        if (challenge.expect, challenge.may_show) != (expect, may_show):
+            challenge.expect, challenge.may_show = expect, may_show
             challenge.choose_roll(self._follower.hands.all)
         roll = challenge.roll
-        # Whatever has lain open since long before the other cups went up may be lost dice after all.
-        began = min(challenge.at, median_high([hand.up for hand in roll] or [math.inf])) - LULL_SECONDS
+        early = challenge.lone_early_hand()
         # A die that has left its hand may turn up anywhere, with any face.
         is_whole = all(len(hand.in_view) == len(hand.dice) for hand in roll)
         is_live = is_whole and not challenge.is_cleared(self._follower.now)
         put_down = self._put_down(challenge) if is_live else []
         return replace(
             self._reveal_of(roll, put_down, is_live),
-            hands=tuple(hand.as_dice() for hand in roll if hand.up >= began),
-            put_down=(*(hand.as_dice() for hand in roll if hand.up < began), *self._groups(put_down, challenge)),
+            hands=tuple(hand.as_dice() for hand in roll if hand is not early),
+            put_down=(*(hand.as_dice() for hand in roll if hand is early), *self._groups(put_down, challenge)),
             is_old=bool(roll) and challenge.is_old(roll),
             has_early_hand=any(hand.last_in_view < challenge.at for hand in roll) and not _overlap(roll),
         )
@@ -136,37 +136,32 @@ class Tracker:
         follower = self._follower
         are_cups_down = self._open is None and (self._settled is None or self.is_cleared)
         are_cups_down &= not any(hand.in_view for hand in follower.hands.all if not hand.spent_on)
-        count = sum(die.in_view and die.is_sure and not follower.is_bet_die(die) for die in follower.dice)
+        count = sum(die.in_view and die.is_sure and not die.is_bet_die for die in follower.dice)
         if not are_cups_down or count != self._lying or self._lying_since == math.inf:
             self._lying, self._lying_since = count, now if are_cups_down else math.inf
 
     def _look_harder(self) -> Challenge:
         challenge, follower = self._challenges[self._open], self._follower
-        if follower.now - self._table_read_at >= TABLE_AGAIN_SECONDS:
-            follower.read_everything_again()
-            self._table_read_at = follower.now
-        elif follower.now - self._hands_read_at >= HANDS_AGAIN_SECONDS and follower.frame:
-            follower.read_again([hand.in_view for hand in challenge.roll])
-            in_view = [die.as_die() for die in follower.dice if die.in_view]
-            self._conditions, self._hands_read_at = poor_conditions(follower.frame, in_view), follower.now
+        assert follower.frame
+        last_news = max(self._read_at, follower.last_activity)
+        if follower.now - last_news >= READ_AGAIN_SECONDS:
+            self._read_at, self._readings = follower.now, self._readings + 1
+            follower.spotter.read_everything_again(follower.frame.width, follower.frame.height, self._readings % 3 == 0)
+            self._conditions = poor_conditions(follower.frame, [die.as_die() for die in follower.dice if die.in_view])
         return challenge
 
     def _loose(self) -> list[TrackedDie]:
         follower = self._follower
-        return [die for die in follower.hands.loose(follower.dice) if not follower.is_bet_die(die)]
-
-    def _rolled_at(self, challenge: Challenge) -> float:
-        return min((hand.down for hand in challenge.roll), default=challenge.at - LYING_SECONDS)
+        return [die for die in follower.hands.loose(follower.dice) if not die.is_bet_die]
 
     def _put_down(self, challenge: Challenge) -> list[TrackedDie]:
-        """The dice in view that have turned up since the roll, and are in no hand."""
-        since = self._rolled_at(challenge)
-        return [die for die in self._loose() if die.in_view and die.arrival.up > since]
+        """The dice in view that have turned up in this reveal, and are in no hand."""
+        return [die for die in self._loose() if die.in_view and die.arrival.up > challenge.since]
 
     def _groups(self, put_down: Sequence[TrackedDie], challenge: Challenge) -> list[Group]:
         """The dice in cupfuls. One that turned up after another had gone may be that one, paid and turned over."""
         first = min((die.arrival.up for die in put_down), default=math.inf)
-        taken = [die for die in self._follower.vanished if die.arrival.up >= self._rolled_at(challenge)]
+        taken = [die for die in self._follower.vanished if die.arrival.up >= challenge.since]
         taken = [die for die in taken if die.last_in_view > first + LIFT_SECONDS]
 
         def checked(die: TrackedDie) -> Die:
@@ -184,7 +179,7 @@ class Tracker:
         snapshots = [hand.snapshot for hand in hands if hand.snapshot]
         table = frame if is_live and (put_down or not hands) else None
         lying = [die for die in self._loose() if die.in_view and die not in put_down and (is_live or _has_lain(die))]
-        bet_die = next((die.as_die() for die in follower.dice if die.in_view and follower.is_bet_die(die)), None)
+        bet_die = next((die.as_die() for die in follower.dice if die.in_view and die.is_bet_die), None)
         return Reveal(
             *size,
             picture=lambda: put_together(snapshots, size, table) if snapshots or table is not None else None,

@@ -1,0 +1,75 @@
+"""`bluff watch` on the filmed evenings in ../shared: as they are, at 3 frames a second, and on a slow computer.
+
+python -m benchmarks.evenings [tuned | held-out] [as-filmed | 3-fps | slow]
+"""
+
+import json
+import os
+import shlex
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Iterator
+from pathlib import Path
+
+SHARED = Path(__file__).parents[2] / "shared"
+EVENINGS = {"tuned": (0, 1, 3, 4, 5, 7, 10, 11, 13, 16), "held-out": (2, 6, 9, 12, 15)}
+# Frames a second, and how many times as long all the work on a frame takes.
+CAMERAS = {"as-filmed": (6, 0), "3-fps": (3, 0), "slow": (6, 10)}
+
+
+def watch(camera: str, arguments: list[str]) -> None:
+    """`bluff watch`, but frames are dropped as a live camera drops them while the referee is busy."""
+    from companion.cli import main
+    from vision.arrays import Image
+    from vision.film import Film
+
+    (rate, slowness), every_frame = CAMERAS[camera], Film.frames
+
+    def frames(film: Film, _: float) -> Iterator[tuple[float, Image]]:
+        free_at = 0.0
+        for at, frame in every_frame(film, rate):
+            if at >= free_at:
+                started = time.process_time()
+                yield at, frame
+                free_at = at + slowness * (time.process_time() - started)
+
+    Film.frames = frames
+    main(["watch", *arguments])
+
+
+def decoding_seconds(folders: list[Path]) -> float:
+    os.environ["OPENCV_FFMPEG_THREADS"] = "1"
+    import cv2
+
+    cv2.setNumThreads(1)
+    started = time.process_time()
+    for folder in folders:
+        film = cv2.VideoCapture(str(folder / "table.mp4"))
+        while film.read()[0]:
+            pass
+    return time.process_time() - started
+
+
+def score(evenings: str, camera: str) -> None:
+    folders = [SHARED / "evenings" / f"evening-{number}" for number in EVENINGS[evenings]]
+    watcher = shlex.join([sys.executable, "-m", "benchmarks.evenings", "watch", camera])
+    with tempfile.TemporaryDirectory() as chosen:
+        for folder in folders:
+            Path(chosen, folder.name).symlink_to(folder)
+        command = [SHARED / "tools" / "score-evenings", chosen, "--watcher", watcher, "--misses", "--json"]
+        *misses, line = subprocess.run(command, stdout=subprocess.PIPE, text=True, check=True).stdout.splitlines()
+    result = json.loads(line)
+    cost = result["cost"]
+    times = f"; {cost['cpu'] / decoding_seconds(folders):.1f} x decoding" if camera == "as-filmed" else ""
+    print(*misses, f"{evenings}, {camera}: {result['all']}; {cost['peak_mb']} MB{times}", sep="\n", flush=True)
+
+
+if __name__ == "__main__":
+    if sys.argv[1:2] == ["watch"]:
+        watch(sys.argv[2], sys.argv[3:])
+    else:
+        for evenings in [each for each in EVENINGS if each in sys.argv] or EVENINGS:
+            for camera in [each for each in CAMERAS if each in sys.argv] or CAMERAS:
+                score(evenings, camera)

@@ -1,0 +1,119 @@
+"""Keeps the list of dice up to date, by reading the parts of each frame that have changed."""
+
+import cmath
+import itertools
+import math
+from collections import deque
+from collections.abc import Sequence
+from dataclasses import replace
+from statistics import median
+
+from vision.arrays import Image
+from vision.detect.find_pips import Box
+from vision.detect.reader import Reader
+from vision.reading import Die, Polygon, Question
+from vision.track.changes import Changes
+from vision.track.dice import TrackedDie
+from vision.track.limits import CUP_WIDTH
+from vision.track.past import Arrival
+
+ZOOMS = (1, 0.87, 1.15)  # each new try at an unclear die looks at it afresh
+
+
+class Spotter:
+    def __init__(self, reader: Reader, question: Question) -> None:
+        self.dice: list[TrackedDie] = []
+        self.question = question
+        self._reader = reader
+        self._sizes: deque[float] = deque(maxlen=40)
+        self._ids, self._zooms = itertools.count(1), itertools.cycle(ZOOMS)
+        self._boxes_due: list[Box] = []
+        self._tries_every_size = False
+
+    @property
+    def die_size(self) -> float | None:
+        return median(self._sizes) if self._sizes else None
+
+    def read_everything_again(self, width: int, height: int, at_every_size: bool) -> None:
+        """Has the whole of the next frame read."""
+        self._boxes_due, self._tries_every_size = [(0, 0, width, height)], at_every_size
+
+    def read_again(self, groups: Sequence[Sequence[TrackedDie]]) -> None:
+        """Has the surroundings of these dice read in the next frame, for any that were missed."""
+        self._boxes_due += [_box_round(dice, CUP_WIDTH / 2) for dice in groups if dice]
+
+    def update(self, frame: Image, before: Image, changes: Changes, now: float) -> list[TrackedDie]:
+        """Gives the dice that are new."""
+        for die in self.dice:
+            is_unchanged = die.was_found and changes.is_as_read(die.place)
+            die.in_view = is_unchanged or (not die.is_gone and changes.looks_like(die.place, die.look))
+            die.was_found = die.in_view or (die.was_found and not changes.is_still(die.place))
+        known = set(self.dice)
+        boxes = changes.take_boxes(die.place for die in self.dice if die.wants_another_look)
+        for box in boxes + self._boxes_due:
+            self._read_box(frame, before, box, changes, now)
+        self._boxes_due, self._tries_every_size = [], False
+        self.dice = [die for die in self.dice if not die.is_phantom]
+        return [die for die in self.dice if die not in known]
+
+    def _read_box(self, frame: Image, before: Image, box: Box, changes: Changes, now: float) -> None:
+        settled = [die for die in self.dice if die.in_view and not die.wants_another_look]
+        found: list[TrackedDie] = []
+        for seen in self._read(frame, box, settled, is_careful=True):
+            if changes.is_still(complex(seen.x, seen.y)):
+                found.append(self._take_in(seen, found, changes, now))
+        for die in self.dice:
+            if die.wants_another_look and die not in found and _holds(box, die.place) and changes.is_still(die.place):
+                die.miss()
+        if first_seen := [die for die in found if die.tries == 1 and not die.is_sure]:
+            # These dice were still, so the frame before shows them too, and gives their second vote at once.
+            for seen in self._read(before, _box_round(first_seen, 0.5), settled, is_careful=False):
+                for die in first_seen:
+                    if die.matches(seen):
+                        die.vote(seen)
+
+    def _read(self, frame: Image, box: Box, known: Sequence[TrackedDie], is_careful: bool) -> list[Die]:
+        """The dice in that box, but for the known ones, in pixels of the frame."""
+        size = self.die_size
+        margin = round(0.8 * (size or 0))
+        left, top, right, bottom = max(0, box[0] - margin), max(0, box[1] - margin), box[2] + margin, box[3] + margin
+        near = (die for die in known if _holds((left, top, right, bottom), die.place))
+        outlines = [*self.question.ignore, *map(_outline, near)]
+        ignore = tuple(tuple((x - left, y - top) for x, y in outline) for outline in outlines)
+        hint = size * next(self._zooms) if size and not self._tries_every_size else None
+        question = Question(self.question.dice, bet_die=False, ignore=ignore, size_hint=hint)
+        read = self._reader.find_dice(frame[top:bottom, left:right], question, is_careful)
+        dice = (replace(die, x=die.x + left, y=die.y + top) for die in read)
+        return [die for die in dice if _holds(box, complex(die.x, die.y))]
+
+    def _take_in(self, seen: Die, taken: Sequence[TrackedDie], changes: Changes, now: float) -> TrackedDie:
+        """Gives a reading to the die that it is of, or to a new one."""
+        place = complex(seen.x, seen.y)
+        look = changes.look_at(place)
+        known = (die for die in self.dice if die.matches(seen) and die not in taken)
+        die = max(known, key=lambda die: die.last_in_view, default=None)
+        if die is None:
+            die = TrackedDie(next(self._ids), place, seen, look, Arrival(False, now, now), now)
+            self.dice.append(die)
+        elif not die.in_view:
+            die.tries = 0
+        die.vote(seen)
+        die.place, die.look, die.was_found, die.in_view = place, look, True, True
+        if not seen.doubt and seen.face not in "1*":  # a 1 or an emblem may be one pip of a larger die
+            self._sizes.append(seen.size)
+        return die
+
+
+def _holds(box: Box, place: complex) -> bool:
+    return box[0] <= place.real < box[2] and box[1] <= place.imag < box[3]
+
+
+def _box_round(dice: Sequence[TrackedDie], edges: float) -> Box:
+    xs, ys, reach = [die.place.real for die in dice], [die.place.imag for die in dice], dice[0].seen.size * edges
+    return round(min(xs) - reach), round(min(ys) - reach), round(max(xs) + reach), round(max(ys) + reach)
+
+
+def _outline(die: TrackedDie) -> Polygon:
+    """Where no other die's centre can be."""
+    corners = (die.place + cmath.rect(0.7 * die.seen.size, math.tau * corner / 8) for corner in range(8))
+    return tuple((corner.real, corner.imag) for corner in corners)
