@@ -93,16 +93,26 @@ def _about_hands(game: Game, sighting: Sighting) -> Phrase:
     def who(each: Mismatch) -> object:
         return game.name_of(each.seat) if each.seat else _place(sighting, each.x, each.y)
 
-    wrong = [each for each in sighting.mismatches if each.seen]
+    wrong = sorted((each for each in sighting.mismatches if each.seen), key=lambda each: not each.is_too_many)
+    first, *others = dict.fromkeys(map(who, wrong or sighting.mismatches))
+    if not wrong and len(others) > 1:
+        return problem_words("too-few")
     if not wrong:
-        cups = tuple(dict.fromkeys(map(who, sighting.mismatches)))
-        return problem_words("too-few") if len(cups) > 2 else say("Still down: {who}", who=cups)
-    first = max(wrong, key=lambda each: each.is_too_many)
-    if first.is_too_many:
-        return say("{who}: {seen} dice, not {n}. Paid too few?", who=who(first), seen=first.seen, n=first.expected)
-    if first.seat and game.verdict and first.seat in dict(game.verdict.lost):
-        return say("{who}: {seen} of {n}. Hidden, or paid too many?", who=who(first), seen=first.seen, n=first.expected)
-    return say("Is a die hidden? Look at: {who}", who=tuple(dict.fromkeys(map(who, wrong)))[:2])
+        return (
+            say("Still down: {who} + {other}", who=first, other=others[0])
+            if others
+            else say("Still down: {who}", who=first)
+        )
+    hand = wrong[0]
+    if hand.is_too_many:
+        return say("{who}: {seen}, not {n}. Paid too few?", who=first, seen=hand.seen, n=hand.expected)
+    if hand.seat and game.verdict and hand.seat in dict(game.verdict.lost):
+        return say("{who}: {seen} of {n}. Hidden, or paid too many?", who=first, seen=hand.seen, n=hand.expected)
+    return (
+        say("Hidden die: {who} + {other}?", who=first, other=others[0])
+        if others
+        else say("Hidden die: {who}?", who=first)
+    )
 
 
 def _place(sighting: Sighting, x: float, y: float) -> Phrase:

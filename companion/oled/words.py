@@ -1,6 +1,6 @@
 """The kinds of text that a screen shows."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 from companion.game.advice import FAULTS
@@ -27,6 +27,12 @@ Words = Phrase | Name | str
 
 def name_in(game: Game | Verdict, player: SeatId) -> Name:
     return Name(game.name_of(player), game.place_of(player), tuple(seat.name for seat in game.seats))
+
+
+def with_names(phrase: Phrase, game: Game) -> Phrase:
+    """The phrase with each player's name as a `Name`, so that it is cut or replaced to suit the screen."""
+    names: dict[object, Name] = {seat.name: name_in(game, seat.id) for seat in game.seats}
+    return replace(phrase, values=tuple((key, names.get(value, value)) for key, value in phrase.values))
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,7 @@ from companion.game.evening import Phase
 from companion.game.record import Record, Round
 from companion.game.standing_bid import ShownBid, dial_fields, shown_bid
 from companion.game.steps import Settled
-from companion.game.tally import Sighting
+from companion.game.tally import Mismatch, Sighting
 from companion.game.view import View
 from companion.language import catalogue
 from companion.rules.bid import MAX_DICE, MAX_NAME, MAX_PLAYERS, MIN_PLAYERS, bid_face_first
@@ -69,6 +69,7 @@ class Presenter:
             "aiming": aiming and asdict(aiming) | {"problems": [self.words(problem_words(p)) for p in aiming.problems]},
             "setup": None if record else self._setup(view),
             "game": record and self._game(record, bid) | {"number": view.game},
+            "payment_question": self.words(view.payment_question),
             "reveal": record and self._reveal(view, record),
             "verdict": record and played and self.round(record, played, not view.dice_are_secret),
         }
@@ -178,4 +179,9 @@ class Presenter:
         ]
         left_out = [{"mark": die.mark, "x": die.x, "y": die.y, "size": die.size} for die in sighting.left_out]
         size = {"width": sighting.width, "height": sighting.height}
-        return {"photo": sighting.photo, "dice": dice, "left_out": left_out, "where": sighting.where} | size
+        places = {"where": sighting.where, "mismatches": [self._mismatch(record, each) for each in sighting.mismatches]}
+        return {"photo": sighting.photo, "dice": dice, "left_out": left_out} | places | size
+
+    def _mismatch(self, record: Record, each: Mismatch) -> Json:
+        name = isolated(record.names[each.seat]) if each.seat else ""
+        return {"x": each.x, "y": each.y, "label": f"{name} {each.seen}/{each.expected or '?'}".strip()}

@@ -1,7 +1,8 @@
 """Every screen, reached as players reach it."""
 
 from companion.game.actions import Aim, ChangeDie, CountByCup
-from companion.game.inputs import AimingAdvice, Fault, Notice
+from companion.game.inputs import AimingAdvice, DiceLying, Fault, Notice
+from companion.game.tally import Mismatch
 from tests.table import Table
 
 ADDRESS = "http://192.168.178.123:8080/Ab3_-xYz0123456789qQ/"
@@ -38,6 +39,15 @@ def crowd():
     return Table(EIGHT).dial(LONG[0], "14x5")
 
 
+def short_of(*mismatches, table=None):
+    return (table or challenged()).see(TWENTY[:15], "too-few", mismatches=mismatches)
+
+
+def paid(dice):
+    """Ben owes two."""
+    return Table().post(DiceLying(1, 1, 0)).round("Ben", "7x4", TWENTY).post(DiceLying(1, 2, dice))
+
+
 CATALOGUE = {
     "setup": lambda: Table(start=False),
     "setup-player": lambda: Table(EIGHT, start=False).press("down down"),
@@ -68,6 +78,15 @@ CATALOGUE = {
     "watch": challenged,
     "watch-some": lambda: challenged().see(TWENTY[:17], "too-few"),
     "watch-doubt": lambda: crowd().press("bluff").see(TWENTY * 2, "maybe-out-of-play", where=(1900, 900)),
+    "watch-cups-down": lambda: short_of(Mismatch(0, 0, 0, 5, 1), Mismatch(1900, 900, 0, 5, None)),
+    "watch-hidden": lambda: short_of(Mismatch(0, 0, 4, 5, 1), Mismatch(1900, 900, 4, None, None)),
+    "watch-extra": lambda: short_of(Mismatch(0, 0, 5, 4, 2)),
+    "watch-extra-long": lambda: short_of(Mismatch(0, 0, 5, 4, 1), table=crowd().press("bluff")),
+    "watch-paid-too-many": lambda: short_of(Mismatch(0, 0, 2, 3, 2), table=paid(2).challenge("Anna", "7x4")),
+    "watch-earlier-roll": lambda: challenged().see(TWENTY, "earlier-roll"),
+    "watch-uneven": lambda: challenged().see(TWENTY, "uneven"),
+    "verdict-payment": lambda: paid(1),
+    "bid-payment": lambda: paid(3).cups_down(),
     "watch-cup": lambda: tapped(crowd().press("bluff"), CountByCup(True)),
     "watch-no-camera": lambda: challenged(has_camera=False),
     "count": lambda: challenged().see(TWENTY).press("back"),

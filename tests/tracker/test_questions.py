@@ -26,7 +26,7 @@ def test_in_the_first_round_it_says_where_a_cup_is_still_down():
 def test_it_says_where_a_die_is_hidden_and_counts_it_once_it_is_freed():
     table = Watched().rolled().challenge("Anna", "5x4")
     table.filming.hide_die(0).lift(1, 2)
-    assert table.watch().advice == "Is a die hidden? Look at: left"
+    assert table.watch().advice == "Hidden die: left?"
     table.filming.lift(0)
     assert table.watch().counted == table.truth
 
@@ -42,7 +42,7 @@ def test_later_it_says_whose_dice_are_missing():
 @pytest.mark.parametrize(("paid", "question"), [(1, "Anna paid 1 of 2?"), (2, "None"), (3, "Anna paid 3 of 2?")])
 def test_a_wrong_payment_is_noticed_when_the_cups_are_down(paid, question):
     table = second_round(paid=paid)
-    assert str(table.view.payment_question) == str(table.screen.note) == question
+    assert str(table.view.payment_question) == question and (table.screen.note is None) == (paid == 2)
 
 
 def test_the_question_about_a_payment_goes_once_the_die_is_paid():
@@ -54,7 +54,7 @@ def test_the_question_about_a_payment_goes_once_the_die_is_paid():
 def test_a_player_who_has_paid_too_few_is_named_at_the_reveal_and_a_correction_settles_it():
     table = second_round(paid=1).challenge("Anna", "5x4")
     table.filming.lift()
-    assert table.watch().advice == "Anna: 4 dice, not 3. Paid too few?"
+    assert table.watch().advice == "Anna: 4, not 3. Paid too few?"
     assert table.do(SetDice(((1, 4),))).watch(0.4).counted == table.truth
 
 

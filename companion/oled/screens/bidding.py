@@ -10,7 +10,7 @@ from companion.oled.buttons import Button
 from companion.oled.canvas import LAST_LINE, TOP, Canvas
 from companion.oled.console import Console, Screen
 from companion.oled.dial import end_turn, on_the_dial, turn_dial
-from companion.oled.words import Name, name_in, warning
+from companion.oled.words import Name, name_in, warning, with_names
 from companion.rules.events import Seat, SeatId
 from companion.rules.phrase import Phrase, say, say_n
 
@@ -32,7 +32,7 @@ class BiddingScreen(Screen):
         challenger = game.after(shown.player)
         turn = shown.player if shown.guessed or record.bid_is_dialled else challenger
         note = say("Dice shown: raise") if game.must_raise else payment_question(evening)
-        note = note or game.rules.round_title(game)
+        note = with_names(note, game) if note else game.rules.round_title(game)
         fault = warning(evening.devices)
         note = say("{note}  ⚠", note=note) if note and fault else note or fault
         names = name_in(game, shown.player), name_in(game, challenger)

@@ -12,7 +12,7 @@ from companion.oled.canvas import LAST_LINE, WIDTH, Canvas
 from companion.oled.console import Console, Screen
 from companion.oled.dial import turn_dial
 from companion.oled.fitting import fitted
-from companion.oled.words import Call, name_in
+from companion.oled.words import Call, name_in, with_names
 from companion.rules.events import SeatId
 from companion.rules.game import Verdict
 from companion.rules.phrase import Phrase, say
@@ -27,7 +27,8 @@ class VerdictScreen(Screen):
     def of(cls, evening: Evening) -> Self:
         played = evening.record.last_round
         assert played
-        return cls(played.verdict, payment_question(evening))
+        question = payment_question(evening)
+        return cls(played.verdict, question and with_names(question, evening.game))
 
     def press(self, console: Console, button: Button) -> Console:
         """Whoever dials or challenges is already in the next round."""

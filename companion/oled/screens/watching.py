@@ -11,7 +11,7 @@ from companion.oled import font
 from companion.oled.buttons import Button
 from companion.oled.canvas import LINE, WIDTH, Canvas
 from companion.oled.console import Console, Screen
-from companion.oled.words import Call, Name, name_in
+from companion.oled.words import Call, Name, name_in, with_names
 from companion.rules.phrase import Phrase, say, say_n
 
 
@@ -34,7 +34,7 @@ class WatchingScreen(Screen):
             call=Call.of(evening.record, shown),
             seen=reveal.seen if evening.devices.camera_works or reveal.sightings else None,
             expected=reveal.expected,
-            advice=reveal.advice or say("Count the dice"),
+            advice=with_names(reveal.advice or say("Count the dice"), game),
             cup=name_in(game, reveal.cup.id) if reveal.cup else None,
             can_accept=reveal.can_accept_doubtful,
             likely_count=min(likely, game.dice_in_play),

@@ -20,6 +20,14 @@ function marker({ x, y, size, mark }, kind) {
     h("text", { x, y: y - size * 0.72, "font-size": size * 0.6, "stroke-width": size * 0.14 }, label));
 }
 
+// A place where dice are missing, or too many.
+function mismatch({ x, y, label }, { dice, width }) {
+  const size = dice[0]?.size ?? width / 45;
+  return h("g", { class: "marker mismatch" },
+    h("circle", { cx: x, cy: y, r: size * 2.8 }),
+    h("text", { x, y: y > size * 5 ? y - size * 3.1 : y + size * 4.2, "font-size": size * 1.5, "stroke-width": size * 0.3 }, label));
+}
+
 const kindOf = (die) => (die.doubt ? "doubt" : die.counts ? "counts" : "other");
 
 function photo(sighting, onTap) {
@@ -31,6 +39,7 @@ function photo(sighting, onTap) {
   return h("div", { class: `photo ${page.local.zoomed ? "zoomed" : ""}`, tabindex: page.local.zoomed && "0" },
     h("svg", { viewBox: `0 0 ${sighting.width} ${sighting.height}`, role: "img", "aria-label": label, onclick: onTap ? tap : null },
       picture(sighting),
+      sighting.mismatches.map((place) => mismatch(place, sighting)),
       sighting.left_out.map((die) => marker(die, "left-out")),
       sighting.dice.map((die) => marker(die, kindOf(die)))));
 }
@@ -48,7 +57,8 @@ function dieEditor(sighting, at, index, marks) {
 }
 
 function adder(sighting, at, marks, spot) {
-  const [x, y] = spot ?? sighting.where ?? [sighting.width / 2, sighting.height / 2];
+  const [short] = sighting.mismatches;
+  const [x, y] = spot ?? (short ? [short.x, short.y] : sighting.where) ?? [sighting.width / 2, sighting.height / 2];
   const add = async (mark) => (await send("add-die", { sighting: at, mark, x, y })) && set({ spot: null });
   return h("div", { class: "editor", role: "group", "aria-label": t("Add a missed die"), "data-key": "adder" },
     row(spot && closeUp(sighting, { x, y, size: sighting.dice[0]?.size ?? sighting.width / 30 }), h("p", {}, t("Add a missed die"))),

@@ -29,11 +29,14 @@ export function verdictCard(verdict, game) {
     controls(verdict.sightings.length > 0 && h("a", { href: `games/${game}/rounds/${verdict.round}.zip`, download: true }, t("Save photo and label"))));
 }
 
-function bidding({ game }) {
+const paymentQuestion = (words) => words && h("p", { class: "advice", "data-key": "payment" }, words);
+
+function bidding({ game, payment_question }) {
   const { bid } = game;
   const bidder = { name: nameOf(game, bid.player) };
   return [
     seats(game.players, bid.player),
+    paymentQuestion(payment_question),
     card("bid", bid.guessed ? t("{name} is to bid", bidder) : t("{name} bids", bidder),
       !bid.guessed && big(bid.count, [bid.face]),
       game.must_raise && note(t("{name} has shown dice and must raise.", { name: nameOf(game, game.must_raise) })),
@@ -102,8 +105,9 @@ const SCREENS = {
     card("resume", t("A game was left unfinished"), controls(primary(t("Play on"), "proceed"), button(t("New game"), () => send("new-game")))),
     seats(game.players),
   ],
-  verdict: ({ game, verdict, undo_reopens }) => [
+  verdict: ({ game, verdict, undo_reopens, payment_question }) => [
     seats(game.players, null, verdict.lost),
+    paymentQuestion(payment_question),
     controls(primary(game.winner ? t("On to the winner") : t("Next round"), "proceed")),
     verdictCard(verdict, game.number),
     controls(
