@@ -2,6 +2,7 @@
 
 import json
 import math
+from dataclasses import replace
 
 from companion.rules.notation.reading import parse_bid
 from companion.runtime.film_referee import Call
@@ -36,7 +37,22 @@ def _call(line: str, number: int) -> Call:
     if until < at:
         raise ValueError('"until" is before "at"; give both in seconds from the start of the film')
     exact_by = None if fields.get("exact") is None else _text(fields, "exact")
-    return Call(at, until, _text(fields, "bidder"), parse_bid(_text(fields, "bid")), exact_by, number)
+    call = Call(at, until, _text(fields, "bidder"), parse_bid(_text(fields, "bid")), exact_by, number)
+    count, by_cup, dice = fields.get("count"), fields.get("by_cup"), fields.get("dice")
+    if count is not None and type(count) is not int:
+        raise ValueError('"count" must be the number of matching dice, such as 5')
+    if not isinstance(by_cup, bool | None):
+        raise ValueError('"by_cup" must be true or false')
+    dice = None if dice is None else _text(fields, "dice")
+    return replace(call, count=count, seats=_seats(fields.get("seats")), dice=dice, by_cup=by_cup)
+
+
+def _seats(value: object) -> tuple[tuple[str, int], ...]:
+    if value is None:
+        return ()
+    if not (isinstance(value, dict) and value and all(type(dice) is int for dice in value.values())):
+        raise ValueError('"seats" must give each player\'s dice, the opener first, as in {"Ben": 5, "Anna": 3}')
+    return tuple(value.items())
 
 
 def _seconds(fields: dict[str, object], key: str) -> float:

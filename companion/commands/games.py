@@ -12,7 +12,7 @@ import click
 from companion.commands.errors import BadInput, print_error, printable
 from companion.commands.output import print_json, print_verdict, print_who_is_left
 from companion.rules.odds import odds_of
-from companion.store import exports
+from companion.store import exports, recording_export
 from companion.store.folders import is_claimed, simulator_folder, table_folder
 from companion.store.history import DamagedGame, History, HistoryError
 
@@ -133,16 +133,51 @@ def label(history: History, number: int, round_number: int, file: Path) -> None:
 
 @command.command()
 @game_argument
+@click.argument("file", required=False, type=click.Path(dir_okay=False, path_type=Path))
+@click.option("--delete", "is_deleting", is_flag=True, help="Delete the recording instead, and keep the game.")
+@click.pass_obj
+def recording(history: History, number: int, file: Path | None, is_deleting: bool) -> None:
+    """Save a finished game's film as a ZIP file, which `bluff watch` replays."""
+    if is_deleting:
+        if file:
+            raise BadInput("--delete saves nothing; save the recording first, and then delete it")
+        if history.photos.recordings.is_switched_on(number) and _is_being_played(history, number):
+            raise BadInput(f"game {number} is being recorded; switch that off first")
+        history.delete_recording(number)
+        return
+    game, file = history.game(number), file or Path(f"bluff-{number}-recording.zip")
+    pieces = recording_export.as_zip(game, recording_export.exportable(history, game))
+    try:
+        out = file.open("xb")
+    except OSError as error:
+        raise BadInput(f"{file}: it cannot be written ({error.strerror}); choose another name") from None
+    try:
+        with out:
+            out.writelines(pieces)
+    except OSError as error:
+        file.unlink()
+        raise BadInput(f"{error.filename or file}: {error.strerror}; check the room and your rights") from None
+    print(printable(str(file)))
+
+
+@command.command()
+@game_argument
 @click.option("--yes", is_flag=True, help="Do not ask.")
 @click.pass_obj
 def delete(history: History, number: int, yes: bool) -> None:
-    """Delete a game and its photos for good."""
+    """Delete a game, its photos and its recording for good."""
+    if _is_being_played(history, number):
+        raise BadInput(f"game {number} is being played; delete it on the phone page, or stop the referee first")
+    what = "its photos and recording" if history.photos.recordings.has(number) else "its photos"
+    if yes or click.confirm(f"Delete game {number} and {what}?"):
+        history.delete(number)
+
+
+def _is_being_played(history: History, number: int) -> bool:
     with suppress(DamagedGame):
         is_unfinished = not history.game(number).record.game.winner
-        if is_unfinished and history.games(1)[0].number == number and is_claimed(history.folder):
-            raise BadInput(f"game {number} is being played; delete it on the phone page, or stop the referee first")
-    if yes or click.confirm(f"Delete game {number} and its photos?"):
-        history.delete(number)
+        return is_unfinished and history.games(1)[0].number == number and is_claimed(history.folder)
+    return False
 
 
 def _warn(error: HistoryError) -> None:

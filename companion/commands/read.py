@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from vision.detect.trace import Trace
 
 
-def _polygon(text: str) -> Polygon:
+def polygon(text: str) -> Polygon:
     try:
         numbers = [float(number) for number in text.replace(",", " ").replace(";", " ").split()]
     except ValueError:
@@ -71,7 +71,7 @@ def command(
 
     if stages and annotate is None:
         raise BadInput("--stages needs a folder: add --annotate DIR")
-    question = Question(dice, expect, not no_bet_die, tuple(map(_polygon, ignore)))
+    question = Question(dice, expect, not no_bet_die, tuple(map(polygon, ignore)))
     reader = Reader()
     cups_down = None if before is None else _read_before(reader, before, question)
     folder = None if annotate is None else PictureFolder(annotate, files)

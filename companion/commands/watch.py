@@ -30,10 +30,20 @@ if TYPE_CHECKING:
 @click.option("--calls", "calls_file", required=True, metavar="FILE", help="Each round's last bid, and its time.")
 @click.option("--seats", metavar="X,Y,...", help="Roughly where each player's cup stands, in pixels.")
 @click.option("--by-cup", is_flag=True, help="The players show their dice one after another, in seat order.")
+@click.option("--ignore", metavar="X,Y,X,Y,...", help="The marked board, in pixels. Dice on it do not count.")
+@click.option("--every-frame", is_flag=True, help="Skip no frame. For the referee's own recordings.")
 @click.option("--ask", is_flag=True, help="After each round, read the players' answer: yes, no or notation.")
 @click.option("--json", "in_json", is_flag=True, help="Print one line of JSON for each round.")
 def command(
-    video: Path, game_file: str, calls_file: str, seats: str | None, by_cup: bool, ask: bool, in_json: bool
+    video: Path,
+    game_file: str,
+    calls_file: str,
+    seats: str | None,
+    by_cup: bool,
+    ignore: str | None,
+    every_frame: bool,
+    ask: bool,
+    in_json: bool,
 ) -> None:
     """Referee a filmed game, with the code that referees at the table.
 
@@ -48,13 +58,14 @@ def command(
       {"at": 31.2, "until": 36.0, "bidder": "Ben", "bid": "7x4"}
     """
     from companion.commands.calls import read_calls
+    from companion.commands.read import polygon
     from companion.runtime.film_referee import FilmReferee, RefusedCall
     from companion.runtime.table_watch import FRAMES_A_SECOND
     from vision.film import Film, FilmError
 
     if ask and "-" in (game_file, calls_file):
         raise BadInput("--ask reads the answers from standard input; give --game and --calls as files")
-    record = _read_game(game_file)
+    record, board = _read_game(game_file), () if ignore is None else polygon(ignore)
     try:
         calls = read_calls(text_of(calls_file))
     except ValueError as error:
@@ -63,12 +74,12 @@ def command(
     referee = FilmReferee(record, answer, _places(seats, record), by_cup)
     try:
         with Film(video) as film:
-            frames = film.frames(FRAMES_A_SECOND)
+            frames = film.frames(None if every_frame else FRAMES_A_SECOND)
             if ask and sys.stdin.isatty():  # a bar would overwrite what is being typed
-                referee.play(frames, calls)
+                referee.play(frames, calls, board)
             else:
                 with film_progress(frames, film.seconds, video.name) as counted:
-                    referee.play(counted, calls)
+                    referee.play(counted, calls, board)
     except FilmError as error:
         raise BadInput(f"{video}: {error}") from None
     except RefusedCall as error:
@@ -110,6 +121,8 @@ def _places(text: str | None, record: Record) -> dict[SeatId, complex]:
 def _show_and_ask(shown: "Shown", video: Path, ask: bool, in_json: bool, with_hands: bool) -> Record:
     print_json(_as_json(shown, with_hands)) if in_json else print(printable(_in_words(shown)))
     sys.stdout.flush()
+    if shown.is_overruled:
+        return shown.record
     if ask and sys.stdin.isatty():
         print("yes, no, or the round in the notation: ", end="", file=sys.stderr, flush=True)
     line = sys.stdin.buffer.readline().decode(errors="replace") if ask else ""
@@ -140,7 +153,9 @@ def _answered(shown: "Shown", answer: str) -> Record:
 
 
 def _as_json(shown: "Shown", with_hands: bool) -> dict[str, Any]:
-    game, when = shown.record.game, {"at": round(shown.at, 3), "sure": shown.question is None}
+    game = shown.record.game
+    when: dict[str, Any] = {"at": round(shown.at, 3), "sure": shown.question is None}
+    when |= {"by": "players"} if shown.by_players else {}
     if shown.question:
         assert game.last_bid and shown.record.call
         who = {"bidder": game.name_of(game.last_bid.player), "bid": game.last_bid.bid.notation}
@@ -160,4 +175,5 @@ def _in_words(shown: "Shown") -> str:
         count = f" The camera's count is {seen.count}." if seen else ""
         return f"{time} Round {game.round}, on {game.bid}, is not sure.{count} {shown.question}"
     assert game.verdict
-    return f"{time} Round {game.verdict.round}: " + " ".join(map(str, tell(game.verdict)))
+    whose = ", as the players counted" if shown.by_players else ""
+    return f"{time} Round {game.verdict.round}{whose}: " + " ".join(map(str, tell(game.verdict)))

@@ -146,6 +146,13 @@ class MarkBoard:
 
 
 @dataclass(frozen=True)
+class RecordGame:
+    """Film the game in play or, between games, the next one."""
+
+    on: bool
+
+
+@dataclass(frozen=True)
 class SetLanguage:
     language: str
 
@@ -172,5 +179,6 @@ Action = (
     | CountByCup
     | Aim
     | MarkBoard
+    | RecordGame
     | SetLanguage
 )

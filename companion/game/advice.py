@@ -32,6 +32,7 @@ FAULTS = {
     "history": say("Log was damaged"),
     "settings": say("Bad settings"),
     "page": say("No phone page"),
+    "recording": say("Recording stopped"),
     "power": say("Cannot power off"),
 }
 

@@ -49,9 +49,14 @@ class RenewSecret:
 
 
 @dataclass(frozen=True)
+class DeleteRecording:
+    game: int  # its number in the log
+
+
+@dataclass(frozen=True)
 class PowerOff:
     pass
 
 
 LogEffect = LogStart | LogSteps | LogWithdrawal | Remember
-Effect = LogEffect | Sound | RenewSecret | PowerOff
+Effect = LogEffect | Sound | RenewSecret | DeleteRecording | PowerOff

@@ -8,7 +8,7 @@ from enum import Enum, StrEnum, auto
 from functools import reduce
 
 from companion.game.effects import Effect, LogSteps, Remember
-from companion.game.inputs import AimingAdvice, Fault
+from companion.game.inputs import AimingAdvice, Fault, RecordingStopped
 from companion.game.preferences import Preferences
 from companion.game.record import Record, advance
 from companion.game.standing_bid import checked_round
@@ -86,8 +86,15 @@ class TableState:
 
 
 @dataclass(frozen=True)
+class RecordingState:
+    keys: frozenset[int] = frozenset()  # of the games that are to be filmed
+    stopped: RecordingStopped | None = None
+
+
+@dataclass(frozen=True)
 class DeviceStatus:
     has_camera: bool = True  # by the settings
+    keeps_photos: bool = True  # likewise
     faults: tuple[Fault, ...] = ()
     address: str | None = None  # of the phone page
     hotspot: str | None = None  # the content of the Wi-Fi's QR code
@@ -105,6 +112,7 @@ class Evening:
     camera: CameraState = field(default_factory=CameraState)
     table: TableState = field(default_factory=TableState)
     devices: DeviceStatus = field(default_factory=DeviceStatus)
+    recording: RecordingState = field(default_factory=RecordingState)
     effects: tuple[Effect, ...] = ()  # caused by the input that is being handled
 
     @property

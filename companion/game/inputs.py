@@ -121,10 +121,16 @@ class LogOpened:
 
 
 @dataclass(frozen=True)
+class RecordingStopped:
+    key: int  # of the game; see `OpenGame`
+    detail: str  # cause and remedy, in English
+
+
+@dataclass(frozen=True)
 class GameDeleted:
     number: int
 
 
 CameraReport = DiceSeen | TableSeen | DiceLying | CupsDown | TableInUse | AimingAdvice
-Report = CameraReport | Fault | FaultCleared | PageServed | LogOpened | GameDeleted
+Report = CameraReport | Fault | FaultCleared | PageServed | LogOpened | RecordingStopped | GameDeleted
 Post = Callable[[Tap | Report | Notice], None]  # puts an input in the referee's queue, from any thread

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from companion.game import bidding, counting, payment, starting
+from companion.game import bidding, counting, payment, recording, starting
 from companion.game.evening import Evening
 from companion.game.inputs import (
     AimingAdvice,
@@ -14,6 +14,7 @@ from companion.game.inputs import (
     GameDeleted,
     LogOpened,
     PageServed,
+    RecordingStopped,
     Report,
     TableInUse,
     TableSeen,
@@ -45,5 +46,7 @@ def take_in(evening: Evening, report: Report) -> Evening:
             return replace(evening, devices=replace(devices, address=address))
         case LogOpened():
             return starting.offer_stored_game(evening, report)
+        case RecordingStopped():
+            return recording.stop(evening, report)
         case GameDeleted(number):
             return starting.forget_game(evening, number)

@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from types import UnionType
 from typing import Any
 
-from companion.game import actions, bidding, counting, options, seating, starting, undo
+from companion.game import actions, bidding, counting, options, recording, seating, starting, undo
 from companion.game.evening import NOT_NOW, Evening, Phase
 from companion.rules.events import PlaceBid, ShowDice
 from companion.rules.phrase import Refused, say
@@ -63,10 +63,11 @@ TRANSITIONS = (
     Transition(ANY,                actions.CountByCup,    counting.count_by_cup,    SAME),
     Transition(ANY,                actions.Aim,           options.aim,              SAME),
     Transition(ANY,                actions.MarkBoard,     options.mark_board,       SAME),
+    Transition(ANY,                actions.RecordGame,    recording.switch,         SAME),
     Transition(ANY,                actions.SetLanguage,   options.set_language,     SAME),
 )
 # fmt: on
-ALLOWED_WHILE_AIMING = (actions.Aim, actions.MarkBoard, actions.SetLanguage)
+ALLOWED_WHILE_AIMING = (actions.Aim, actions.MarkBoard, actions.RecordGame, actions.SetLanguage)
 
 
 def perform(evening: Evening, action: actions.Action) -> Evening:

@@ -4,8 +4,8 @@ from dataclasses import replace
 
 from companion.game import steps
 from companion.game.actions import Undo
-from companion.game.effects import LogWithdrawal
-from companion.game.evening import Evening, Phase, Stage
+from companion.game.effects import DeleteRecording, LogWithdrawal
+from companion.game.evening import Evening, Phase, RecordingState, Stage
 from companion.game.record import Record
 from companion.game.seating import with_renames_remembered
 from companion.game.tally import NOT_COUNTED
@@ -35,7 +35,10 @@ def _withdraw(evening: Evening) -> Evening:
     assert games.current
     stage = Stage.PLAY if games.is_rematch else Stage.SETUP
     before = replace(games, stage=stage, current=games.earlier, earlier=None, is_rematch=False)
-    return evening.with_games(before).causing(LogWithdrawal(games.current.key))
+    withdrawn, filmed = evening.with_games(before).causing(LogWithdrawal(games.current.key)), evening.recording.keys
+    if games.current.key in filmed:  # the wish holds for the game that is started instead
+        withdrawn = replace(withdrawn, recording=RecordingState(filmed | {games.next_key}))
+    return withdrawn.causing(DeleteRecording(evening.game_number))
 
 
 def _steps_to_undo(record: Record) -> tuple[steps.Step, ...]:

@@ -9,6 +9,7 @@ from companion.game.inputs import AimingAdvice, Fault
 from companion.game.payment import payment_question
 from companion.game.preferences import Preferences
 from companion.game.record import Record
+from companion.game.recording import is_recording, why_recording_stopped
 from companion.game.reveal import Reveal, current_reveal
 from companion.game.standing_bid import ShownBid, shown_bid
 from companion.game.undo import can_undo
@@ -30,6 +31,8 @@ class View:
     faults: tuple[Fault, ...]
     can_undo: bool
     has_camera: bool
+    is_recording: bool  # between games: the next one will be
+    why_recording_stopped: str | None
     camera: CameraTask
     wanted_picture: Watch | None  # what a phone's photo would answer, even while the camera rests
 
@@ -65,6 +68,8 @@ def view_of(evening: Evening, revision: int, *, is_asleep: bool) -> View:
         faults=evening.devices.faults,
         can_undo=can_undo(evening),
         has_camera=evening.devices.camera_works,
+        is_recording=is_recording(evening),
+        why_recording_stopped=why_recording_stopped(evening),
         camera=Rest() if is_asleep else _camera_task(evening, watch),
         wanted_picture=watch,
     )

@@ -14,6 +14,7 @@ from companion.language import catalogue
 from companion.oled.buttons import Button, Press
 from companion.oled.canvas import Canvas
 from companion.oled.console import Console, Screen
+from companion.oled.recording_badge import with_badge
 from companion.oled.screens.aiming import AimingScreen
 from companion.oled.screens.bidding import BiddingScreen
 from companion.oled.screens.count import CountScreen
@@ -53,10 +54,10 @@ def current_screen(console: Console) -> Screen:
 
 
 @lru_cache(maxsize=8)
-def draw(screen: Screen, language: str) -> Image.Image:
+def draw(screen: Screen, language: str, is_recording: bool = False) -> Image.Image:
     canvas = Canvas(catalogue(language))
     screen.draw(canvas)
-    return canvas.image
+    return with_badge(canvas.image) if is_recording else canvas.image
 
 
 def on_press(console: Console, press: Press) -> Console:

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from companion.game.camera_tasks import CameraTask, Rest, Watch
 from companion.game.inputs import Fault, FaultCleared, Post
 from companion.runtime.controls import RETRY_SECONDS, fault_of
+from companion.runtime.recorder import Recorder
 from companion.store.photos import PhotoStore
 from hardware.errors import DeviceError, RestartNeeded
 from hardware.frames import Camera
@@ -24,11 +25,13 @@ class CameraThread:
         open_camera: Callable[[], Camera] | None,
         post: Post,
         photos: PhotoStore,
+        recorder: Recorder,
         restart: Callable[[], None],
     ) -> None:
         self.shows_a_photo = False  # a photo has no cups to put down, so all its dice count
         self.ready = threading.Event()
         self._open_camera, self._post, self._photos, self._restart = open_camera, post, photos, restart
+        self._recorder = recorder
         self._task: CameraTask = Rest()
         self._camera: Camera | None = None
         self._worker: CameraWorker | None = None
@@ -64,7 +67,7 @@ class CameraThread:
             if self._worker is None:
                 from companion.runtime.camera_worker import CameraWorker
 
-                self._worker = CameraWorker(self._post, self._photos)
+                self._worker = CameraWorker(self._post, self._photos, self._recorder)
             return self._worker
 
     def _run(self) -> None:

@@ -12,6 +12,7 @@ import numpy as np
 from companion.game.camera_tasks import Aiming, CameraTask, Rest, Survey, Watch
 from companion.game.inputs import AimingAdvice, DiceSeen, Post, Source, TableSeen
 from companion.game.tally import Sighting
+from companion.runtime.recorder import Recorder
 from companion.runtime.table_watch import FRAMES_A_SECOND, TableWatch, question_for, seen_dice
 from companion.store.photos import PhotoStore
 from hardware.frames import Camera
@@ -27,9 +28,9 @@ LONGEST_UPLOAD_SIDE, AIMING_SIDE = 2600, 960
 
 
 class CameraWorker:
-    def __init__(self, post: Post, photos: PhotoStore) -> None:
+    def __init__(self, post: Post, photos: PhotoStore, recorder: Recorder) -> None:
         cv2.setNumThreads(max(1, (os.cpu_count() or 1) - 1))  # one core stays free for the buttons
-        self._post, self._photos = post, photos
+        self._post, self._photos, self._recorder = post, photos, recorder
         self._reader, self._reader_in_use = Reader(), threading.Lock()
         self._table = TableWatch(self._reader, self._hold)
         self._current: tuple[CameraTask, Camera, bool] | None = None
@@ -91,7 +92,9 @@ class CameraWorker:
 
     def _follow(self, task: Survey | Watch, camera: Camera, frame: Image) -> None:
         with self._reader_in_use:
-            reports = self._table.see(task, frame, time.monotonic())
+            now = time.monotonic()
+            self._recorder.add(task.scene, frame, now)
+            reports = self._table.see(task, frame, now)
         for report in reports:
             self._post(report)
             if isinstance(report, TableSeen) and Problem.BLURRED in report.conditions and _has_doubt(report):

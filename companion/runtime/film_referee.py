@@ -1,5 +1,6 @@
 """Referees a film. It drives the game and the tracker as the loop and the camera's thread do, by the film's clock."""
 
+import itertools
 from collections import deque
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
@@ -8,15 +9,17 @@ from companion.game import actions
 from companion.game.camera_tasks import Survey, Watch
 from companion.game.evening import Evening, Games, OpenGame, Phase, Stage, TableState
 from companion.game.inputs import Report
-from companion.game.preferences import Preferences
+from companion.game.preferences import Outline, Preferences
 from companion.game.record import Record
 from companion.game.reports import take_in
 from companion.game.reveal import current_reveal
+from companion.game.steps import Reseated
 from companion.game.transitions import perform
 from companion.game.view import view_of
 from companion.rules.bid import Bid
-from companion.rules.events import PlaceBid, SeatId
+from companion.rules.events import PlaceBid, Reseat, Seat, SeatId
 from companion.rules.phrase import Phrase, Refused, say
+from companion.rules.play import apply
 from companion.rules.seating import name_key
 from companion.runtime.table_watch import TableWatch
 from vision.arrays import Image
@@ -33,6 +36,10 @@ class Call:
     bid: Bid
     exact_by: str | None = None
     line: int = 0  # of the file that it came from
+    count: int | None = None  # the players' own, which overrules the camera's
+    seats: tuple[tuple[str, int], ...] = ()  # names and dice from the opener on, if they changed before this round
+    dice: str | None = None  # another dice set
+    by_cup: bool | None = None  # for this round only
 
 
 class RefusedCall(ValueError):
@@ -49,6 +56,8 @@ class Shown:
     question: Phrase | None
     before: Record  # as it was before the round's bid was entered
     accepted: Record | None  # as it is if the players say yes; None if there is no count to say yes to
+    is_overruled: bool = False  # the players' own count is shown next, so this needs no answer
+    by_players: bool = False
 
 
 Answer = Callable[[Shown], Record]  # gives the game as it goes on
@@ -61,17 +70,21 @@ class FilmReferee:
         self._evening = Evening(preferences, {}, games, table=TableState(places))
         self._answer, self._table = answer, TableWatch(Reader())
         self._before, self._until = record, float("inf")
+        self._by_cup = by_cup
+        self._call: Call | None = None
         self.unused_calls: deque[Call] = deque()
 
     @property
     def record(self) -> Record:
         return self._evening.record
 
-    def play(self, frames: Iterable[tuple[float, Image]], calls: Iterable[Call]) -> None:
-        """Raises `RefusedCall`, and whatever the frames and the answers raise."""
+    def play(self, frames: Iterable[tuple[float, Image]], calls: Iterable[Call], board: Outline = ()) -> None:
+        """`board` is the marked one, in pixels. Raises `RefusedCall`, and whatever the frames and the answers raise."""
         waiting, now = self.unused_calls, 0.0
         waiting.extend(calls)
         for now, frame in frames:
+            if board and not self._evening.preferences.board:
+                self._do(actions.MarkBoard(tuple((x / frame.shape[1], y / frame.shape[0]) for x, y in board)))
             self._catch_up(waiting, now)
             if task := self._task():
                 self._take_in(self._table.see(task, frame, now), now)
@@ -90,14 +103,23 @@ class FilmReferee:
                 return
 
     def _press(self, call: Call) -> None:
-        self._before, self._until = self.record, call.until
+        self._until, self._call = call.until, call
         try:
+            self._set_table(call)
+            self._before = self.record
             self._do(PlaceBid(self._seat(call.bidder), call.bid))
             self._do(actions.CallBluff(self._seat(call.exact_by) if call.exact_by else None))
         except Refused as refusal:
             raise RefusedCall(call, refusal.why) from None
         if task := self._task():
             self._take_in(self._table.reports(task, call.at), call.at)
+
+    def _set_table(self, call: Call) -> None:
+        self._do(actions.CountByCup(self._by_cup if call.by_cup is None else call.by_cup))
+        if call.dice:
+            self._do(actions.ChooseDiceSet(call.dice))
+        if call.seats:
+            self._evening = replace(self._evening.taking(_reseated(self.record, call.seats)), effects=())
 
     def _seat(self, name: str) -> SeatId:
         for seat in self.record.game.seats:
@@ -123,12 +145,38 @@ class FilmReferee:
         evening, question = self._evening, None
         if evening.phase is Phase.REVEAL:
             question = current_reveal(evening).advice or say("Count the dice")
-        record = self._answer(Shown(now, evening.record, question, self._before, _accepted(evening)))
+        shown = Shown(now, evening.record, question, self._before, _accepted(evening))
+        if self._call and (counted := _as_players_counted(evening, shown, self._call)):
+            self._answer(replace(shown, is_overruled=True))
+            shown = Shown(now, counted, None, self._before, counted, by_players=True)
+        record = self._answer(shown)
         games = replace(evening.games, current=OpenGame(1, record))
         self._evening = evening.with_games(games)
         self._until = float("inf")
         if task := self._task():  # so that the tracker knows that this round is over before the next is challenged
             self._take_in(self._table.reports(task, now), now)
+
+
+def _reseated(record: Record, players: Iterable[tuple[str, int]]) -> Reseated:
+    """Raises `Refused`. Whoever is not named has left, and their dice may still lie on the table."""
+    ids = {name_key(name): player for player, name in record.names.items()}
+    newcomers = itertools.count(max(record.names) + 1)
+    seats = tuple(Seat(ids.get(name_key(name)) or next(newcomers), name, dice) for name, dice in players)
+    apply(record.game, Reseat(seats, seats[0].id))
+    return Reseated(seats, seats[0].id, frozenset(record.names.keys() - {seat.id for seat in seats}))
+
+
+def _as_players_counted(evening: Evening, shown: Shown, call: Call) -> Record | None:
+    """The game after the verdict on the call's own count, unless it has none or the camera has given that verdict."""
+    if call.count is None:
+        return None
+    if shown.accepted and shown.accepted.game.verdict and shown.accepted.game.verdict.count == call.count:
+        return shown.accepted if shown.question else None
+    try:
+        reopened = evening if shown.question else perform(evening, actions.Undo())
+        return _accepted(perform(reopened, actions.SetCount(call.count)))
+    except Refused as refusal:
+        raise RefusedCall(call, refusal.why) from None
 
 
 def _accepted(evening: Evening) -> Record | None:

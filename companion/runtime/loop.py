@@ -7,7 +7,7 @@ import time
 from collections.abc import Sequence
 from typing import Protocol
 
-from companion.game.effects import LogEffect, LogSteps, PowerOff, RenewSecret, Sound
+from companion.game.effects import DeleteRecording, LogEffect, LogSteps, PowerOff, RenewSecret, Sound
 from companion.game.inputs import CupsDown, DiceSeen, Source, TableSeen, Tap
 from companion.game.steps import Counted, is_dialled
 from companion.oled.buttons import Press
@@ -37,7 +37,7 @@ class Outputs(Protocol):
 
     def show(self, state: State) -> None: ...
 
-    def do(self, effect: Sound | RenewSecret | PowerOff) -> None: ...
+    def do(self, effect: Sound | RenewSecret | DeleteRecording | PowerOff) -> None: ...
 
 
 class Loop:
@@ -112,7 +112,7 @@ class Loop:
             case LogSteps(_, steps):
                 tallies = [each.tally for each in steps if isinstance(each, Counted)]
                 self._photos.keep(seen.photo for tally in tallies for seen in tally.sightings if seen.photo)
-            case Sound() | RenewSecret() | PowerOff():
+            case Sound() | RenewSecret() | DeleteRecording() | PowerOff():
                 self._outputs.do(effect)
 
 

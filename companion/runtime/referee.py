@@ -5,11 +5,13 @@ import os
 import signal
 import sys
 import threading
+import time
 from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from companion.game.effects import PowerOff, RenewSecret, Sound
+from companion.game import recording
+from companion.game.effects import DeleteRecording, PowerOff, RenewSecret, Sound
 from companion.game.evening import DeviceStatus, Evening
 from companion.game.inputs import Fault, FaultCleared, Notice
 from companion.game.preferences import Preferences
@@ -26,6 +28,7 @@ from companion.runtime.camera_thread import CameraThread
 from companion.runtime.controls import Controls, fault_of
 from companion.runtime.devices import Devices
 from companion.runtime.loop import Inbox, Loop
+from companion.runtime.recorder import Recorder
 from companion.runtime.step import Input, Revisions, State
 from companion.settings import Settings
 from companion.store.game_log import GameLog
@@ -59,7 +62,8 @@ class Referee:
         self._faults: dict[str, str] = {}
         self._log = GameLog(folder, self.post)
         self._photos = PhotoStore(folder, settings.photos.keep, settings.photos.limit_mb)
-        self.camera = CameraThread(devices.open_camera, self.post, self._photos, self._restart)
+        self.recorder = Recorder(self._photos, self.post)
+        self.camera = CameraThread(devices.open_camera, self.post, self._photos, self.recorder, self._restart)
         self._display = Display(
             devices.open_display, lambda error: self.post(fault_of(error) if error else FaultCleared("display"))
         )
@@ -105,7 +109,7 @@ class Referee:
         self._inbox.put(None)
 
     def close(self) -> None:
-        for part in (self._log, self._photos, self.page, self._display, self.controls, self.camera):
+        for part in (self._log, self.recorder, self._photos, self.page, self._display, self.controls, self.camera):
             if part:
                 part.close()
 
@@ -113,20 +117,23 @@ class Referee:
         """Shows the state everywhere: on the OLED first, and on the phones even if that fails."""
         view, screen = state.view(), state.screen()
         try:
-            self._display.show(draw(screen, view.language), state.idle.brightness)
+            self._display.show(draw(screen, view.language, view.is_recording), state.idle.brightness)
         finally:
             self.view, self.screen = view, screen
+            self.recorder.follow(view, time.monotonic())
             self.camera.follow(view.camera)
             if self.page:
                 self.page.publish(view)
             for viewer in self.viewers:
                 viewer(view)
 
-    def do(self, effect: Sound | RenewSecret | PowerOff) -> None:
+    def do(self, effect: Sound | RenewSecret | DeleteRecording | PowerOff) -> None:
         if isinstance(effect, Sound):
             self.controls.play(effect)
         elif isinstance(effect, PowerOff):
             threading.Thread(target=self._power_off, name="power", daemon=True).start()
+        elif isinstance(effect, DeleteRecording):
+            self.recorder.delete(effect.game)
         elif self.page:
             self.page.renew_secret()
 
@@ -150,11 +157,14 @@ class Referee:
         rules, page = self._settings.rules, self._settings.page
         preferences = Preferences(Setup(FIRST_SEATS, rules.name, rules.options, rules.dice), self._settings.language)
         hotspot = page.hotspot_name and _wifi_code(page.hotspot_name, page.hotspot_password)
-        devices = DeviceStatus(has_camera=self._devices.open_camera is not None, hotspot=hotspot)
+        devices = DeviceStatus(self._devices.open_camera is not None, self._settings.photos.keep, hotspot=hotspot)
         evening = Evening(preferences, languages(), devices=devices)
         opened = self._log.open(self._on_migrating)
         revision = int.from_bytes(os.urandom(4)) << 20  # so that no tap from before a restart fits
-        return State(take_in(evening, opened) if opened else evening, revisions=Revisions(revision, revision))
+        evening = take_in(evening, opened) if opened else evening
+        if opened and opened.newest and self._photos.recordings.is_switched_on(opened.newest[0]):
+            evening = recording.going_on(evening)
+        return State(evening, revisions=Revisions(revision, revision))
 
 
 def _wifi_code(name: str, password: str | None) -> str:

@@ -83,6 +83,12 @@ class History:
             numbers = [number for number in reversed(reader.numbers()) if not before or number < before]
             return list(islice(_each(numbers, lambda number: _past_game(reader, number)), min(most, len(numbers))))
 
+    def games_after(self, number: int, most: int) -> list[PastGame]:
+        """Up to `most` undamaged games with higher numbers, the oldest first."""
+        with self._reading() as reader:
+            found = _each((each for each in reader.numbers() if each > number), lambda each: _past_game(reader, each))
+            return list(islice((game for game in found if isinstance(game, PastGame)), most))
+
     def game(self, number: int) -> PastGame:
         with self._reading() as reader:
             return _only(reader, number, _past_game)
@@ -110,7 +116,7 @@ class History:
             return sum(1 for _ in self._undamaged(_each(reader.numbers(), reader.game)))
 
     def delete(self, number: int) -> None:
-        """Deletes a game and its photos for good, also a damaged one."""
+        """Deletes a game, its photos and its recording for good, also a damaged one."""
         photos: list[str] = []
         with self._explained(), closing(LogReader(self.folder)) as reader, suppress(DamagedGame):
             game = _only(reader, number, LogReader.game)
@@ -128,6 +134,17 @@ class History:
                 connection.execute("PRAGMA busy_timeout = 0")  # waiting here would lock the referee out
                 connection.execute("PRAGMA wal_checkpoint(TRUNCATE)")  # the write-ahead file still holds the game
             self.photos.delete(number, photos)
+            self.photos.recordings.delete(number)
+
+    def delete_recording(self, number: int) -> None:
+        """Deletes a game's recording, and keeps the game."""
+        recordings = self.photos.recordings
+        if number not in recordings.games():
+            raise NotStored(f"game {number} has no recording; `bluff games` lists the games")
+        try:
+            recordings.delete(number)
+        except OSError as error:
+            raise HistoryError(f"{recordings.folder}: {error.strerror}; check your rights to it") from None
 
     def _is_old(self) -> bool:
         with closing(database.open_to_read(self.folder / database.FILE)) as connection:

@@ -10,9 +10,12 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from companion.store.folders import sync_folder
+from companion.store.recordings import Recordings
 
 PHOTOS = "photos"
 HELD = 12  # eight cups, and a few doubtful pictures
+FILM_SHARE = 0.9  # of the limit; the rest stays for the newest photos
+FILM_STEP = 0.01  # of the limit: so much is kept free for a film that grows
 _NAME = re.compile(r"[0-9]{6,12}-[0-9a-f]{12}\.jpg")
 
 log = logging.getLogger(__name__)
@@ -23,14 +26,17 @@ def _game_of(path: Path) -> int:
 
 
 def newest_photographed_game(state: Path) -> int:
-    """The highest number of a game that has a stored photo, or 0."""
-    return max((_game_of(path) for path in (state / PHOTOS).glob("*.jpg") if _NAME.fullmatch(path.name)), default=0)
+    """The highest number of a game that has a stored photo or a recording, or 0."""
+    photographed = (_game_of(path) for path in (state / PHOTOS).glob("*.jpg") if _NAME.fullmatch(path.name))
+    return max([*photographed, *Recordings(state).games()], default=0)
 
 
 class PhotoStore:
     def __init__(self, state: Path, keep: bool = True, limit_mb: float = 200) -> None:
         self._folder, self._keep, self._limit = state / PHOTOS, keep, limit_mb * 10**6
+        self.recordings = Recordings(state)  # they share the limit
         self._held: dict[str, bytes] = {}
+        self._kept_free = 0
         self._lock = threading.Lock()
         self._disk = ThreadPoolExecutor(1, "photos")
 
@@ -49,6 +55,16 @@ class PhotoStore:
                     self._held[name] = jpeg  # now the last to be dropped
             if jpeg and self._keep:
                 self._disk.submit(self._write, name, jpeg)
+
+    def room_for_film(self, size: int) -> int:
+        """How many bytes a film may grow by before it asks again: `size` or more, or else 0. Old photos give way."""
+        step = max(size, int(FILM_STEP * self._limit))
+        room = min(step, int(FILM_SHARE * self._limit) - self.recordings.size())
+        if room < size:
+            return 0
+        self._kept_free = room
+        self._prune()
+        return room
 
     def close(self) -> None:
         """Waits for the photos that are still being written."""
@@ -87,9 +103,12 @@ class PhotoStore:
 
     def _prune(self) -> None:
         """Deletes the oldest photos until the rest fit the limit. Age goes by game, since the clock may jump."""
-        photos = [(path, path.stat()) for path in self._folder.iterdir() if _NAME.fullmatch(path.name)]
+        photos = []
+        for path in self._folder.glob("*.jpg"):
+            with contextlib.suppress(FileNotFoundError):  # another thread has just deleted it
+                photos += [(path, path.stat())] if _NAME.fullmatch(path.name) else []
         photos.sort(key=lambda photo: (_game_of(photo[0]), photo[1].st_mtime_ns), reverse=True)
-        used = 0
+        used = self.recordings.size() + self._kept_free
         for path, facts in photos:
             used += facts.st_size
             if used > self._limit:

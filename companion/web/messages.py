@@ -62,6 +62,7 @@ ACTIONS = {
     "by-cup": _message(actions.CountByCup, on=bool),
     "aim": _message(actions.Aim, on=bool),
     "board": _message(actions.MarkBoard, outline=OUTLINE),
+    "record": _message(actions.RecordGame, on=bool),
     "language": _message(actions.SetLanguage, language=TEXT),
 }
 _ENVELOPE = v.Schema(

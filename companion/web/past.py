@@ -65,7 +65,8 @@ class PastGames:
         presenter, record = Presenter(view.language), game.record
         rounds = [presenter.round(record, each, not view.dice_are_secret) for each in record.rounds()]
         start = seats_json(labelled(record.setup.seats, record.names))
-        return web.json_response(self._summary(game) | {"start": start, "rounds": rounds})
+        has_recording = await asyncio.to_thread(self._history.photos.recordings.has, game.number)
+        return web.json_response(self._summary(game) | {"start": start, "rounds": rounds, "recorded": has_recording})
 
     async def _standings(self, _: web.Request) -> web.Response:
         async with self._one_at_a_time:

@@ -7,14 +7,18 @@ from typing import Protocol
 from aiohttp import web
 
 from companion.game.camera_tasks import Watch
+from companion.game.evening import Phase
 from companion.game.view import View
 from companion.rules.phrase import Phrase, say
-from companion.store import exports
-from companion.store.history import History
+from companion.store import exports, recording_export
+from companion.store.history import History, PastGame
+from companion.store.recording_export import Withheld
+from companion.store.replay_files import Replay
 from companion.web.presenting import Presenter
 
 LARGEST_UPLOAD = 30 * 10**6
 UPLOAD_SECONDS = 60
+RECORDING = "/games/{game:[0-9]{1,12}}/recording"
 SECRET_NOW = say("Photos are hidden until the next challenge")
 
 
@@ -49,6 +53,9 @@ class Pictures:
         return [
             web.get("/photos/{name}", self._photo),
             web.get("/games/{game:[0-9]{1,12}}/rounds/{round:[0-9]{1,6}}.zip", self._labelled),
+            web.get(RECORDING, self._about_recording),
+            web.get(RECORDING + ".zip", self._recording),
+            web.delete(RECORDING, self._delete_recording),
             web.get("/aiming.jpg", self._aiming),
             web.post("/photo", self._upload),
         ]
@@ -74,6 +81,44 @@ class Pictures:
         packed = await asyncio.to_thread(exports.as_labelled_photos, game, round_number, self._history.photos)
         name = {"Content-Disposition": f'attachment; filename="bluff-{number}-round-{round_number}.zip"'}
         return web.Response(body=packed, content_type="application/zip", headers=name)
+
+    async def _exportable(self, request: web.Request) -> tuple[PastGame, list[Replay]]:
+        game = await asyncio.to_thread(self._history.game, int(request.match_info["game"]))
+        try:
+            found = await asyncio.to_thread(recording_export.exportable, self._history, game)
+        except Withheld as refusal:
+            raise web.HTTPConflict(text=self._words(refusal.why)) from None
+        view = self._view()  # the log may be behind it
+        if view.game == game.number and view.record and not view.record.game.winner:
+            raise web.HTTPConflict(text=self._words(recording_export.NOT_OVER))
+        self._refuse_while_secret()
+        return game, found
+
+    async def _about_recording(self, request: web.Request) -> web.Response:
+        """The page asks this before a download, because a browser does not show why a download was refused."""
+        _, found = await self._exportable(request)
+        return web.json_response({"bytes": sum(replay.film_bytes for replay in found)})
+
+    async def _recording(self, request: web.Request) -> web.StreamResponse:
+        game, found = await self._exportable(request)
+        name = f'attachment; filename="bluff-{game.number}-recording.zip"'
+        response = web.StreamResponse(headers={"Content-Disposition": name, "Content-Type": "application/zip"})
+        await response.prepare(request)
+        pieces = recording_export.as_zip(game, found)
+        try:
+            while request.method == "GET" and (piece := await asyncio.to_thread(next, pieces, b"")):
+                await response.write(piece)
+        except OSError:  # the phone has gone, or the film has; half a file must not pass for a whole one
+            if request.transport:
+                request.transport.abort()
+        return response
+
+    async def _delete_recording(self, request: web.Request) -> web.Response:
+        number, view = int(request.match_info["game"]), self._view()
+        if number == view.game and view.is_recording and view.phase is not Phase.WON:
+            raise web.HTTPConflict(text=self._words(say("This game is being recorded: switch that off first")))
+        await asyncio.to_thread(self._history.delete_recording, number)
+        return web.Response(status=204)
 
     async def _aiming(self, _: web.Request) -> web.Response:
         jpeg = self._camera.aiming_picture() if self._view().aiming else None

@@ -64,6 +64,7 @@ class Presenter:
             "undo_reopens": bool(record and isinstance(record.step, Settled)),
             "has_camera": view.has_camera,
             "by_cup": view.preferences.by_cup,
+            "recording": {"on": view.is_recording, "stopped": view.why_recording_stopped},
             "board": view.preferences.board,
             "faults": [{"title": self.words(FAULTS[fault.part]), "detail": fault.detail} for fault in view.faults],
             "aiming": aiming and asdict(aiming) | {"problems": [self.words(problem_words(p)) for p in aiming.problems]},

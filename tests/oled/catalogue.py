@@ -1,8 +1,9 @@
 """Every screen, reached as players reach it."""
 
-from companion.game.actions import Aim, ChangeDie, CountByCup
+from companion.game.actions import Aim, ChangeDie, CountByCup, RecordGame
 from companion.game.inputs import AimingAdvice, DiceLying, Fault, Notice
 from companion.game.tally import Mismatch
+from companion.runtime.recorder import LIMIT_REACHED
 from tests.table import Table
 
 ADDRESS = "http://192.168.178.123:8080/Ab3_-xYz0123456789qQ/"
@@ -116,6 +117,12 @@ CATALOGUE = {
     "winner-long": lambda: Table([(LONG[1], 1), (LONG[0], 1)]).round(LONG[1], "2x3", "12").press("next"),
     "menu": lambda: Table(address=ADDRESS).press("hold"),
     "menu-end": lambda: Table(address=ADDRESS).post(NO_CAMERA).press("hold up"),
+    "menu-recording": lambda: Table().press("hold").choose("Record this game"),
+    "recording-setup": lambda: Table(start=False).do(RecordGame(True)),
+    "recording-bid": lambda: crowd().do(RecordGame(True)),
+    "recording-verdict": lambda: challenged().do(RecordGame(True)).see(TWENTY),
+    "recording-refused": lambda: Table(keeps_photos=False).press("hold").choose("Record this game"),
+    "recording-stopped": lambda: Table().post(Notice("recording", LIMIT_REACHED)),
     "menu-dice": lambda: Table(EIGHT).press("hold").choose("Correct dice").press("down face"),
     "menu-leave": lambda: Table(EIGHT).press("hold").choose("A player leaves").press("up"),
     "menu-renew": lambda: Table(address=ADDRESS).press("hold").choose("New phone code"),

@@ -26,9 +26,9 @@ PINNED = Path(__file__).parent / "pinned"
 @pytest.mark.parametrize("name", CATALOGUE)
 def test_the_screen_is_as_pinned(name):
     """All languages side by side, so a new one fails here until its screens are pinned and looked at."""
-    screen, sheet = CATALOGUE[name]().screen, Image.new("1", (132 * len(languages()) - 4, 64), 1)
+    table, sheet = CATALOGUE[name](), Image.new("1", (132 * len(languages()) - 4, 64), 1)
     for place, language in enumerate(languages()):
-        sheet.paste(draw(screen, language), (132 * place, 0))
+        sheet.paste(draw(table.screen, language, table.view.is_recording), (132 * place, 0))
     if os.environ.get("BLUFF_PIN"):
         sheet.save(PINNED / f"{name}.png", optimize=True)
     pinned = Image.open(PINNED / f"{name}.png")

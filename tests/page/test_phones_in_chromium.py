@@ -1,4 +1,5 @@
 import re
+import zipfile
 from dataclasses import replace
 
 import pytest
@@ -218,3 +219,19 @@ def test_every_page_is_accessible_and_fits(browser, rig, language):
     phone.inspect("games").page.locator(".games button").click()
     expect(phone.page.locator(".plot")).to_be_visible()
     phone.inspect("replay")
+
+
+def test_a_phone_switches_the_recording_on_and_downloads_it_after_the_game(browser, rig):
+    table = rig(page=True).start("Anna=1 Ben=1")
+    anna, ben = Phone(browser, table).tap("Table"), Phone(browser, table)
+    anna.page.get_by_label("Record this game").click()
+    ben.sees("This game is being recorded").inspect("recording")
+    until(lambda: list(table.folder.glob("recordings/*/*.mkv")))
+    ben.tap("Games").tap(re.compile("Unfinished")).tap("Download the recording").sees("once the game is won")
+    table.challenge("Anna", "1x3").do(actions.SetCount(0), actions.Proceed(), actions.Proceed())
+    table.referee.recorder.wait()
+    with ben.caught_up().page.expect_download() as download:
+        ben.tap("Download the recording")
+    assert "part-1/film.mkv" in zipfile.ZipFile(download.value.path()).namelist()
+    ben.inspect("recorded").tap("Delete the recording").tap("Delete for good")
+    until(lambda: not list(table.folder.glob("recordings/*")))

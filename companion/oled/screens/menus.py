@@ -9,6 +9,7 @@ from companion.game import actions
 from companion.game.advice import FAULTS
 from companion.game.effects import PowerOff, RenewSecret
 from companion.game.evening import Evening, Phase
+from companion.game.recording import is_recording
 from companion.game.standing_bid import shown_bid
 from companion.oled.console import Console, Overlay, Screen
 from companion.oled.screens.lists import OFF, ON, Change, ListScreen, Row, doing, next_choice, opening
@@ -77,6 +78,7 @@ class MainMenu(Menu):
             *self._game_rows(evening),
             *self._phone_rows(evening),
             Row(say("Count cup by cup"), ON if by_cup else OFF, on_face=doing(actions.CountByCup(not by_cup))),
+            self._recording_row(evening),
             Row(say("Language"), evening.languages[language], on_face=doing(other_language)),
             *(Row(message.title, "!", opening(message)) for message in faults),
             Row(say("Power off"), on_next=opening(PowerMenu())),
@@ -102,6 +104,12 @@ class MainMenu(Menu):
             other_set = actions.ChooseDiceSet(next_choice(list(DICE_SETS), game.rules.dice))
             rows.append(Row(say("Dice"), DICE_SETS[game.rules.dice], on_face=doing(other_set)))
         return [*rows, Row(say("New game"), on_next=_finishing(actions.NewGame()))]
+
+    def _recording_row(self, evening: Evening) -> Row:
+        is_on = is_recording(evening)
+        label = say("Record next game") if evening.phase in (Phase.SETUP, Phase.WON) else say("Record this game")
+        hint = say("Face: stop filming") if is_on else say("Face: film the table")
+        return Row(label, ON if is_on else OFF, on_face=doing(actions.RecordGame(not is_on)), hint=hint)
 
     def _phone_rows(self, evening: Evening) -> list[Row]:
         if evening.devices.address is None:

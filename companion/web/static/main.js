@@ -14,6 +14,8 @@ function open(tab) {
   if (tab === "past") loadPast();
 }
 
+const isBetweenGames = ({ phase }) => phase === "setup" || phase === "won";
+
 function tableScreen(view) {
   return [
     !view.aiming && seatingCard(view),
@@ -21,17 +23,23 @@ function tableScreen(view) {
     card("options", t("Options"),
       choices(t("Language"), Object.entries(view.languages), view.language, (language) => send("language", { language })),
       toggle(t("Count cup by cup"), view.by_cup, (on) => send("by-cup", { on }), t("For a camera that cannot see the whole table.")),
+      toggle(isBetweenGames(view) ? t("Record the next game") : t("Record this game"), view.recording.on, (on) => send("record", { on }),
+        t("Films the table and everybody's hands. After the game, the film is under Games.")),
       canSpeak && toggle(t("Speak the verdict on this phone"), speaks(), setSpeaking),
       row(h("a", { href: "?tv" }, t("View for a TV")), view.game && button(t("New game"), async () => (await send("new-game")) && open("play")))),
   ];
 }
 
-function banners({ aiming, faults }) {
+function banners(view) {
+  const { aiming, recording } = view;
+  const faults = recording.stopped ? [...view.faults, { title: t("Recording stopped"), detail: recording.stopped }] : view.faults;
   const link = { lost: t("Reconnecting to the referee…"), locked: t("The code has changed. Scan the new one.") }[page.link];
   return h("div", { class: "banners", "data-key": "banners" },
     link && h("p", { class: "banner", role: "alert" }, link),
     aiming && h("div", { class: "banner", role: "alert" }, t("Paused: the camera is being aimed, and phones can see the table."),
       !isTv && button(t("Play on"), () => send("aim", { on: false }))),
+    recording.on && h("p", { class: "banner", role: "status", "data-key": "recording" },
+      `● ${isBetweenGames(view) ? t("The next game will be recorded.") : t("This game is being recorded.")}`),
     faults.map(({ title, detail }) => h("details", { class: "fault" }, h("summary", {}, `⚠ ${title}`), h("p", { class: "note", lang: "en" }, detail))));
 }
 

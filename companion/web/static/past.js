@@ -6,7 +6,7 @@ import { button, card, note, row } from "./parts.js";
 import { verdictCard } from "./play.js";
 import { t } from "./words.js";
 
-const past = { games: null, more: false, standings: [], open: null, round: 0, isDeleting: false };
+const past = { games: null, more: false, standings: [], open: null, round: 0, isDeleting: false, isDeletingRecording: false };
 
 function show(changes) {
   Object.assign(past, changes);
@@ -48,6 +48,17 @@ function deleteButtons(game) {
     : row(button(t("Delete this game"), () => show({ isDeleting: true })));
 }
 
+function recordingCard(game) {
+  const path = `games/${game.number}/recording`;
+  const save = async () => (await request(path)) && Object.assign(document.createElement("a"), { href: `${path}.zip`, download: "" }).click();
+  const remove = async () => (await request(path, { method: "DELETE" })) && show({ open: { ...game, recorded: false } });
+  return card("recording", t("Recording"),
+    note(t("The film of this game, to send in. It shows everybody's hands, and has their names.")),
+    past.isDeletingRecording
+      ? row(button(t("Keep it"), () => show({ isDeletingRecording: false })), button(t("Delete for good"), remove, { class: "danger" }))
+      : row(button(t("Download the recording"), save), button(t("Delete the recording"), () => show({ isDeletingRecording: true }))));
+}
+
 function replay(game) {
   const path = `games/${game.number}`;
   const turn = (label, step) => button(label, () => show({ round: past.round + step }), { disabled: !game.rounds[past.round + step] });
@@ -57,6 +68,7 @@ function replay(game) {
       game.winner && h("p", { class: "ruling" }, t("{name} won", { name: game.winner })),
       plot(game), row(turn(t("Round before"), -1), turn(t("Round after"), 1))),
     game.rounds[past.round] && verdictCard(game.rounds[past.round], game.number),
+    game.recorded && recordingCard(game),
     card("keep", t("Export or delete"),
       row(download(`${path}.txt`, t("Game notation")), download(`${path}.csv`, "CSV")),
       deleteButtons(game)),
@@ -82,7 +94,7 @@ function standings() {
 export function pastScreen() {
   if (past.open) return past.open.damaged ? damaged(past.open) : replay(past.open);
   if (!past.games?.length) return card("games", t("Past games"), past.games && note(t("No games yet.")));
-  const open = async (game) => show({ open: game.damaged ? game : await load(`games/${game.number}`), round: 0, isDeleting: false });
+  const open = async (game) => show({ open: game.damaged ? game : await load(`games/${game.number}`), round: 0, isDeleting: false, isDeletingRecording: false });
   return [
     card("standings", t("Standings"), standings()),
     card("games", t("Past games"),

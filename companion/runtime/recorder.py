@@ -1,0 +1,239 @@
+"""Records the frames that the tracker is given, in a thread of its own for which neither game nor camera waits."""
+
+import errno
+import logging
+import queue
+import shutil
+import threading
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
+from typing import TYPE_CHECKING
+
+from companion.game.camera_tasks import Scene, Survey, Watch
+from companion.game.evening import Phase
+from companion.game.inputs import Notice, Post, RecordingStopped
+from companion.game.record import Record
+from companion.game.recording import is_players_count
+from companion.game.steps import Settled
+from companion.game.tally import Tally
+from companion.game.view import View
+from companion.store.photos import PhotoStore
+from companion.store.recordings import Event, Mark, Recordings
+
+if TYPE_CHECKING:
+    from vision.arrays import Image
+
+WAITING_FRAMES = 3  # each takes up to 9 MB
+SAVE_SECONDS = 1.0
+SPARE_DISK = 50 * 10**6  # stays free, for the log
+LIMIT_REACHED = "no room is left; delete a recording, or raise limit_mb"
+DISK_FULL = "the disk is nearly full; delete a recording"
+
+log = logging.getLogger(__name__)
+
+
+class _NoRoom(Exception):
+    pass
+
+
+class _Take:
+    """The part that is being filmed."""
+
+    def __init__(self, recordings: Recordings, scene: Scene, frame: "Image", now: float) -> None:
+        from vision.film_writer import FilmWriter
+
+        height, width = frame.shape[:2]
+        self.shape, self.dropped = frame.shape, 0
+        self._film = FilmWriter(width, height)
+        self._part = recordings.new_part(
+            scene.game, scene.round, tuple((x * width, y * height) for x, y in scene.board)
+        )
+        self._began, self._written_to, self._saved_to = now, -1.0, -SAVE_SECONDS
+
+    def add(self, frame: "Image", now: float, claim_room: Callable[[int], None]) -> None:
+        piece = self._film.add(frame, now - self._began)
+        claim_room(len(piece))
+        self._part.add(piece)
+        whole_to, self._written_to = self._written_to, now - self._began  # the film lags by one frame
+        if whole_to >= self._saved_to + SAVE_SECONDS:
+            self._part.save(whole_to, self.dropped)
+            self._saved_to = whole_to
+
+    def mark(self, event: Event, round_number: int, now: float) -> None:
+        self._part.mark(Mark(event, round_number, max(0, now - self._began)))
+
+    def finish(self) -> None:
+        self._part.add(self._film.finish())
+        self._part.save(self._written_to, self.dropped)
+        self._part.close()
+
+    def break_off(self) -> None:
+        """Leaves the part as it was last saved, since no more may fit."""
+        with suppress(Exception):
+            self._film.finish()
+        with suppress(OSError):
+            self._part.close()
+
+
+class Recorder:
+    """The game's thread calls `follow` with each view, and the camera's calls `add` with each frame, by one clock."""
+
+    def __init__(self, photos: PhotoStore, post: Post) -> None:
+        self._photos, self._recordings, self._post = photos, photos.recordings, post
+        self._jobs = queue.SimpleQueue[Callable[[], object] | None]()
+        self._free_places = threading.Semaphore(WAITING_FRAMES)
+        self._newest: View | None = None
+        self._thread = threading.Thread(target=self._run, name="recorder", daemon=True)
+        # The rest belongs to that thread.
+        self._view: View | None = None
+        self._take: _Take | None = None
+        self._has_failed = False
+        self._room = 0  # bytes that may be written before the limit and the disk are looked at again
+        self._thread.start()
+
+    def follow(self, view: View, now: float) -> None:
+        before, self._newest = self._newest, view
+        if view.is_recording or (before and before.is_recording):
+            self._jobs.put(partial(self._follow, view, now))
+
+    def add(self, scene: Scene, frame: "Image", now: float) -> None:
+        if _filmed(self._newest):
+            has_place = self._free_places.acquire(blocking=False)
+            self._jobs.put(partial(self._add, scene, frame, now) if has_place else self._count_dropped)
+
+    def delete(self, game: int) -> None:
+        """Deletes that game's recording, after all that is still being written to it."""
+        self._jobs.put(partial(self._delete, game))
+
+    def wait(self) -> None:
+        """Until all that came before is written."""
+        done = threading.Event()
+        self._jobs.put(done.set)
+        done.wait()
+
+    def close(self) -> None:
+        self._jobs.put(self._end_take)
+        self._jobs.put(None)
+        self._thread.join(5)
+
+    def _run(self) -> None:
+        while job := self._jobs.get():
+            try:
+                job()
+            except Exception as error:
+                self._fail(error)
+            del job  # it may hold a frame
+
+    def _follow(self, view: View, now: float) -> None:
+        before, self._view = self._view, view
+        self._has_failed &= view.is_recording
+        if self._take and before and before.record and view.record and before.game == view.game:
+            for event, round_number in _events(before.record, view.record):
+                self._take.mark(event, round_number, now)
+        if _set_up(view) != _set_up(before):
+            self._end_take()
+        old, new = _filmed(before), _filmed(view)
+        if old and new and old.game_key == new.game_key and old.game != new.game:
+            self._delete(old.game)  # the log was replaced, and that number is now another game's
+        is_in_play = view.phase not in (Phase.SETUP, Phase.WON)
+        if view.game and is_in_play and not (before and _switch(before) == _switch(view)):
+            self._recordings.switch(view.game, view.is_recording)
+
+    def _add(self, scene: Scene, frame: "Image", now: float) -> None:
+        try:
+            view, filmed = self._view, _filmed(self._view)
+            if self._has_failed or not (view and filmed and filmed.game_key == scene.game_key):
+                return
+            if self._take and self._take.shape != frame.shape:
+                self._end_take()
+            if self._take is None:
+                self._room = 0
+                self._claim_room(1)
+                self._take = _Take(self._recordings, filmed, frame, now)
+                if isinstance(view.camera, Watch):
+                    self._take.mark(Event.CHALLENGE, filmed.round, now)
+            self._take.add(frame, now, self._claim_room)
+        finally:
+            self._free_places.release()
+
+    def _count_dropped(self) -> None:
+        if self._take:
+            self._take.dropped += 1
+
+    def _claim_room(self, size: int) -> None:
+        if size > self._room:
+            self._room = self._photos.room_for_film(size)
+            if not self._room:
+                raise _NoRoom(LIMIT_REACHED)
+            if shutil.disk_usage(self._recordings.folder.parent).free < SPARE_DISK + size:
+                raise _NoRoom(DISK_FULL)
+        self._room -= size
+
+    def _end_take(self) -> None:
+        if self._take:
+            self._take.finish()
+            self._take = None
+
+    def _delete(self, game: int) -> None:
+        try:
+            self._recordings.delete(game)
+        except OSError as error:
+            log.warning("The recording of game %d was not deleted: %s", game, error)
+
+    def _fail(self, error: Exception) -> None:
+        take, self._take, view = self._take, None, self._view
+        if take:
+            take.break_off()
+        detail = _explained(error)
+        if view and view.is_recording and isinstance(view.camera, Survey | Watch) and not self._has_failed:
+            self._has_failed = True
+            self._post(RecordingStopped(view.camera.scene.game_key, detail))
+            self._post(Notice("recording", detail))
+        else:
+            log.warning("recording: %s", detail)
+
+
+def _filmed(view: View | None) -> Scene | None:
+    """The scene, if it is to be filmed now. A game that is only on offer is not: other people may sit there."""
+    if view and view.is_recording and view.phase is not Phase.RESUME and isinstance(view.camera, Survey | Watch):
+        return view.camera.scene
+    return None
+
+
+def _set_up(view: View | None) -> object:
+    """When this changes, the tracker starts afresh, and so does the film."""
+    scene = _filmed(view)
+    return scene and (scene.game, scene.board)
+
+
+def _switch(view: View) -> object:
+    return view.game, view.is_recording, view.phase in (Phase.SETUP, Phase.WON)
+
+
+def _events(before: Record, after: Record) -> list[tuple[Event, int]]:
+    """What has happened between two views of one game. An undo that reopens a verdict is no new challenge."""
+    now, is_same_round = after.game.round, before.game.round == after.game.round
+    if now > before.game.round and isinstance(after.step, Settled):
+        is_news = _is_taken_over(after.last_tally) and not _is_taken_over(before.tally)
+        return [(Event.TAKEN_OVER, now - 1)] * is_news + [(Event.VERDICT, now - 1)]
+    if after.call and is_same_round and not before.call:
+        return [(Event.CHALLENGE, now)]
+    is_news = is_same_round and _is_taken_over(after.tally) and not _is_taken_over(before.tally)
+    return [(Event.TAKEN_OVER, now)] if is_news else []
+
+
+def _is_taken_over(tally: Tally) -> bool:
+    """Only the tracker numbers its dice, so a die with no id is from a photo."""
+    return is_players_count(tally) or any(not die.id for each in tally.sightings for die in each.dice)
+
+
+def _explained(error: Exception) -> str:
+    if isinstance(error, _NoRoom):
+        return str(error)
+    if isinstance(error, ImportError):
+        return "PyAV is missing; install python3-av"
+    if isinstance(error, OSError):
+        return DISK_FULL if error.errno == errno.ENOSPC else f"it cannot be written ({error.strerror}); check the disk"
+    log.error("The recording failed", exc_info=error)
+    return f"the encoder failed ({error}); switch it on again"

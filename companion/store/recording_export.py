@@ -1,0 +1,119 @@
+"""A game's recording as one ZIP file. The film shows careless peeks, so every way out leads through `exportable`."""
+
+import json
+import zipfile
+from collections.abc import Generator, Sequence
+from typing import Any
+
+from companion import __version__
+from companion.rules.phrase import Phrase, say
+from companion.store import exports
+from companion.store.folders import is_claimed
+from companion.store.history import History, HistoryError, NotStored, PastGame
+from companion.store.recordings import UnreadablePart
+from companion.store.replay_files import Replay, replays
+
+EXPORT_VERSION = 1
+PIECE = 2**18
+NOT_OVER = say("The recording is given out once the game is won, or the next one is under way")
+README = """A game of Bluff, as the referee's camera saw it. It shows the players' hands, and has their names.
+
+Each part is a stretch of film without a break. To referee it again, run this in the folder of this file:
+
+{commands}
+
+verdicts.jsonl has the verdicts as they stand in the game's log, and whole-game.txt has the game in the notation.
+Where players counted or corrected the dice, the replay prints what the camera makes of them, and then the players'
+verdict if that differs.
+"""
+
+
+class Withheld(HistoryError):
+    """The recording could show dice that are still in play."""
+
+    def __init__(self, why: Phrase) -> None:
+        super().__init__(str(why))
+        self.why = why
+
+
+def exportable(history: History, game: PastGame) -> list[Replay]:
+    """What may be given out of that game's recording now. Raises `Withheld`, or another `HistoryError`."""
+    recordings = history.photos.recordings
+    if not recordings.has(game.number):
+        raise NotStored(f"game {game.number} has no recording; switch it on in the menu before a game")
+    later = [each.record for each in history.games_after(game.number, most=2)]
+    if not (game.record.game.winner or len(later) > 1 or (later and later[0].previous)):
+        raise Withheld(NOT_OVER)
+    # The film's end may show the next game's first roll, or a roll that an undo would bring back into play.
+    is_long_over = len(later) > 1 or any(each.game.round > 1 for each in later)
+    if later and not is_long_over and not later[0].game.winner and is_claimed(history.folder):
+        raise Withheld(say("The recording may show this roll: it is given out after the verdict"))
+    try:
+        found = replays(game.record, recordings.parts(game.number), with_tail=is_long_over)
+    except (UnreadablePart, OSError) as error:
+        remedy = "upgrade bluff" if isinstance(error, UnreadablePart) else "check your rights to it"
+        raise HistoryError(f"the recording of game {game.number} cannot be read ({error}); {remedy}") from None
+    if not found and not is_long_over:
+        raise Withheld(say("The recording shows only an open round: it is given out after the next game's first"))
+    if not found:
+        raise NotStored(f"the recording of game {game.number} holds no film; delete it")
+    return found
+
+
+class _Pipe:
+    """It cannot seek, so the ZIP is written from front to back."""
+
+    def __init__(self) -> None:
+        self._pieces: list[bytes] = []
+
+    def write(self, data: bytes) -> int:
+        self._pieces.append(bytes(data))
+        return len(data)
+
+    def flush(self) -> None:
+        pass
+
+    def take(self) -> bytes:
+        pieces, self._pieces = self._pieces, []
+        return b"".join(pieces)
+
+
+def as_zip(game: PastGame, found: Sequence[Replay]) -> Generator[bytes, None, None]:
+    """The ZIP in small pieces. Raises OSError if a film is deleted meanwhile."""
+    pipe: Any = _Pipe()
+    folders = {f"part-{number}": replay for number, replay in enumerate(found, 1)}
+    parts = [_about(folder, replay) for folder, replay in folders.items()]
+    about = {"version": EXPORT_VERSION, "referee": __version__, "game": game.number, "parts": parts}
+    commands = "\n".join("  " + " ".join(part["command"]) for part in parts)
+    texts = {"README.txt": README.format(commands=commands), "recording.json": json.dumps(about) + "\n"}
+    texts["whole-game.txt"] = exports.as_notation(game)
+    texts |= {f"{folder}/{name}": text for folder, replay in folders.items() for name, text in replay.texts.items()}
+    with zipfile.ZipFile(pipe, "w") as archive:
+        for name, text in texts.items():
+            archive.writestr(_entry(name), text)
+        for folder, replay in folders.items():
+            entry = _entry(f"{folder}/film.mkv", replay.film_bytes)
+            with replay.part.film.open("rb") as film, archive.open(entry, "w") as packed:
+                while piece := film.read(min(PIECE, replay.film_bytes - film.tell())):
+                    packed.write(piece)
+                    yield pipe.take()
+    yield pipe.take()
+
+
+def _entry(name: str, size: int = 0) -> zipfile.ZipInfo:
+    """With no date, since a Pi's clock may be wrong. The size decides whether the entry needs ZIP64."""
+    entry = zipfile.ZipInfo(name)
+    entry.file_size, entry.external_attr = size, 0o100644 << 16
+    return entry
+
+
+def _about(folder: str, replay: Replay) -> dict[str, Any]:
+    files = [f"{folder}/film.mkv", "--game", f"{folder}/game.txt", "--calls", f"{folder}/calls.jsonl"]
+    board = ",".join(f"{value:.1f}" for corner in replay.part.board for value in corner)
+    return {
+        "folder": folder,
+        "seconds": replay.seconds,
+        "rounds": replay.rounds,
+        "dropped_frames": replay.part.dropped,
+        "command": ["bluff", "watch", *files, "--every-frame", *(["--ignore", board] if board else [])],
+    }

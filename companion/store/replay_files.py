@@ -1,0 +1,119 @@
+"""The files with which `bluff watch` replays a recording: the game's rounds as they stand, at the film's times."""
+
+import json
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from companion.game.names import labelled, labelled_verdict
+from companion.game.record import Record
+from companion.game.recording import is_players_count
+from companion.game.steps import Settled
+from companion.game.transcript import write_record
+from companion.rules.game import Game
+from companion.rules.telling import as_json
+from companion.store.recordings import Event, Part
+
+SECONDS_AFTER_VERDICT = 1.0  # a replay may need a frame or two more than the table did
+
+
+@dataclass
+class _Timing:
+    """When one round's events came, in the part that holds its challenge."""
+
+    part: Part
+    at: dict[Event, float] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Replay:
+    part: Part
+    seconds: float
+    film_bytes: int
+    rounds: list[int]
+    texts: dict[str, str]  # by the file's name
+
+
+def replays(record: Record, parts: Sequence[Part], with_tail: bool) -> list[Replay]:
+    """One for each part. Without the tail, the film ends with the game's last verdict."""
+    settled = [each for each in record.backwards() if isinstance(each.step, Settled)][::-1]
+    timings, last = _timings(parts), len(settled)
+    ending = timings.get(last)
+    found = []
+    for part in parts:
+        seconds, size = part.up_to()
+        verdicts = [mark.at for mark in part.marks if (mark.event, mark.round) == (Event.VERDICT, last)]
+        if not with_tail and verdicts:
+            seconds, size = part.up_to(verdicts[-1] + SECONDS_AFTER_VERDICT)
+        elif not with_tail and part.first_round > last and not (ending and ending.part is part):
+            continue
+        calls = {
+            number: timing.at
+            for number, timing in sorted(timings.items())
+            if timing.part is part and 0 < number <= last and timing.at[Event.CHALLENGE] <= seconds
+        }
+        found.append(Replay(part, seconds, size, list(calls), _texts(record, settled, part, calls, seconds)))
+    return found
+
+
+def _timings(parts: Iterable[Part]) -> dict[int, _Timing]:
+    """By round. A challenge voids what was noted of its round and later ones, since that must have been undone."""
+    timings: dict[int, _Timing] = {}
+    for part in parts:
+        timings = {number: each for number, each in timings.items() if number <= part.first_round}
+        for mark in part.marks:
+            if mark.event is Event.CHALLENGE:
+                timings = {number: each for number, each in timings.items() if number < mark.round}
+                timings[mark.round] = _Timing(part)
+            if (timing := timings.get(mark.round)) and timing.part is part:
+                timing.at[mark.event] = mark.at
+    return timings
+
+
+def _texts(
+    record: Record, settled: Sequence[Record], part: Part, calls: dict[int, dict[Event, float]], seconds: float
+) -> dict[str, str]:
+    before = [list(record.backwards())[-1], *settled]  # each round as it began
+    first = min(calls, default=min(part.first_round, len(before)))
+    start, rules = before[first - 1], (settled[first - 1] if calls else record).game.rules
+    start = replace(start, names=record.names, game=replace(start.game, rules=rules))
+    start = replace(start, setup=replace(start.setup, dice=rules.dice))
+    call_lines, verdict_lines = [], []
+    for number, at in calls.items():
+        played = settled[number - 1]
+        assert played.game.verdict
+        verdict = labelled_verdict(played.game.verdict, record.names)
+        given = as_json(verdict)
+        is_cameras = Event.TAKEN_OVER not in at and not is_players_count(played.last_tally)
+        call = {"at": at[Event.CHALLENGE], "bidder": given["bidder"], "bid": given["bid"]}
+        call |= {"until": at[Event.TAKEN_OVER]} if Event.TAKEN_OVER in at else {}
+        call |= {"exact": given["challenger"]} if verdict.exact else {}
+        # The film may lack the round's beginning or its end, so that a replay cannot count what the table did.
+        is_whole = at.get(Event.VERDICT, seconds + 1) <= seconds + SECONDS_AFTER_VERDICT and at[Event.CHALLENGE] > 0
+        is_whole &= number == 1 or number > part.first_round
+        call |= {} if is_cameras and is_whole else {"count": verdict.count}
+        call_lines.append(call | dict(_changes(record, start if number == first else before[number - 1], played)))
+        verdict_lines.append(given | {"at": at.get(Event.VERDICT), "by": "camera" if is_cameras else "players"})
+    return {"game.txt": write_record(start), "calls.jsonl": _lines(call_lines), "verdicts.jsonl": _lines(verdict_lines)}
+
+
+def _changes(record: Record, began: Record, played: Record) -> Iterator[tuple[str, Any]]:
+    """The keys of a call that say how the table was set for that round."""
+    assert played.previous
+    game = played.previous.game
+    if (seats := _seats(record, game)) != _seats(record, began.game):
+        yield "seats", dict(seats)
+    if game.rules.dice != began.game.rules.dice:
+        yield "dice", game.rules.dice
+    if played.last_tally.by_cup:
+        yield "by_cup", True
+
+
+def _seats(record: Record, game: Game) -> list[tuple[str, int]]:
+    """Today's names and their dice, from the opener on."""
+    seats, first = labelled(game.seats, record.names), game.place_of(game.opener)
+    return [(seat.name, seat.dice) for seat in seats[first:] + seats[:first]]
+
+
+def _lines(values: Iterable[object]) -> str:
+    return "".join(json.dumps(value, ensure_ascii=False) + "\n" for value in values)
