@@ -155,7 +155,7 @@ def _answered(shown: "Shown", answer: str) -> Record:
 def _as_json(shown: "Shown", with_hands: bool) -> dict[str, Any]:
     game = shown.record.game
     when: dict[str, Any] = {"at": round(shown.at, 3), "sure": shown.question is None}
-    when |= {"by": "players"} if shown.by_players else {}
+    when |= {"by": "calls"} if shown.by_call else {}
     if shown.question:
         assert game.last_bid and shown.record.call
         who = {"bidder": game.name_of(game.last_bid.player), "bid": game.last_bid.bid.notation}
@@ -175,5 +175,5 @@ def _in_words(shown: "Shown") -> str:
         count = f" The camera's count is {seen.count}." if seen else ""
         return f"{time} Round {game.round}, on {game.bid}, is not sure.{count} {shown.question}"
     assert game.verdict
-    whose = ", as the players counted" if shown.by_players else ""
+    whose = ", as counted at the table" if shown.by_call else ""
     return f"{time} Round {game.verdict.round}{whose}: " + " ".join(map(str, tell(game.verdict)))

@@ -36,7 +36,7 @@ class Call:
     bid: Bid
     exact_by: str | None = None
     line: int = 0  # of the file that it came from
-    count: int | None = None  # the players' own, which overrules the camera's
+    count: int | None = None  # as it stood at the table; it overrules the camera's
     seats: tuple[tuple[str, int], ...] = ()  # names and dice from the opener on, if they changed before this round
     dice: str | None = None  # another dice set
     by_cup: bool | None = None  # for this round only
@@ -56,8 +56,8 @@ class Shown:
     question: Phrase | None
     before: Record  # as it was before the round's bid was entered
     accepted: Record | None  # as it is if the players say yes; None if there is no count to say yes to
-    is_overruled: bool = False  # the players' own count is shown next, so this needs no answer
-    by_players: bool = False
+    is_overruled: bool = False  # the call's own count is shown next, so this needs no answer
+    by_call: bool = False  # this is the verdict on that count
 
 
 Answer = Callable[[Shown], Record]  # gives the game as it goes on
@@ -146,9 +146,9 @@ class FilmReferee:
         if evening.phase is Phase.REVEAL:
             question = current_reveal(evening).advice or say("Count the dice")
         shown = Shown(now, evening.record, question, self._before, _accepted(evening))
-        if self._call and (counted := _as_players_counted(evening, shown, self._call)):
+        if self._call and (counted := _on_own_count(evening, shown, self._call)):
             self._answer(replace(shown, is_overruled=True))
-            shown = Shown(now, counted, None, self._before, counted, by_players=True)
+            shown = Shown(now, counted, None, self._before, counted, by_call=True)
         record = self._answer(shown)
         games = replace(evening.games, current=OpenGame(1, record))
         self._evening = evening.with_games(games)
@@ -166,7 +166,7 @@ def _reseated(record: Record, players: Iterable[tuple[str, int]]) -> Reseated:
     return Reseated(seats, seats[0].id, frozenset(record.names.keys() - {seat.id for seat in seats}))
 
 
-def _as_players_counted(evening: Evening, shown: Shown, call: Call) -> Record | None:
+def _on_own_count(evening: Evening, shown: Shown, call: Call) -> Record | None:
     """The game after the verdict on the call's own count, unless it has none or the camera has given that verdict."""
     if call.count is None:
         return None

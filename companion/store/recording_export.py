@@ -23,8 +23,8 @@ Each part is a stretch of film without a break. To referee it again, run this in
 {commands}
 
 verdicts.jsonl has the verdicts as they stand in the game's log, and whole-game.txt has the game in the notation.
-Where players counted or corrected the dice, the replay prints what the camera makes of them, and then the players'
-verdict if that differs.
+The replay prints what the camera makes of each round. If that is a question or another count, a second line gives the
+verdict as it was counted at the table, and the game goes on from that.
 """
 
 

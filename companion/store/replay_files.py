@@ -52,7 +52,7 @@ def replays(record: Record, parts: Sequence[Part], with_tail: bool) -> list[Repl
             for number, timing in sorted(timings.items())
             if timing.part is part and 0 < number <= last and timing.at[Event.CHALLENGE] <= seconds
         }
-        found.append(Replay(part, seconds, size, list(calls), _texts(record, settled, part, calls, seconds)))
+        found.append(Replay(part, seconds, size, list(calls), _texts(record, settled, part, calls)))
     return found
 
 
@@ -71,7 +71,7 @@ def _timings(parts: Iterable[Part]) -> dict[int, _Timing]:
 
 
 def _texts(
-    record: Record, settled: Sequence[Record], part: Part, calls: dict[int, dict[Event, float]], seconds: float
+    record: Record, settled: Sequence[Record], part: Part, calls: dict[int, dict[Event, float]]
 ) -> dict[str, str]:
     before = [list(record.backwards())[-1], *settled]  # each round as it began
     first = min(calls, default=min(part.first_round, len(before)))
@@ -88,10 +88,7 @@ def _texts(
         call = {"at": at[Event.CHALLENGE], "bidder": given["bidder"], "bid": given["bid"]}
         call |= {"until": at[Event.TAKEN_OVER]} if Event.TAKEN_OVER in at else {}
         call |= {"exact": given["challenger"]} if verdict.exact else {}
-        # The film may lack the round's beginning or its end, so that a replay cannot count what the table did.
-        is_whole = at.get(Event.VERDICT, seconds + 1) <= seconds + SECONDS_AFTER_VERDICT and at[Event.CHALLENGE] > 0
-        is_whole &= number == 1 or number > part.first_round
-        call |= {} if is_cameras and is_whole else {"count": verdict.count}
+        call |= {"count": verdict.count}  # so that one round which a replay reads otherwise does not cost the rest
         call_lines.append(call | dict(_changes(record, start if number == first else before[number - 1], played)))
         verdict_lines.append(given | {"at": at.get(Event.VERDICT), "by": "camera" if is_cameras else "players"})
     return {"game.txt": write_record(start), "calls.jsonl": _lines(call_lines), "verdicts.jsonl": _lines(verdict_lines)}

@@ -105,8 +105,8 @@ def test_a_drawn_evening_replays_to_the_same_verdicts(recorded, reader, tmp_path
     printed = replayed(folder)
     assert verdicts_in(printed) == verdicts_in(lines_of(folder, "verdicts.jsonl")) == given(table)
     counts = [(line["count"], line["sure"], line.get("by")) for line in printed]
-    assert counts == [(3, True, None), (4, True, None), (3, True, None), (2, True, "players"), (0, True, None)]
-    assert ["count" in call for call in lines_of(folder, "calls.jsonl")] == [False, False, True, False]
+    assert counts == [(3, True, None), (4, True, None), (3, True, None), (2, True, "calls"), (0, True, None)]
+    assert [each["by"] for each in lines_of(folder, "verdicts.jsonl")] == ["camera", "camera", "players", "camera"]
     assert [at for at, _ in frames_in(folder)][:100] == pytest.approx(times[1:101], abs=0.001)
     assert "--ignore 432.0,324.0,528.0,324.0," in (folder / "README.txt").read_text()
 
@@ -232,7 +232,7 @@ def test_the_whole_referee_records_goes_on_after_a_restart_and_serves_the_film(r
         until(lambda: len(list(table.folder.glob("recordings/*/*.mkv"))) == parts)
         table.do(PlaceBid(1, parse_bid("1x3")), actions.CallBluff())
         table.wait_for_a_look()
-        table.do(SetCount(0), Proceed())
+        table.do(SetCount(0), Proceed()).referee.recorder.wait()
         for _ in range(4):
             table.wait_for_a_look()
 
