@@ -31,7 +31,7 @@ STEADY_FRAMES = 3
 USUAL_DISTANCE_CM = 60
 STALE_RATIO = 1.3  # about one stop, after the picture's gamma
 STALE_FRAMES = 12  # longer than arms stay over the table
-METERING_SIZE = (320, 240)  # of the second stream, which is only for its brightness
+METERING_WIDTH = 320  # of the second stream, which is only for its brightness
 # libcamera's enum values, which it takes and gives as plain integers.
 AF_MANUAL, AF_AUTO, AF_START, AF_FOCUSED, AF_FAILED, FLICKER_MANUAL = 0, 1, 0, 2, 3, 1
 
@@ -91,7 +91,7 @@ class PiCamera:
         }
         configuration = camera.create_still_configuration(
             main={"format": "RGB888", "size": size},  # which is B, G, R in memory, as OpenCV wants
-            lores={"format": "YUV420", "size": METERING_SIZE},
+            lores={"format": "YUV420", "size": (METERING_WIDTH, round(METERING_WIDTH * size[1] / size[0] / 2) * 2)},
             sensor={"output_size": mode, "bit_depth": bit_depth},
             buffer_count=3,
             queue=False,

@@ -21,7 +21,9 @@ def whole_table(evening: Evening, seen: TableSeen) -> Sighting:
     hands, strays = _hands_and_strays(evening, seen, seatings)
     added = _to_fill_up(seats, hands, strays, seen)
     may_be_lost = _may_be_lost(evening, seen, added)
-    groups = _joined(hands, [_doubted_if_lost(group, may_be_lost, seats) for group in added], seats)
+    at_a_seat = [group for group in added if seatings and is_in_place(group, [*hands, *added], seatings[0])]
+    added = [each if _is_in_play(each, may_be_lost, seats, each in at_a_seat) else _doubted(each) for each in added]
+    groups = _joined(hands, added, seats)
     if hands and _sizes(groups) != Counter(seat.dice for seat in seats):
         groups = hands
     seatings = seatings or guessed_seatings(seats, groups, complex(seen.width, seen.height) / 2)
@@ -84,9 +86,10 @@ def _to_fill_up(seats: Sequence[Seat], hands: Sequence[Hand], strays: Sequence[H
     return next(complete, []) if missing > 0 else []
 
 
-def _doubted_if_lost(group: Hand, may_be_lost: int, seats: Sequence[Seat]) -> Hand:
+def _is_in_play(group: Hand, may_be_lost: int, seats: Sequence[Seat], is_at_a_seat: bool) -> bool:
+    """For dice whose cup was not seen, perhaps because it has the colour of the cloth."""
     is_whole_hand = len(group) in {seat.dice for seat in seats}
-    return group if may_be_lost <= 0 or (is_whole_hand and len(group) > may_be_lost) else _doubted(group)
+    return may_be_lost <= 0 or (is_whole_hand and (len(group) > may_be_lost or (is_at_a_seat and len(group) > 1)))
 
 
 def _doubted(group: Hand) -> Hand:

@@ -20,6 +20,7 @@ _DIE = np.add.outer(np.linspace(-0.6, 0.6, 6), np.linspace(-0.6j, 0.6j, 6)).rave
 _RING = np.outer([0.95, 1.2], np.exp(2j * np.pi * np.arange(16) / 16)).ravel()
 SHADOW = 0.3  # an arm's shadow changes the logarithm of a place's brightness by up to so much
 SAME_BRIGHTNESS, SAME_COLOUR = 0.15, 0.07
+SAME_TINT = 0.015  # of a whole ring, in which noise averages out
 # The share of the ring that must look the same. The rest may be under a hand, or in a die's shadow.
 BARE, UNTOUCHED = 0.5, 0.75
 
@@ -63,7 +64,7 @@ class Past:
         """True if the table round a die that is no longer seen looks as it did, so that nothing can be covering it."""
         order = self._order()
         then = order[self._from[order] <= last_in_view][-1:]
-        return bool((self._likeness(then, place + _RING * size) >= UNTOUCHED).any())
+        return bool((_likeness(self._difference(then, place + _RING * size)) >= UNTOUCHED).any())
 
     def arrival(
         self, dice: Sequence[complex], others: Sequence[complex], size: float, now: float, tolerance: float = 1
@@ -74,7 +75,11 @@ class Past:
         clearance = np.abs(np.subtract.outer(ring, [*dice, *others])).min(1)
         ring = ring[clearance >= min(0.9 * size, clearance.max())]
         is_there = self._is_there(order, np.add.outer(dice, _DIE * size).ravel())
-        is_bare = (self._likeness(order, ring, tolerance) >= BARE) & ~is_there
+        difference = self._difference(order, ring)
+        is_bare = (_likeness(difference, tolerance) >= BARE) & ~is_there
+        # A leather cup can be very like a wooden table, but the table is more like itself.
+        tint = np.abs(np.median(difference - difference.mean(2, keepdims=True), 1)).max(1)
+        is_bare &= tint <= tint[is_bare].min(initial=np.inf) + SAME_TINT
         # A single such picture may be of a cup that is half lifted.
         lasts = (self._until - self._from)[order] >= SECONDS_APART
         first = max(np.flatnonzero(is_bare & (lasts | np.append(False, is_bare[:-1]))), default=-1) + 1
@@ -96,13 +101,6 @@ class Past:
         """The indices of the pictures, oldest first."""
         return np.arange(max(0, self._added - PICTURES), self._added) % PICTURES
 
-    def _likeness(self, order: np.ndarray, places: np.ndarray, tolerance: float = 1) -> Floats:
-        """For each picture, the share of these places that look as they do now."""
-        difference = self._difference(order, places)
-        brightness = difference.mean(2)
-        colour = np.abs(difference - brightness[..., None]).max(2)
-        return ((np.abs(brightness) < SAME_BRIGHTNESS * tolerance) & (colour < SAME_COLOUR * tolerance)).mean(1)
-
     def _is_there(self, order: np.ndarray, places: np.ndarray) -> np.ndarray:
         """For each picture, whether it has most of the pattern that is at these places now."""
         pattern = _LOGARITHM[self._newest[self._pixels(places)]].var(0).mean()
@@ -119,6 +117,13 @@ class Past:
         rows, columns = self._pictures.shape[1:3]
         scaled = places * self._scale
         return np.clip(scaled.imag.astype(int), 0, rows - 1), np.clip(scaled.real.astype(int), 0, columns - 1)
+
+
+def _likeness(difference: Floats, tolerance: float = 1) -> Floats:
+    """For each picture, the share of the places that look as they do now."""
+    brightness = difference.mean(2)
+    colour = np.abs(difference - brightness[..., None]).max(2)
+    return ((np.abs(brightness) < SAME_BRIGHTNESS * tolerance) & (colour < SAME_COLOUR * tolerance)).mean(1)
 
 
 def _light(picture: Image) -> Floats:
