@@ -18,6 +18,7 @@ PROBLEMS = {
     "wrong-dice": say("Check the dice set"),
     "same-cup": say("Show the next cup"),
     "maybe-same-cup": say("The same dice again?"),
+    "no-cup": say("Are these your dice?"),
     "uneven": say("A hand has the wrong number"),
     "earlier-roll": say("Shown a while ago: this roll?"),
 }

@@ -57,7 +57,7 @@ def _with_game_doubts(evening: Evening, sighting: Sighting, expected: int) -> Si
         return replace(sighting, problem="same-cup", where=None)
     if len(sighting.dice) != expected and not sighting.problem:
         return replace(sighting, problem="too-few" if len(sighting.dice) < expected else "too-many")
-    if not sighting.problem and any(matching.may_be_same_cup(sighting, cup) for cup in earlier):
+    if sighting.problem in (None, "no-cup") and any(matching.may_be_same_cup(sighting, cup) for cup in earlier):
         return replace(sighting, problem="maybe-same-cup")
     return sighting
 

@@ -20,7 +20,8 @@ def whole_table(evening: Evening, seen: TableSeen) -> Sighting:
     seats, seatings = evening.game.active, known_seatings(evening)
     hands, strays = _hands_and_strays(evening, seen, seatings)
     added = _to_fill_up(seats, hands, strays, seen)
-    may_be_lost = _may_be_lost(evening, seen, added)
+    # With no cups at all, a whole table's dice do not turn up by chance. Two lost ones might.
+    may_be_lost = _may_be_lost(evening, seen, added) if hands or evening.game.dice_in_play <= 2 else 0
     at_a_seat = [group for group in added if seatings and is_in_place(group, [*hands, *added], seatings[0])]
     added = [each if _is_in_play(each, may_be_lost, seats, each in at_a_seat) else _doubted(each) for each in added]
     groups = _joined(hands, added, seats)
@@ -45,8 +46,9 @@ def one_cup(evening: Evening, seen: TableSeen, expected: int) -> Sighting:
     if seen.hands or not seen.put_down:
         return _sighting([die for hand in seen.hands for die in hand], seen)
     group = min(seen.put_down, key=lambda group: abs(len(group) - expected))
-    is_lost = len(group) <= _may_be_lost(evening, seen, [group])
-    return _sighting(_doubted(group) if is_lost else group, seen)
+    sighting = _sighting(group, seen)
+    may_be_lost = len(group) == expected and len(group) <= _may_be_lost(evening, seen, [group])
+    return replace(sighting, problem="no-cup") if may_be_lost and not sighting.problem else sighting
 
 
 def _hands_and_strays(evening: Evening, seen: TableSeen, seatings: Sequence[Seating]) -> tuple[list[Hand], list[Hand]]:
@@ -168,7 +170,7 @@ def is_same_cup(sighting: Sighting, earlier: Sighting) -> bool:
         near = (old for old in earlier.dice if math.hypot(die.x - old.x, die.y - old.y) < die.size / 3)
         return any(die.mark == old.mark for old in near)
 
-    return 2 * sum(map(lay_there, sighting.dice)) > len(sighting.dice)
+    return len(sighting.dice) == len(earlier.dice) and 2 * sum(map(lay_there, sighting.dice)) > len(sighting.dice)
 
 
 def may_be_same_cup(sighting: Sighting, earlier: Sighting) -> bool:

@@ -54,6 +54,7 @@ def test_two_phones_and_the_buttons_play_one_game(browser, rig):
     anna.sees("A game was left unfinished").do("Play on")
     ben.sees("<b>Cem</b> loses 1 die").bid("Ben", Bid(1, "4"))
 
+    table.referee.camera.shows_a_photo = True
     anna.do(BLUFF).do("Count cup by cup").sees("The cup of Anna")
     for seed, (hand, then) in enumerate(
         [("44", "The cup of Ben"), ("4*", "The cup of <b>Cem</b>"), ("1", "<b>Cem</b> is out")]

@@ -96,3 +96,10 @@ def test_cup_by_cup_in_one_place_and_never_the_same_hand_twice():
     assert table.watch().advice == "The same dice again?"
     filming.roll(["44*"]).wait(2.5).lift()
     assert table.watch().counted == "*12344"
+
+
+def test_cup_by_cup_asks_about_dice_that_a_hand_has_brought_where_they_could_be_lost_ones():
+    table = by_cup("1", "4").watch(4).challenge("Anna", "1x4")
+    table.filming.put_down("2", table.filming.places[0])
+    assert table.watch().advice == "Are these your dice?"
+    assert table.press("next").view.reveal.cup.name == "Ben"

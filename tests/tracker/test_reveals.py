@@ -196,3 +196,17 @@ def test_a_six_among_star_dice_is_told_once():
     table.filming.lift()
     revision = table.watch(1.5).view.revision
     assert table.advice.startswith("Check the dice set") and table.watch(8).view.revision == revision
+
+
+def test_a_cup_of_nearly_the_tables_colour(monkeypatch):
+    monkeypatch.setattr("tests.filming.CUP_COLOURS", [(0.27, 0.37, 0.13)] * 2)
+    table = Watched("Anna=3 Ben=1", board=False).rolled().challenge("Anna", "1x4")
+    table.filming.lift()
+    assert table.watch().counted == table.truth
+
+
+def test_dice_that_are_thrown_with_no_cups():
+    table = Watched("Anna=2 Ben=1").watch(4).challenge("Anna", "1x4")
+    for face, place in zip("235", (100 + 100j, 400 + 80j, 800 + 600j), strict=True):
+        table.filming.put_down(face, place)
+    assert table.watch().counted == "235"

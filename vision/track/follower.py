@@ -3,6 +3,7 @@
 import math
 from collections import Counter, deque
 from collections.abc import Sequence
+from dataclasses import replace
 from statistics import median
 
 import cv2
@@ -17,7 +18,7 @@ from vision.track.changes import Changes
 from vision.track.dice import TrackedDie, cupfuls
 from vision.track.hands import Hands
 from vision.track.limits import COVER_SECONDS, CUP_WIDTH, LIFT_SECONDS, LULL_SECONDS, LYING_SECONDS, NUDGE
-from vision.track.past import Arrival, Past
+from vision.track.past import Past
 from vision.track.spotter import Spotter
 
 SMALL_SIDE = 600  # the picture is halved until it is no longer than this, to find what has changed
@@ -96,24 +97,27 @@ class Follower:
     def _judge_group(self, dice: Sequence[TrackedDie]) -> None:
         in_view, size = [die.place for die in self.dice if die.in_view], median(die.seen.size for die in dice)
         arrival = self._past.arrival([die.place for die in dice], in_view, size, self.now)
-        if arrival.was_uncovered and (all(die.is_bet_die for die in dice) or self._lay_nearby(dice)):
-            arrival = Arrival(False, self.now, self.now)
-        for die in self.hands.loose(dice):
+        if before := self._moved_from(dice):
+            arrival = min((die.arrival for die in before), key=lambda arrival: arrival.up)
+        elif all(die.is_bet_die for die in dice):
+            arrival = replace(arrival, was_uncovered=False)
+        for die in (die for die in dice if not any(die in hand.members for hand in self.hands.all)):
             die.arrival = arrival
             if arrival.was_uncovered and len(dice) > 1:  # one may have been put down beside the cup as it went up
                 alone = self._past.arrival([die.place], in_view, size, self.now, STRICTLY)
                 die.arrival = alone if alone.down > self.now - COVER_SECONDS else arrival
 
-    def _lay_nearby(self, dice: Sequence[TrackedDie]) -> bool:
-        """True if dice with these faces lay open about here: they were pushed with their board, or under an arm."""
+    def _moved_from(self, dice: Sequence[TrackedDie]) -> list[TrackedDie]:
+        """The open dice that these are, if all their faces are missing from about here: nudged, or pushed with a board."""
 
         def may_be_one_of_them(other: TrackedDie) -> bool:
             reach = CUP_WIDTH if self.now - other.last_in_view < LULL_SECONDS else NUDGE
-            return any(abs(die.place - other.place) < reach * die.seen.size for die in dice)
+            near = (die for die in dice if abs(die.place - other.place) < reach * die.seen.size)
+            return any(die.seen.face == other.seen.face for die in near)
 
         missing = (die for die in self.dice if not (die.in_view or die.arrival.was_uncovered or die.was_sorted))
-        faces = Counter(die.seen.face for die in missing if may_be_one_of_them(die))
-        return Counter(die.seen.face for die in dice) <= faces
+        before = [die for die in missing if die.is_sure and may_be_one_of_them(die)]
+        return before if Counter(die.seen.face for die in dice) <= Counter(die.seen.face for die in before) else []
 
     def _age(self, elapsed: float) -> None:
         is_new_second = math.floor(self.now) != math.floor(self.now - elapsed)

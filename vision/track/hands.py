@@ -69,6 +69,9 @@ class Hands:
         return [die for die in dice if die not in owned]
 
     def update(self, dice: Sequence[TrackedDie], frame: Pyramid, now: float) -> None:
+        for hand in self.all:
+            hand.stand_ins.clear()
+            hand.drop_phantoms()
         in_view = [die for die in dice if die.in_view]
         spent = {die for hand in self.all if hand.spent_on for die in hand.members}
         uncovered = {die.id: die for die in in_view if die.arrival.was_uncovered and die not in spent}
@@ -78,9 +81,6 @@ class Hands:
         if self.loose(list(uncovered.values())):
             for group in cupfuls(die.as_die() for die in uncovered.values()):
                 self._gather([uncovered[die.id] for die in group], now)
-        for hand in self.all:
-            hand.stand_ins.clear()
-            hand.drop_phantoms()
         self._find_moved_dice(self.loose(in_view), now)
         for hand in self.all:
             self._follow(hand, frame, now)

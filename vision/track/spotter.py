@@ -47,9 +47,12 @@ class Spotter:
         for die in self.dice:
             is_unchanged = die.was_found and changes.is_as_read(die.place)
             die.in_view = is_unchanged or (not die.is_gone and changes.looks_like(die.place, die.look))
-            die.was_found = die.in_view or (die.was_found and not changes.is_still(die.place))
+        # Where the picture has come to rest without a die that was there, it is looked for once.
+        lost_sight_of = [die for die in self.dice if die.was_found and not die.in_view and changes.is_still(die.place)]
+        for die in self.dice:
+            die.was_found = die.in_view or (die.was_found and die not in lost_sight_of)
         known = set(self.dice)
-        boxes = changes.take_boxes(die.place for die in self.dice if die.wants_another_look)
+        boxes = changes.take_boxes(die.place for die in self.dice if die.wants_another_look or die in lost_sight_of)
         for box in boxes + self._boxes_due:
             self._read_box(frame, before, box, changes, now)
         self._boxes_due, self._tries_every_size = [], False
