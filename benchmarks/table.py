@@ -63,9 +63,9 @@ def rounds(folder: Path) -> None:
         bare, full = elsewhere.map(draw_table, [table_of(**PI_FRAME), table_of(*HANDS, **PI_FRAME)])
     rig, chance, waits = Rig(folder, page=True, picture=bare), random.Random(0), []
     rig.start(SIX)
-    for number in range(1, 1001):
+    for number in range(1, 301):
         rig.challenge(rig.view.bid.player, f"{chance.randint(8, 12)}x4")
-        rig.camera.show(full)
+        rig.throw(full)
         started = time.perf_counter()
         rig.settled()
         waits.append(time.perf_counter() - started)
@@ -73,7 +73,7 @@ def rounds(folder: Path) -> None:
         rig.press("next")
         rig.tap(NewGame())
         rig.press("next")
-        if number in (20, 100, 500, 1000):
+        if number in (20, 100, 300):
             print(
                 f"after {number} rounds: {memory_mb():.0f} MB resident, at most {memory_mb('VmHWM'):.0f} MB", flush=True
             )

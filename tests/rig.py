@@ -142,6 +142,11 @@ class Rig:
         until(lambda: captures)
         del self.camera.capture
 
+    def throw(self, picture):
+        """The camera sees the table as it is, and then this picture, as if its dice had been thrown with no cups."""
+        self.wait_for_a_look(), self.wait_for_a_look()
+        self.camera.show(picture)
+
     def settled(self):
         """Waits for the camera's verdict, and gives that round."""
         return until(lambda: self.view.phase is Phase.VERDICT and self.view.record.last_round)

@@ -32,7 +32,7 @@ def test_two_phones_and_the_buttons_play_one_game(browser, rig):
     ben.sees("Anna bids").sees("<b>Cem</b>")
     table.press("up")
     ben.sees("Ben bids").do(BLUFF)
-    table.camera.show(draw_table(table_of("13", "4*", "52")))
+    table.throw(draw_table(table_of("13", "4*", "52")))
     assert table.settled().verdict.count == 2
     anna.do("Correct the verdict")
 
@@ -197,7 +197,7 @@ def test_every_page_is_accessible_and_fits(browser, rig, language):
     table.tap(actions.Aim(False))
     tabs.nth(0).click()
     table.press("bluff")
-    table.camera.show(draw_table(table_of("1244*", "33451", "25*4", "3")))
+    table.throw(draw_table(table_of("1244*", "33451", "25*4", "3")))
     seen = table.settled().tally.sightings[0]
     table.press("back")
     phone.inspect("count")

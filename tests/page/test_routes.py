@@ -57,7 +57,7 @@ def test_no_way_in_without_the_secret_and_no_frame_while_the_dice_are_secret(rig
     monkeypatch.setattr(guard, "MOST_GUESSES", 999)
     monkeypatch.setattr(guard, "REQUESTS_AT_ONCE", 9999)
     table = rig(page=True).start("Anna=2 Ben=2").challenge("Anna", "2x3")
-    table.camera.show(draw_table(table_of("33", "1*")))
+    table.throw(draw_table(table_of("33", "1*")))
     photo = table.settled().tally.sightings[0].photo
     walked = []
 

@@ -38,22 +38,22 @@ def test_the_game_of_real_photos_through_pins_and_camera(rig, shared):
         return tuple(map(str, labels[name.partition("real/")[2]]))
 
     moves = list(play_through((games / "real-photos.txt").read_text("utf-8"), by_label))
-    table, bare = rig().start("Anna Ben Cem=4", dice="pips"), draw_table(table_of())
+    table = rig().start("Anna Ben Cem=4", dice="pips")
     for verdict, photo in zip(
         [game.verdict for game, move in moves if isinstance(move, RevealFaces)], photos, strict=True
     ):
-        table.challenge(verdict.bidder, verdict.bid).camera.show(load_photo(photo))
+        picture = load_photo(photo)
+        table.camera.show(picture * 0 + picture.mean((0, 1)).astype(picture.dtype))
+        table.challenge(verdict.bidder, verdict.bid).throw(picture)
         table.settled()
-        table.press("next").camera.show(bare)
-        if not verdict.winner:
-            table.wait_for_a_look()
+        table.press("next")
     expected = [json.loads(line) for line in (games / "real-photos.jsonl").read_text("utf-8").splitlines()]
     assert list(map(as_json, table.view.record.verdicts())) == expected
 
 
 def test_a_round_reaches_the_panel_the_buzzer_and_the_photo_store(rig):
     table = rig().start("Anna=2 Ben=2").challenge("Anna", "2x3")
-    table.camera.show(draw_table(table_of("33", "1*")))
+    table.throw(draw_table(table_of("33", "1*")))
     photo = table.settled().tally.sightings[0].photo
     until(lambda: table.frames[0][0].tobytes() == draw(table.screen, "en").tobytes())
     assert table.screen.verdict.lost == ((2, 1),)
@@ -90,7 +90,7 @@ def test_a_step_is_in_the_log_before_it_is_shown(rig):
 
 def test_after_a_restart_the_game_is_offered_where_it_stood(rig):
     first = rig().start("Anna=2 Ben=2", "bluff reroll").challenge("Anna", "2x3")
-    first.camera.show(draw_table(table_of("33", "1*")))
+    first.throw(draw_table(table_of("33", "1*")))
     first.settled()
     first.stop()
     second = rig()
@@ -147,13 +147,13 @@ def test_an_error_while_drawing_ends_neither_the_loop_nor_the_phones_view(rig, m
     assert table.press("bluff").view.record
 
 
-@pytest.mark.parametrize("broken", ["vision.detect.net.Net.__init__", "vision.detect.reader.Reader.read"])
+@pytest.mark.parametrize("broken", ["vision.detect.net.Net.__init__", "vision.detect.net.Net.__call__"])
 def test_a_broken_reader_is_one_fault_until_it_really_works(rig, monkeypatch, broken):
     monkeypatch.setattr("companion.runtime.camera_thread.RETRY_SECONDS", 0.02)
     tries, cleared = [], []
     with monkeypatch.context() as patch:
         patch.setattr(broken, lambda *_: tries.append(1) or 1 / 0)
-        table = rig()
+        table = rig(picture=draw_table(table_of("12")))
         table.referee.listeners.append(lambda event: event == FaultCleared("camera") and cleared.append(event))
         table.start()
         until(lambda: len(tries) > 5)

@@ -33,7 +33,8 @@ class Follower:
     def __init__(self, reader: Reader, question: Question) -> None:
         self.spotter, self.hands = Spotter(reader, question), Hands()
         self.frame: Pyramid | None = None
-        self.now = self.last_activity = -math.inf  # the latter is when a die last turned up
+        self.now = self.began = -math.inf
+        self.last_activity = -math.inf  # when a die last turned up
         self._dropped: deque[TrackedDie] = deque(maxlen=MOST_DICE // 4)
         self._playing_dice: deque[Die] = deque(maxlen=15)  # to tell the bet die from; they came several at a time
         self._grey: Image
@@ -55,7 +56,7 @@ class Follower:
         scale = 0.5 ** max(0, math.ceil(math.log2(max(frame.shape) / SMALL_SIDE)))
         grey, tiny = cv2.cvtColor(self.frame.scaled(scale), cv2.COLOR_BGR2GRAY), self.frame.scaled(scale / 2)
         if before is None:
-            self._changes, self._past = Changes(grey, scale), Past(tiny.shape, scale / 2)
+            self._changes, self._past, self.began = Changes(grey, scale), Past(tiny.shape, scale / 2), now
         else:
             self._changes.update(grey, self.spotter.die_size or max(frame.shape) / DICE_ACROSS)
             self._follow_camera(grey, scale)

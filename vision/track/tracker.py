@@ -114,8 +114,8 @@ class Tracker:
         if fresh and (len(fresh[0].dice) == expect or fresh[0].in_view):
             return replace(self._reveal_of(fresh[:1], [], is_live=False), hands=(fresh[0].as_dice(),))
         moved = [die for hand in hands.all for die in hand.stand_ins.values()]
-        since = challenge.at - LYING_SECONDS
-        loose = [die for die in self._loose() if die.in_view and die.arrival.up >= since and die.id not in counted]
+        since = max(challenge.at - LYING_SECONDS, self._follower.began)
+        loose = [die for die in self._loose() if die.in_view and die.arrival.up > since and die.id not in counted]
         groups = cupfuls(die.as_die() for die in loose + moved)
         new = [tuple(group) for group in groups if len(group) == expect or {die.id for die in group} - _ids(moved)]
         return replace(self._reveal_of([], loose + moved, is_live=True), put_down=tuple(new))
@@ -156,7 +156,8 @@ class Tracker:
 
     def _put_down(self, challenge: Challenge) -> list[TrackedDie]:
         """The dice in view that have turned up in this reveal, and are in no hand."""
-        return [die for die in self._loose() if die.in_view and die.arrival.up > challenge.since]
+        since = max(challenge.since, self._follower.began)
+        return [die for die in self._loose() if die.in_view and die.arrival.up > since]
 
     def _groups(self, put_down: Sequence[TrackedDie], challenge: Challenge) -> list[Group]:
         """The dice in cupfuls. One that turned up after another had gone may be that one, paid and turned over."""
