@@ -45,13 +45,18 @@ class TableSeen:
     width: int
     height: int
     hands: tuple[tuple[SeenDie, ...], ...] = ()  # each came from under one cup
-    put_down: tuple[tuple[SeenDie, ...], ...] = ()  # they turned up since the roll, but not as a cup's dice do
+    put_down: tuple[tuple[SeenDie, ...], ...] = ()  # they turned up during the reveal, but not as a cup's dice do
+    laid_out: tuple[SeenDie, ...] = ()  # they were put down during the bidding, in a game in which dice may be shown
     lying: tuple[SeenDie, ...] = ()  # they lay open before that
     bet_die: tuple[SeenDie, ...] = ()
     is_old: bool = False  # the hands were cleared away or covered well before the challenge
     has_early_hand: bool = False  # a hand was covered again before the challenge, and has not been seen since
     conditions: tuple[str, ...] = ()  # values of the reader's `Problem`, about the picture as a whole
     photo: str | None = None
+
+    @property
+    def middle(self) -> complex:
+        return complex(self.width, self.height) / 2
 
 
 @dataclass(frozen=True)

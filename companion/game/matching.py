@@ -20,14 +20,13 @@ def whole_table(evening: Evening, seen: TableSeen) -> Sighting:
     seats, seatings = evening.game.active, known_seatings(evening)
     hands, strays = _hands_and_strays(evening, seen, seatings)
     added = _to_fill_up(seats, hands, strays, seen)
-    # With no cups at all, a whole table's dice do not turn up by chance. Two lost ones might.
-    may_be_lost = _may_be_lost(evening, seen, added) if hands or evening.game.dice_in_play <= 2 else 0
-    at_a_seat = [group for group in added if seatings and is_in_place(group, [*hands, *added], seatings[0])]
-    added = [each if _is_in_play(each, may_be_lost, seats, each in at_a_seat) else _doubted(each) for each in added]
-    groups = _joined(hands, added, seats)
+    are_in_play = [_is_in_play(evening, seen, group, hands, added, seatings) for group in added]
+    groups = _joined(
+        hands, [each if sure else _doubted(each) for each, sure in zip(added, are_in_play, strict=True)], seats
+    )
     if hands and _sizes(groups) != Counter(seat.dice for seat in seats):
         groups = hands
-    seatings = seatings or guessed_seatings(seats, groups, complex(seen.width, seen.height) / 2)
+    seatings = seatings or guessed_seatings(seats, groups, seen.middle)
     owners, mismatches = _by_seat(seatings, seats, groups)
     dice = [replace(die, hand=number, seat=owners.get(group)) for number, group in enumerate(groups) for die in group]
     is_complete = len(dice) == evening.game.dice_in_play
@@ -59,10 +58,11 @@ def _hands_and_strays(evening: Evening, seen: TableSeen, seatings: Sequence[Seat
     def is_stray(hand: Hand) -> bool:
         if len(seen.hands) > len(evening.game.active) and (len(hand) not in wanted or all(die.doubt for die in hand)):
             return True
-        return bool(seatings) and len(hand) <= most and not is_in_place(hand, seen.hands, seatings[0])
+        return len(hand) <= most and not is_in_place(hand, seen.hands, seatings, seen.middle)
 
+    shown = [(die,) for die in seen.laid_out]
     strays = [_doubted(hand) for hand in seen.hands if is_stray(hand)]
-    return [hand for hand in seen.hands if not is_stray(hand)], [*strays, *seen.put_down]
+    return [hand for hand in seen.hands if not is_stray(hand)], [*strays, *seen.put_down, *shown]
 
 
 def _may_be_lost(evening: Evening, seen: TableSeen, counted: Sequence[Hand]) -> int:
@@ -71,7 +71,7 @@ def _may_be_lost(evening: Evening, seen: TableSeen, counted: Sequence[Hand]) -> 
     in_box = MAX_DICE * len(record.left | {seat.id for seat in game.seats})
     has_unknown_bet_die = game.rules.has_bet_die and not seen.bet_die
     ids = {die.id for group in counted for die in group}
-    others = (die for group in (seen.lying, *seen.put_down) for die in group if die.id not in ids)
+    others = (die for group in (seen.lying, seen.laid_out, *seen.put_down) for die in group if die.id not in ids)
     return in_box + has_unknown_bet_die - game.dice_in_play - sum(not die.doubt for die in others)
 
 
@@ -88,10 +88,23 @@ def _to_fill_up(seats: Sequence[Seat], hands: Sequence[Hand], strays: Sequence[H
     return next(complete, []) if missing > 0 else []
 
 
-def _is_in_play(group: Hand, may_be_lost: int, seats: Sequence[Seat], is_at_a_seat: bool) -> bool:
-    """For dice whose cup was not seen, perhaps because it has the colour of the cloth."""
-    is_whole_hand = len(group) in {seat.dice for seat in seats}
-    return may_be_lost <= 0 or (is_whole_hand and (len(group) > may_be_lost or (is_at_a_seat and len(group) > 1)))
+def _is_in_play(
+    evening: Evening,
+    seen: TableSeen,
+    group: Hand,
+    hands: Sequence[Hand],
+    added: Sequence[Hand],
+    seatings: Sequence[Seating],
+) -> bool:
+    """True if dice that came from no cup can be neither lost ones, nor paid ones that now show another face."""
+    if not hands:  # with no cups at all, a whole table's dice do not turn up by chance, though two lost ones might
+        return evening.game.dice_in_play > 2
+    may_be_lost = _may_be_lost(evening, seen, added)
+    if group[0] in seen.laid_out:
+        return may_be_lost <= 0
+    is_whole_hand = len(group) in {seat.dice for seat in evening.game.active}
+    is_unlike_lost_dice = len(group) > may_be_lost or (len(group) > 1 and bool(seatings))
+    return is_whole_hand and is_unlike_lost_dice and is_in_place(group, [*hands, *added], seatings, seen.middle)
 
 
 def _doubted(group: Hand) -> Hand:
@@ -147,7 +160,12 @@ def _sizes(groups: Sequence[Hand]) -> Counter[int]:
 
 def _sighting(dice: Sequence[SeenDie], seen: TableSeen) -> Sighting:
     counted = {die.id for die in dice}
-    others = (*(die for group in (*seen.hands, *seen.put_down) for die in group), *seen.lying, *seen.bet_die)
+    others = (
+        *(die for group in (*seen.hands, *seen.put_down) for die in group),
+        *seen.laid_out,
+        *seen.lying,
+        *seen.bet_die,
+    )
     culprit = min((die for die in dice if die.doubt), key=lambda die: die.confidence, default=None)
     problem = culprit.doubt if culprit else None if dice else "no-dice"
     vague = problem in ("no-dice", "unclear", "crowded")

@@ -8,6 +8,7 @@ import cmath
 import math
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import islice, pairwise
+from statistics import median
 
 from companion.game.evening import Evening
 from companion.game.record import Record
@@ -59,9 +60,14 @@ def hands_by_seat(seating: Seating, seats: Sequence[Seat], hands: Sequence[Hand]
     return found
 
 
-def is_in_place(hand: Hand, hands: Sequence[Hand], seating: Seating) -> bool:
-    """True if it is the hand nearest to some seat, and is nearer to that than to the middle of the table."""
-    centre, places = centre_of(hand), list(seating.values())
+def is_in_place(hand: Hand, hands: Sequence[Hand], seatings: Sequence[Seating], middle: complex) -> bool:
+    """True if it is the hand nearest to some seat, and is nearer to that than to the middle of the table.
+
+    Where no seat is known, it must be at least half as far from `middle`, the picture's, as the usual hand is.
+    """
+    centre, places = centre_of(hand), list(seatings[0].values() if seatings else map(centre_of, hands))
+    if not seatings:
+        return 2 * abs(centre - middle) >= median(abs(place - middle) for place in places)
     place = min(places, key=lambda place: abs(place - centre))
     is_nearest = all(abs(place - centre) <= abs(place - centre_of(other)) for other in hands)
     return is_nearest and abs(place - centre) < abs(sum(places) / len(places) - centre)

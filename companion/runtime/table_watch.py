@@ -104,6 +104,7 @@ class TableWatch:
             height=reveal.height,
             hands=tuple(map(seen_dice, reveal.hands)),
             put_down=tuple(map(seen_dice, reveal.put_down)),
+            laid_out=seen_dice(reveal.laid_out),
             lying=seen_dice(reveal.lying),
             bet_die=seen_dice([reveal.bet_die] if reveal.bet_die else []),
             is_old=reveal.is_old,
@@ -115,6 +116,7 @@ class TableWatch:
 
 def _gist(reveal: Reveal) -> object:
     """Equal for two reveals that would be judged alike, so that the page holds still while somebody corrects it."""
-    groups = [sorted((die.id, die.face, bool(die.doubt)) for die in each) for each in (*reveal.hands, *reveal.put_down)]
-    lying = len(reveal.lying) if reveal.put_down or not reveal.hands else None
+    dice = (*reveal.hands, *reveal.put_down, reveal.laid_out)
+    groups = [sorted((die.id, die.face, bool(die.doubt)) for die in each) for each in dice]
+    lying = len(reveal.lying) if reveal.put_down or reveal.laid_out or not reveal.hands else None
     return groups, len(reveal.hands), lying, reveal.is_old, reveal.has_early_hand, reveal.conditions

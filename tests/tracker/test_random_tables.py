@@ -63,8 +63,8 @@ def play(seed, rounds=2):
         steps.insert(chance.randint(0, len(steps)), lambda: table.watch(0).challenge("Anna", "1x2"))
         for step in steps:
             step()
-        if table.watch(1).counted:
-            assert table.counted == table.truth
+        if table.watch(1).view.phase is not Phase.REVEAL:
+            assert "".join(sorted(table.game.verdict.faces)) == table.truth
             settled += 1
         else:
             table.do(SetCount(0)).press("next")
@@ -77,6 +77,11 @@ def play(seed, rounds=2):
             Phase.REVEAL,
         )
     return settled
+
+
+@pytest.mark.parametrize("seed", [188, 298])
+def test_a_lamp_that_changes_as_a_die_is_put_down_and_a_hidden_die_that_is_paid(seed):
+    assert play(seed, rounds=1) == 0
 
 
 @pytest.mark.parametrize("first_seed", [0, 8, 16])

@@ -13,7 +13,6 @@ from vision.track.limits import COVER_SECONDS, LULL_SECONDS, LYING_SECONDS
 class Challenge:
     at: float
     expect: int = 0  # dice in play; a roll from before the challenge is of use only if it has so many
-    may_show: bool = False
     # Cups that come down after this hold the next roll. It is the challenge, or the first lift if that came later.
     deadline: float | None = None
     roll: tuple[Hand, ...] = ()
@@ -21,12 +20,13 @@ class Challenge:
     last_full: float = 0.0  # when a good part of them was last in view
 
     @property
+    def rolled_at(self) -> float:
+        return min((hand.down for hand in self.roll), default=-math.inf)
+
+    @property
     def since(self) -> float:
         """Dice that lay open before this time are no part of the reveal."""
-        rolled = min((hand.down for hand in self.roll), default=-math.inf)
-        if self.may_show and self.roll:
-            return rolled
-        return max(rolled, min([self.at, *(hand.up for hand in self.roll)]) - LYING_SECONDS)
+        return max(self.rolled_at, min([self.at, *(hand.up for hand in self.roll)]) - LYING_SECONDS)
 
     def choose_roll(self, hands: Sequence[Hand]) -> None:
         """Takes the fullest roll that was in view at the challenge or since, or else the fullest from just before."""

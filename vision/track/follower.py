@@ -109,7 +109,7 @@ class Follower:
                 die.arrival = alone if alone.down > self.now - COVER_SECONDS else arrival
 
     def _moved_from(self, dice: Sequence[TrackedDie]) -> list[TrackedDie]:
-        """The open dice that these are, if all their faces are missing from about here: nudged, or pushed with a board."""
+        """The open dice that these are, nudged or pushed with a board, if all their faces are missing nearby."""
 
         def may_be_one_of_them(other: TrackedDie) -> bool:
             reach = CUP_WIDTH if self.now - other.last_in_view < LULL_SECONDS else NUDGE

@@ -15,12 +15,11 @@ from vision.track.bumps import Shift
 from vision.track.limits import COVER_SECONDS, LYING_SECONDS
 
 PICTURES, SECONDS_APART = 160, 0.3  # a still table adds none
-_LOGARITHM = np.log(np.arange(256, dtype=np.float32) + 12)
 _DIE = np.add.outer(np.linspace(-0.6, 0.6, 6), np.linspace(-0.6j, 0.6j, 6)).ravel()
 _RING = np.outer([0.95, 1.2], np.exp(2j * np.pi * np.arange(16) / 16)).ravel()
 SHADOW = 0.3  # an arm's shadow changes the logarithm of a place's brightness by up to so much
 SAME_BRIGHTNESS, SAME_COLOUR = 0.15, 0.07
-SAME_TINT = 0.015  # of a whole ring, in which noise averages out
+SAME_TINT = 0.01  # of a whole ring, in which most of the noise averages out
 # The share of the ring that must look the same. The rest may be under a hand, or in a die's shadow.
 BARE, UNTOUCHED = 0.5, 0.75
 
@@ -77,12 +76,7 @@ class Past:
         is_there = self._is_there(order, np.add.outer(dice, _DIE * size).ravel())
         difference = self._difference(order, ring)
         is_bare = (_likeness(difference, tolerance) >= BARE) & ~is_there
-        # A leather cup can be very like a wooden table, but the table is more like itself.
-        tint = np.abs(np.median(difference - difference.mean(2, keepdims=True), 1)).max(1)
-        is_bare &= tint <= tint[is_bare].min(initial=np.inf) + SAME_TINT
-        # A single such picture may be of a cup that is half lifted.
-        lasts = (self._until - self._from)[order] >= SECONDS_APART
-        first = max(np.flatnonzero(is_bare & (lasts | np.append(False, is_bare[:-1]))), default=-1) + 1
+        first = self._after_last_run(order, _most_alike(difference, is_bare)) or self._after_last_run(order, is_bare)
         starts, ends = np.append(self._from[order], now), self._until[order]
         down = float(starts[first])
         up, was_uncovered, run = down, False, first
@@ -101,22 +95,33 @@ class Past:
         """The indices of the pictures, oldest first."""
         return np.arange(max(0, self._added - PICTURES), self._added) % PICTURES
 
+    def _after_last_run(self, order: np.ndarray, is_bare: np.ndarray) -> int:
+        """The index after the last bare pictures, or 0. A brief one alone may be of a cup that is half lifted."""
+        lasts = (self._until - self._from)[order] >= SECONDS_APART
+        return int(max(np.flatnonzero(is_bare & (lasts | np.append(False, is_bare[:-1]))), default=-1)) + 1
+
     def _is_there(self, order: np.ndarray, places: np.ndarray) -> np.ndarray:
         """For each picture, whether it has most of the pattern that is at these places now."""
-        pattern = _LOGARITHM[self._newest[self._pixels(places)]].var(0).mean()
+        pattern = _logarithm(self._newest[self._pixels(places)]).var(0).mean()
         return np.square(self._difference(order, places)).mean((1, 2)) < pattern / 2
 
     def _difference(self, order: np.ndarray, places: np.ndarray) -> Floats:
         """Picture by place by channel: how it differed from now, allowing for the lamp and for a shadow."""
         then = np.outer(self._turn[order], places) + self._offset[order, None]
-        before = _LOGARITHM[self._pictures[(order[:, None], *self._pixels(then))]] - self._light[order, None]
-        difference = before - (_LOGARITHM[self._newest[self._pixels(places)]] - _light(self._newest))
+        before = self._pictures[(order[:, None], *self._pixels(then))] * (
+            _light(self._newest) / self._light[order, None]
+        )
+        difference = _logarithm(before) - _logarithm(self._newest[self._pixels(places)])
         return difference - np.clip(np.median(difference.mean(2), 1), -SHADOW, SHADOW)[:, None, None]
 
     def _pixels(self, places: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         rows, columns = self._pictures.shape[1:3]
         scaled = places * self._scale
         return np.clip(scaled.imag.astype(int), 0, rows - 1), np.clip(scaled.real.astype(int), 0, columns - 1)
+
+
+def _logarithm(values: Image | Floats) -> Floats:
+    return np.log(values + np.float32(12))  # the offset keeps the noise of dark places small
 
 
 def _likeness(difference: Floats, tolerance: float = 1) -> Floats:
@@ -126,7 +131,18 @@ def _likeness(difference: Floats, tolerance: float = 1) -> Floats:
     return ((np.abs(brightness) < SAME_BRIGHTNESS * tolerance) & (colour < SAME_COLOUR * tolerance)).mean(1)
 
 
+def _most_alike(difference: Floats, is_alike: np.ndarray) -> np.ndarray:
+    """Those of the pictures with the nearest tint. A leather cup can be very like wood, but wood is more like itself."""
+    if not is_alike.any():
+        return is_alike
+    colour = difference - difference.mean(2, keepdims=True)
+    usual = np.median(colour, 1, keepdims=True)
+    tint, scatter = np.abs(usual).max((1, 2)), np.median(np.abs(colour - usual)[is_alike])
+    by_chance = 6 * scatter / np.sqrt(colour.shape[1])  # three standard errors of a median
+    return is_alike & (tint <= tint[is_alike].min() + SAME_TINT + by_chance)
+
+
 def _light(picture: Image) -> Floats:
     """The lamp's brightness and colour, as the table's usual one. Arms and cups cover too little to change that."""
     sample = cv2.resize(picture, (16, 12), interpolation=cv2.INTER_AREA).reshape(-1, 3)
-    return _LOGARITHM[np.sort(sample, axis=0)[len(sample) // 2]]
+    return np.sort(sample, axis=0)[len(sample) // 2] + np.float32(1)

@@ -20,7 +20,8 @@ class Reveal:
     height: int
     picture: Callable[[], Image | None] = field(compare=False)  # None where it could show another roll
     hands: tuple[Group, ...] = ()  # each came from under one cup
-    put_down: tuple[Group, ...] = ()  # they turned up since the roll, but not as a cup's dice do
+    put_down: tuple[Group, ...] = ()  # they turned up during the reveal, but not as a cup's dice do
+    laid_out: Group = ()  # they were put down during the bidding, in a game in which dice may be shown
     lying: Group = ()  # they lay open before that
     bet_die: Die | None = None
     is_old: bool = False  # these dice were cleared away or covered well before the challenge

@@ -86,8 +86,8 @@ class Tracker:
         With `may_show`, players can have laid dice out during the bidding.
         """
         challenge = self._look_harder()
-        if (challenge.expect, challenge.may_show) != (expect, may_show):
-            challenge.expect, challenge.may_show = expect, may_show
+        if challenge.expect != expect:
+            challenge.expect = expect
             challenge.choose_roll(self._follower.hands.all)
         roll = challenge.roll
         early = challenge.lone_early_hand()
@@ -95,8 +95,12 @@ class Tracker:
         is_whole = all(len(hand.in_view) == len(hand.dice) for hand in roll)
         is_live = is_whole and not challenge.is_cleared(self._follower.now)
         put_down = self._put_down(challenge) if is_live else []
+        lifted_at = min((hand.up for hand in roll), default=-math.inf) if may_show else -math.inf
+        laid_out = [die for die in self._loose() if challenge.rolled_at < die.arrival.up < lifted_at and die.in_view]
+        put_down = [die for die in put_down if die not in laid_out]
         return replace(
-            self._reveal_of(roll, put_down, is_live),
+            self._reveal_of(roll, put_down + laid_out, is_live),
+            laid_out=tuple(die.as_die() for die in laid_out if is_live),
             hands=tuple(hand.as_dice() for hand in roll if hand is not early),
             put_down=(*(hand.as_dice() for hand in roll if hand is early), *self._groups(put_down, challenge)),
             is_old=bool(roll) and challenge.is_old(roll),
