@@ -2,6 +2,7 @@
 
 import math
 import sys
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -9,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from companion.commands.errors import BadInput, Unsure, printable
+from companion.commands.errors import BadInput, Unsure, print_error, printable
 from companion.commands.game_files import UnsurePhoto, read_photo, text_of
 from companion.commands.output import print_json, print_who_is_left
 from companion.commands.progress import film_progress
@@ -22,6 +23,9 @@ from companion.rules.telling import as_json, tell
 
 if TYPE_CHECKING:
     from companion.runtime.film_referee import Shown
+    from vision.arrays import Image
+
+    Frames = Iterator[tuple[float, Image]]
 
 
 @click.command("watch")
@@ -71,10 +75,11 @@ def command(
     except ValueError as error:
         raise BadInput(f"{calls_file}, {error}") from None
     answer = partial(_show_and_ask, video=video, ask=ask, in_json=in_json, with_hands=seats is not None)
-    referee = FilmReferee(record, answer, _places(seats, record), by_cup)
+    places = _places(seats, record)
+    referee = FilmReferee(record, answer, places, by_cup)
     try:
         with Film(video) as film:
-            frames = film.frames(None if every_frame else FRAMES_A_SECOND)
+            frames = _with_seats_in_view(film.frames(None if every_frame else FRAMES_A_SECOND), places)
             if ask and sys.stdin.isatty():  # a bar would overwrite what is being typed
                 referee.play(frames, calls, board)
             else:
@@ -115,7 +120,18 @@ def _places(text: str | None, record: Record) -> dict[SeatId, complex]:
         numbers = []
     if len(numbers) != 2 * len(players) or not all(math.isfinite(n) and abs(n) < 1e7 for n in numbers):
         raise BadInput(f"--seats {text[:60]}: give X,Y for each of the {len(players)} players, in their order")
-    return {seat.id: complex(x, y) for seat, x, y in zip(players, numbers[::2], numbers[1::2], strict=True)}
+    places = {seat.id: complex(x, y) for seat, x, y in zip(players, numbers[::2], numbers[1::2], strict=True)}
+    if len(set(places.values())) < len(places):
+        raise BadInput(f"--seats {text[:60]}: two players have one place; give each their own")
+    return places
+
+
+def _with_seats_in_view(frames: "Frames", places: dict[SeatId, complex]) -> "Frames":
+    for at, frame in frames:
+        rows, columns = frame.shape[:2]
+        if not all(0 <= place.real <= columns and 0 <= place.imag <= rows for place in places.values()):
+            raise BadInput(f"--seats: a place lies outside the picture; give pixels within {columns} by {rows}")
+        yield at, frame
 
 
 def _show_and_ask(shown: "Shown", video: Path, ask: bool, in_json: bool, with_hands: bool) -> Record:
@@ -123,30 +139,39 @@ def _show_and_ask(shown: "Shown", video: Path, ask: bool, in_json: bool, with_ha
     sys.stdout.flush()
     if shown.is_overruled:
         return shown.record
-    if ask and sys.stdin.isatty():
-        print("yes, no, or the round in the notation: ", end="", file=sys.stderr, flush=True)
-    line = sys.stdin.buffer.readline().decode(errors="replace") if ask else ""
-    if line:
-        return _answered(shown, line.strip().lstrip("\ufeff"))
+    while ask and (line := _next_answer()):
+        try:
+            return _answered(shown, line.strip().lstrip("\ufeff"))
+        except BadInput as error:
+            if not sys.stdin.isatty():
+                raise
+            print_error(error.message)
     if shown.question:
         remedy = "no answer came" if ask else "add --ask to answer it"
         raise Unsure(f"{video}: round {shown.record.game.round} is not sure ({shown.question}); {remedy}")
     return shown.record
 
 
+def _next_answer() -> str:
+    if sys.stdin.isatty():
+        print("yes, no, or the round in the notation: ", end="", file=sys.stderr, flush=True)
+    return sys.stdin.buffer.readline().decode(errors="replace")
+
+
 def _answered(shown: "Shown", answer: str) -> Record:
     where = f"the answer for round {shown.before.game.round}"
-    if answer.lower() == "no":
+    word = {"y": "yes", "n": "no"}.get(answer.lower(), answer.lower())
+    if word == "no":
         return shown.before
-    if answer.lower() == "yes" and shown.accepted:
+    if word == "yes" and shown.accepted:
         return shown.accepted
-    if answer.lower() in ("yes", ""):
+    if word in ("yes", ""):
         cause = "there is no count to accept" if answer else "it is empty"
         raise BadInput(f"{where}: {cause}; give the round, as in: Ben 7x4; Cem challenge; reveal count 5")
     try:
         record = with_statements(shown.before, split_statements(answer), partial(read_photo, Path()))
     except NotationError as error:
-        raise BadInput(f"{where}, statement {error.line}: {error.cause}") from None
+        raise BadInput(f"{where}, statement {error.line}: {error.cause} (or answer yes or no)") from None
     if record.call:
         raise BadInput(f"{where}: it ends in a challenge; add the dice, as in: reveal count 5")
     return record

@@ -14,11 +14,12 @@ PROBLEMS = {
     "blurred": say("Blurred"),
     "too-small": say("Dice too small"),
     "clutter": say("Clear the table"),
-    "maybe-out-of-play": say("Is a lost die in view?"),
+    "maybe-out-of-play": say("Is this die in play?"),
     "wrong-dice": say("Check the dice set"),
     "same-cup": say("Show the next cup"),
     "maybe-same-cup": say("The same dice again?"),
     "no-cup": say("Are these your dice?"),
+    "rolled-again": say("Rolled again? Count the last round by hand"),
     "uneven": say("A hand has the wrong number"),
     "earlier-roll": say("Shown a while ago: this roll?"),
 }

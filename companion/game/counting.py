@@ -31,7 +31,7 @@ def take_table(evening: Evening, seen: TableSeen) -> Evening:
     if not _is_wanted(evening, seen.request):
         return evening
     reveal = current_reveal(evening)
-    sighting = matching.one_cup(evening, seen, reveal.expected) if reveal.cup else matching.whole_table(evening, seen)
+    sighting = matching.one_cup(evening, seen) if reveal.cup else matching.whole_table(evening, seen)
     return _take(evening, sighting)
 
 

@@ -50,6 +50,8 @@ class TableSeen:
     lying: tuple[SeenDie, ...] = ()  # they lay open before that
     bet_die: tuple[SeenDie, ...] = ()
     is_old: bool = False  # the hands were cleared away or covered well before the challenge
+    is_overtaken: bool = False  # the table has rolled again, and has lifted a cup of that roll
+    has_seen_cups: bool = True  # in this game
     has_early_hand: bool = False  # a hand was covered again before the challenge, and has not been seen since
     conditions: tuple[str, ...] = ()  # values of the reader's `Problem`, about the picture as a whole
     photo: str | None = None

@@ -24,29 +24,31 @@ def whole_table(evening: Evening, seen: TableSeen) -> Sighting:
     groups = _joined(
         hands, [each if sure else _doubted(each) for each, sure in zip(added, are_in_play, strict=True)], seats
     )
-    if hands and _sizes(groups) != Counter(seat.dice for seat in seats):
+    if seen.has_seen_cups and _sizes(groups) != Counter(seat.dice for seat in seats):
         groups = hands
     seatings = seatings or guessed_seatings(seats, groups, seen.middle)
     owners, mismatches = _by_seat(seatings, seats, groups)
     dice = [replace(die, hand=number, seat=owners.get(group)) for number, group in enumerate(groups) for die in group]
     is_complete = len(dice) == evening.game.dice_in_play
     # Dice that were thrown with no cups need not lie in hands.
-    if is_complete and (not hands or _sizes(groups) == Counter(seat.dice for seat in seats)):
+    if is_complete and (not seen.has_seen_cups or _sizes(groups) == Counter(seat.dice for seat in seats)):
         mismatches = ()
     elif is_complete:
         return replace(_sighting(dice, seen), problem="uneven", mismatches=mismatches)
     sighting = replace(_sighting(dice, seen), mismatches=mismatches)
+    if seen.is_overtaken and not is_complete:
+        return replace(sighting, problem="rolled-again", where=None, mismatches=())
     is_stale = seen.is_old or (seen.has_early_hand and evening.game.rules.may_show)
     return replace(sighting, problem="earlier-roll") if is_stale and is_complete else sighting
 
 
-def one_cup(evening: Evening, seen: TableSeen, expected: int) -> Sighting:
+def one_cup(evening: Evening, seen: TableSeen) -> Sighting:
     """Cup by cup: the dice of the cup that is due."""
     if seen.hands or not seen.put_down:
         return _sighting([die for hand in seen.hands for die in hand], seen)
-    group = min(seen.put_down, key=lambda group: abs(len(group) - expected))
+    group = seen.put_down[0]
     sighting = _sighting(group, seen)
-    may_be_lost = len(group) == expected and len(group) <= _may_be_lost(evening, seen, [group])
+    may_be_lost = len(group) <= _may_be_lost(evening, seen, [group])
     return replace(sighting, problem="no-cup") if may_be_lost and not sighting.problem else sighting
 
 
@@ -82,8 +84,6 @@ def _to_fill_up(seats: Sequence[Seat], hands: Sequence[Hand], strays: Sequence[H
     if hands:  # a vague spot in the cloth is not worth a question
         strays = [kept for group in strays if (kept := tuple(die for die in group if die.doubt in (None, MAYBE_LOST)))]
     choices = [list(strays), [group for group in strays if len(group) in wanted]]
-    if not hands:  # the referee may have started with the cups up
-        choices.append([*strays, _doubted(seen.lying)])
     complete = (list(filter(None, groups)) for groups in choices if sum(map(len, groups)) == missing)
     return next(complete, []) if missing > 0 else []
 
@@ -97,7 +97,9 @@ def _is_in_play(
     seatings: Sequence[Seating],
 ) -> bool:
     """True if dice that came from no cup can be neither lost ones, nor paid ones that now show another face."""
-    if not hands:  # with no cups at all, a whole table's dice do not turn up by chance, though two lost ones might
+    if (
+        not seen.has_seen_cups
+    ):  # with no cups at all, a whole table's dice do not turn up by chance, though two lost ones might
         return evening.game.dice_in_play > 2
     may_be_lost = _may_be_lost(evening, seen, added)
     if group[0] in seen.laid_out:

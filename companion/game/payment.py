@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from companion.game.evening import Evening, LostDice, Phase
 from companion.game.inputs import DiceLying
+from companion.rules.bid import MAX_DICE
 from companion.rules.phrase import Phrase, say, say_n
 
 
@@ -30,7 +31,7 @@ def payment_question(evening: Evening) -> Phrase | None:
     lost, game = evening.table.lost, evening.game
     if not (lost and game.verdict and (lost.game, lost.round) == (evening.game_number, game.round)):
         return None
-    if lost.lying == lost.expected:
+    if not 0 < abs(lost.lying - lost.expected) <= MAX_DICE:  # more than that, and the pile itself was moved
         return None
     due = sum(dice for _, dice in game.verdict.lost)
     paid = due + lost.lying - lost.expected

@@ -74,8 +74,10 @@ def current_reveal(evening: Evening) -> Reveal:
 
 
 def _advice(evening: Evening, latest: Sighting | None, wanted: int, watching: bool) -> Phrase:
-    if latest is None:
-        return problem_words("no-dice") if evening.devices.camera_works else say("Count the dice")
+    if latest is None and not evening.devices.camera_works:
+        return say("Count the dice")
+    if latest is None or (latest.problem == "no-dice" and watching):
+        return say("Show your dice") if is_by_cup(evening) else problem_words("no-dice")
     if not watching:
         return say("Add the missing dice") if len(latest.dice) < wanted else say("Remove the extra dice")
     if latest.problem in ABOUT_NUMBERS and latest.mismatches:

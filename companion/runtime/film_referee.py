@@ -125,7 +125,10 @@ class FilmReferee:
         for seat in self.record.game.seats:
             if name_key(seat.name) == name_key(name):
                 return seat.id
-        raise Refused(say("That player is not at the table"))
+        players = tuple(seat.name for seat in self.record.game.seats)
+        raise Refused(
+            Phrase("{name} is not at the table; the players are {all}", (("name", name[:30]), ("all", players)))
+        )
 
     def _task(self) -> Survey | Watch | None:
         task = view_of(self._evening, 0, is_asleep=False).camera

@@ -108,6 +108,8 @@ class TableWatch:
             lying=seen_dice(reveal.lying),
             bet_die=seen_dice([reveal.bet_die] if reveal.bet_die else []),
             is_old=reveal.is_old,
+            is_overtaken=reveal.is_overtaken,
+            has_seen_cups=reveal.has_seen_cups,
             has_early_hand=reveal.has_early_hand,
             conditions=reveal.conditions,
             photo=self._hold_photo(task.scene.game, picture) if self._hold_photo and picture is not None else None,
@@ -119,4 +121,12 @@ def _gist(reveal: Reveal) -> object:
     dice = (*reveal.hands, *reveal.put_down, reveal.laid_out)
     groups = [sorted((die.id, die.face, bool(die.doubt)) for die in each) for each in dice]
     lying = len(reveal.lying) if reveal.put_down or reveal.laid_out or not reveal.hands else None
-    return groups, len(reveal.hands), lying, reveal.is_old, reveal.has_early_hand, reveal.conditions
+    return (
+        groups,
+        len(reveal.hands),
+        lying,
+        reveal.is_old,
+        reveal.is_overtaken,
+        reveal.has_early_hand,
+        reveal.conditions,
+    )

@@ -130,7 +130,10 @@ def test_a_film_that_is_cut_off_gives_its_rounds_and_then_one_line(watch, evenin
         ({"calls": '{"at": 2, "until": 1, "bidder": "Anna", "bid": "2x2"}'}, '"until" is before "at"'),
         ({"calls": '{"at": 0, "bid": "2x2"}'}, '"bidder" must be text'),
         ({"calls": '{"at": 0, "bidder": "Anna", "bid": "two"}'}, "is no bid"),
-        ({"calls": '{"at": 0, "bidder": "Zoe", "bid": "2x2"}'}, "line 1: That player is not at the table"),
+        (
+            {"calls": '{"at": 0, "bidder": "Zoe", "bid": "2x2"}'},
+            "line 1: Zoe is not at the table; the players are Anna",
+        ),
         ({"calls": '{"at": 5, "bidder": "Anna", "bid": "2x2"}\n{"at": 1, "bidder": "Anna", "bid": "2x2"}'}, "order"),
         ({"calls": '{"at": 500, "bidder": "Anna", "bid": "2x2"}'}, "the film ends before second 500"),
     ],
@@ -140,9 +143,12 @@ def test_a_bad_file_gets_one_line(watch, files, cause):
     assert status == 2 and cause in line
 
 
-def test_seats_need_one_place_for_each_player(watch):
-    status, line = error(watch("--seats", "1,2,3"))
-    assert status == 2 and "each of the 2 players" in line
+@pytest.mark.parametrize(
+    ("seats", "cause"), [("1,2,3", "each of the 2 players"), ("5,5,5,5", "one place"), ("5,5,5,721", "960 by 720")]
+)
+def test_seats_need_one_place_in_the_picture_for_each_player(watch, seats, cause):
+    status, line = error(watch("--seats", seats))
+    assert status == 2 and cause in line
 
 
 def test_statements_are_split_at_semicolons_outside_quotes():

@@ -123,6 +123,14 @@ def test_a_shown_die_counts_where_no_lost_die_is_unaccounted_for_and_is_asked_ab
     table.watch().challenge("Anna", "3x4").filming.lift()
     table.watch(1)
     if not lost_in_view:
-        assert table.advice.startswith("Is a lost die in view?")
+        assert table.advice.startswith("Is this die in play?")
         table.press("next next")
     assert table.counted == "122234445"
+
+
+def test_as_many_lost_dice_as_are_in_play_are_not_offered_as_a_count():
+    table = Watched("Anna=2 Ben=1").rolled("12", "4").challenge("Anna", "2x4")
+    table.filming.lift()
+    table.watch().filming.pay(0).put_down()
+    assert table.rolled().watch(3).dice == [1, 1]
+    assert table.challenge("Anna", "1x4").watch().advice == "Lift the cups"

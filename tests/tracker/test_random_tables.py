@@ -79,7 +79,7 @@ def play(seed, rounds=2):
     return settled
 
 
-@pytest.mark.parametrize("seed", [188, 298])
+@pytest.mark.parametrize("seed", [188, 298, 754])
 def test_a_lamp_that_changes_as_a_die_is_put_down_and_a_hidden_die_that_is_paid(seed):
     assert play(seed, rounds=1) == 0
 

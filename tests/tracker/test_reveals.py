@@ -2,7 +2,7 @@
 
 import pytest
 
-from companion.game.actions import LookAgain, SetCount
+from companion.game.actions import CountByCup, LookAgain, SetCount
 from companion.game.evening import Phase
 from companion.game.inputs import TableInUse
 from tests.watched import Watched
@@ -101,20 +101,56 @@ def test_the_photo_shows_each_hand_though_they_never_lay_open_together():
     assert all(any(die.distance(seen.x, seen.y) < 5 for die in read.dice) for seen in sighting.dice)
 
 
-def test_a_peek_is_not_told_and_does_not_count():
+def test_a_peek_is_not_told_and_gives_no_verdict():
     table = Watched("Anna Ben").rolled(*HANDS[:2])
     table.filming.peek(0).wait(7)
     assert not table.watch().told
     table.challenge("Anna", "2x4").filming.lift(1)
-    assert table.watch().view.reveal.seen == 5
+    assert table.watch().advice == "Shown a while ago: this roll?"
     table.filming.lift(0)
     assert table.watch().counted == table.truth
 
 
-def test_bluff_before_the_cups_are_down():
+def test_after_bluff_the_cups_may_go_up_and_down_as_slowly_as_they_like():
+    table = Watched().rolled(*HANDS).challenge("Anna", "5x4")
+    table.filming.lift(0).wait(1).cover(0).wait(8).lift(1).wait(1).cover(1).wait(8).lift(2)
+    assert table.watch().counted == table.truth
+
+
+def test_bluff_as_the_cups_come_down():
     table = Watched("Anna Ben").watch().challenge("Anna", "2x4").rolled()
     table.filming.lift()
     assert table.watch().counted == table.truth
+
+
+def test_a_round_in_which_no_cup_went_up_does_not_take_the_next_roll():
+    table = Watched("Anna Ben").rolled().challenge("Anna", "2x4").watch(3).rolled()
+    table.filming.lift()
+    assert table.watch().view.reveal.seen == 0 and table.advice.startswith("Rolled again?")
+    assert not any(shared_reader().read(picture, Question()).faces[1:] for picture in table.pictures)
+    assert table.press("back").watch().press("bluff").watch().counted == table.truth
+
+
+def test_a_verdict_on_dice_that_are_already_gone_makes_way_for_the_next_round():
+    table = Watched("Anna Ben").rolled(*HANDS[:2])
+    table.filming.lift().wait(0.6).roll()
+    assert table.watch(0).challenge("Anna", "5x4").watch(4).view.phase is Phase.VERDICT
+    assert table.watch(2).view.phase is Phase.BIDDING
+
+
+def test_after_a_restart_a_hand_that_lay_open_is_offered_with_the_others():
+    table = Watched().rolled().challenge("Anna", "2x4")
+    table.filming.lift(2)
+    table.watch().restarted().press("next").watch(3).filming.lift(0, 1)
+    assert table.watch().advice.startswith("Is this die in play?")
+    assert table.press("next next").counted == table.truth
+
+
+def test_cup_by_cup_takes_nothing_from_a_roll_before():
+    table = Watched("Anna Ben").rolled()
+    table.filming.lift().wait(1).roll()
+    table.watch().challenge("Anna", "2x4").do(CountByCup(True))
+    assert table.watch().view.reveal.cup.name == "Anna" and table.advice == "Show your dice"
 
 
 def test_bluff_after_the_next_roll_asks_whether_the_dice_before_are_meant():

@@ -104,7 +104,8 @@ class Follower:
             arrival = replace(arrival, was_uncovered=False)
         for die in (die for die in dice if not any(die in hand.members for hand in self.hands.all)):
             die.arrival = arrival
-            if arrival.was_uncovered and len(dice) > 1:  # one may have been put down beside the cup as it went up
+            # One of them may have been put down beside the cup just as it went up.
+            if arrival.was_uncovered and arrival.was_plain and len(dice) > 1:
                 alone = self._past.arrival([die.place], in_view, size, self.now, STRICTLY)
                 die.arrival = alone if alone.down > self.now - COVER_SECONDS else arrival
 
@@ -129,6 +130,11 @@ class Follower:
             elif is_new_second and not (die.arrival.was_uncovered or die.is_gone):
                 is_still = self._changes.is_still(die.place)
                 die.is_gone = is_still and self._past.has_left(die.place, die.seen.size, die.last_in_view)
+        for hand in self.hands.all:
+            if hand.in_view:
+                hand.seconds_stirred = 0
+            elif not all(self._changes.is_still(die.place) for die in hand.dice):
+                hand.seconds_stirred += elapsed
         dropped = [die for die in self.dice if not self._is_worth_keeping(die)]
         self._dropped.extend(self.hands.loose(dropped))
         self.spotter.dice = [die for die in self.dice if die not in dropped][-MOST_DICE:]

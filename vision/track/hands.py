@@ -30,6 +30,8 @@ class Hand:
     up: float  # when it was last uncovered
     last_in_view: float
     spell: int  # counts the stretches of time in which some hand was in view, with no lull
+    saw_it_come_down: bool  # otherwise `down` is only the latest time at which it can have
+    seconds_stirred: float = 0  # for so long, something has moved over its place since it was last in view
     members: set[TrackedDie] = field(default_factory=set)  # all that ever came from under this cup
     dice: tuple[TrackedDie, ...] = ()  # the most that were in view together, so none is another one moved
     stand_ins: dict[TrackedDie, TrackedDie] = field(default_factory=dict)  # where each moved die lies now
@@ -39,6 +41,11 @@ class Hand:
     @property
     def in_view(self) -> list[TrackedDie]:
         return [die for die in self.dice if die.in_view or die in self.stand_ins]
+
+    @property
+    def is_vague(self) -> bool:
+        """True if it may be no more than a pattern in the cloth."""
+        return not any(die.is_sure for die in self.dice)
 
     def as_dice(self) -> tuple[Die, ...]:
         """The dice with the faces that all readings vote for, at their places in the snapshot."""
@@ -92,10 +99,11 @@ class Hands:
         before = [hand for hand in self.all if not hand.spent_on and any(map(hand.is_near, group))]
         hand = next(iter(owners or [each for each in before if now - each.last_in_view < COVER_SECONDS]), None)
         if hand is None:
-            others = [each for each in before if any(die.is_sure for die in each.dice)]
+            others = [each for each in before if not each.is_vague]
             # Other dice lay here, so these came after them, even if the table was never seen bare in between.
             down = max([median(die.arrival.down for die in group), *(each.last_in_view for each in others)])
-            hand = Hand(down, min(die.arrival.up for die in group), now, self._spell)
+            is_dated = bool(others) or all(die.arrival.was_bare for die in group)
+            hand = Hand(down, min(die.arrival.up for die in group), now, self._spell, is_dated)
             self.all.append(hand)
         for other in owners[1:]:
             if all(map(hand.is_near, other.members)):

@@ -31,6 +31,8 @@ class Arrival:
     was_uncovered: bool  # by something that had stood on them as long as a cup does
     down: float  # when they got there, or the time of the oldest picture if that was even earlier
     up: float  # when they came into view
+    was_bare: bool = True  # before `down`, in some picture
+    was_plain: bool = True  # what covered them looked quite unlike the table
 
 
 class Past:
@@ -76,7 +78,8 @@ class Past:
         is_there = self._is_there(order, np.add.outer(dice, _DIE * size).ravel())
         difference = self._difference(order, ring)
         is_bare = (_likeness(difference, tolerance) >= BARE) & ~is_there
-        first = self._after_last_run(order, _most_alike(difference, is_bare)) or self._after_last_run(order, is_bare)
+        roughly = self._after_last_run(order, is_bare)
+        first = self._after_last_run(order, _most_alike(difference, is_bare)) or roughly
         starts, ends = np.append(self._from[order], now), self._until[order]
         down = float(starts[first])
         up, was_uncovered, run = down, False, first
@@ -89,7 +92,7 @@ class Past:
                 if not is_there[run] and (lasted >= COVER_SECONDS or not was_uncovered):
                     up, was_uncovered = float(starts[index]), lasted >= COVER_SECONDS
                 run = index
-        return Arrival(bool(was_uncovered), down, up)
+        return Arrival(bool(was_uncovered), down, up, first > 0, first == roughly)
 
     def _order(self) -> np.ndarray:
         """The indices of the pictures, oldest first."""
@@ -132,7 +135,7 @@ def _likeness(difference: Floats, tolerance: float = 1) -> Floats:
 
 
 def _most_alike(difference: Floats, is_alike: np.ndarray) -> np.ndarray:
-    """Those of the pictures with the nearest tint. A leather cup can be very like wood, but wood is more like itself."""
+    """The pictures with the nearest tint. A leather cup can be very like wood, but wood is more like itself."""
     if not is_alike.any():
         return is_alike
     colour = difference - difference.mean(2, keepdims=True)

@@ -25,6 +25,8 @@ class Reveal:
     lying: Group = ()  # they lay open before that
     bet_die: Die | None = None
     is_old: bool = False  # these dice were cleared away or covered well before the challenge
+    is_overtaken: bool = False  # the table has rolled again, and has lifted a cup of that roll
+    has_seen_cups: bool = True  # in this game
     has_early_hand: bool = False  # a hand was covered again before the challenge, and has not been seen since
     conditions: tuple[Problem, ...] = ()  # what is wrong with the picture as a whole
 

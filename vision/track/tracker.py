@@ -15,7 +15,7 @@ from vision.track.challenge import Challenge
 from vision.track.dice import TrackedDie, cupfuls
 from vision.track.follower import Follower
 from vision.track.hands import Hand
-from vision.track.limits import COVER_SECONDS, LIFT_SECONDS, LULL_SECONDS, LYING_SECONDS
+from vision.track.limits import COVER_SECONDS, LIFT_SECONDS, LYING_SECONDS
 from vision.track.reveal import Group, Reveal, put_together
 
 ROUNDS_KEPT = 3  # an undo can return to an earlier one
@@ -89,40 +89,54 @@ class Tracker:
         if challenge.expect != expect:
             challenge.expect = expect
             challenge.choose_roll(self._follower.hands.all)
-        roll = challenge.roll
-        early = challenge.lone_early_hand()
+        roll, early = challenge.roll, challenge.lone_early_hand()
         # A die that has left its hand may turn up anywhere, with any face.
-        is_whole = all(len(hand.in_view) == len(hand.dice) for hand in roll)
-        is_live = is_whole and not challenge.is_cleared(self._follower.now)
-        put_down = self._put_down(challenge) if is_live else []
+        is_whole = all(len(hand.in_view) == len(hand.dice) or hand.is_vague for hand in roll)
+        is_live = is_whole and not (challenge.is_overtaken or challenge.is_cleared(self._follower.now))
+        in_view = [die for die in self._loose() if die.in_view and is_live]
         lifted_at = min((hand.up for hand in roll), default=-math.inf) if may_show else -math.inf
-        laid_out = [die for die in self._loose() if challenge.rolled_at < die.arrival.up < lifted_at and die.in_view]
-        put_down = [die for die in put_down if die not in laid_out]
+        laid_out = [die for die in in_view if challenge.rolled_at < die.arrival.up < lifted_at]
+        put_down = [die for die in self._put_down(challenge) if die in in_view and die not in laid_out]
+        unknown = [die for die in in_view if die not in put_down + laid_out and self._has_no_past(die, challenge)]
+        doubted = (replace(die.as_die(), doubt=die.as_die().doubt or Problem.MAYBE_OUT_OF_PLAY) for die in unknown)
+        early_hands = [early.as_dice()] if early else []
         return replace(
-            self._reveal_of(roll, put_down + laid_out, is_live),
-            laid_out=tuple(die.as_die() for die in laid_out if is_live),
+            self._reveal_of(roll, put_down + laid_out + unknown, is_live),
             hands=tuple(hand.as_dice() for hand in roll if hand is not early),
-            put_down=(*(hand.as_dice() for hand in roll if hand is early), *self._groups(put_down, challenge)),
-            is_old=bool(roll) and challenge.is_old(roll),
+            put_down=(*early_hands, *self._groups(put_down, challenge), *map(tuple, cupfuls(doubted))),
+            laid_out=tuple(die.as_die() for die in laid_out),
+            is_old=challenge.is_old,
+            is_overtaken=challenge.is_overtaken,
             has_early_hand=any(hand.last_in_view < challenge.at for hand in roll) and not _overlap(roll),
         )
 
     def next_hand(self, counted: Collection[int], expect: int) -> Reveal:
         """Cup by cup: a hand with none of the counted ids; best one of so many dice, in view, and shown first."""
         challenge, hands = self._look_harder(), self._follower.hands
-        shown = [hand for hand in hands.all if not hand.spent_on and hand.last_in_view >= challenge.at - LULL_SECONDS]
-        if len(challenge.roll) > 1:  # the camera sees several cups, so none needs to be brought into view
-            shown = list(challenge.roll)
+        shown = [
+            hand for hand in hands.all if not (hand.spent_on or hand.is_vague) and hand.last_in_view >= challenge.at
+        ]
+        if any(hand.down < other.up < hand.up for hand in shown for other in shown):
+            # The camera sees several cups, so one that comes down later is not being brought into view.
+            shown = [hand for hand in shown if hand.down < max(challenge.at, min(each.up for each in shown))]
         fresh = [hand for hand in shown if not any(die.id in counted for die in hand.members)]
         fresh.sort(key=lambda hand: (len(hand.dice) != expect, not hand.in_view, hand.up))
         if fresh and (len(fresh[0].dice) == expect or fresh[0].in_view):
             return replace(self._reveal_of(fresh[:1], [], is_live=False), hands=(fresh[0].as_dice(),))
-        moved = [die for hand in hands.all for die in hand.stand_ins.values()]
         since = max(challenge.at - LYING_SECONDS, self._follower.began)
         loose = [die for die in self._loose() if die.in_view and die.arrival.up > since and die.id not in counted]
-        groups = cupfuls(die.as_die() for die in loose + moved)
-        new = [tuple(group) for group in groups if len(group) == expect or {die.id for die in group} - _ids(moved)]
-        return replace(self._reveal_of([], loose + moved, is_live=True), put_down=tuple(new))
+        loose += [die for hand in hands.all for die in hand.stand_ins.values() if die.id not in counted]
+        groups = (tuple(group) for group in cupfuls(die.as_die() for die in loose) if len(group) == expect)
+        return replace(self._reveal_of([], loose, is_live=True), put_down=tuple(groups))
+
+    def _has_no_past(self, die: TrackedDie, challenge: Challenge) -> bool:
+        """True if it may be in play though it lay open: the camera began during the reveal, or has never seen a cup."""
+        began = self._follower.began
+        return not self._has_seen_cups or (die.arrival.up <= began and challenge.at < began + LYING_SECONDS)
+
+    @property
+    def _has_seen_cups(self) -> bool:
+        return not all(hand.is_vague for hand in self._follower.hands.all)
 
     def _end_round(self) -> None:
         if challenge := self._challenges.get(self._open):
@@ -190,6 +204,7 @@ class Tracker:
             picture=lambda: put_together(snapshots, size, table) if snapshots or table is not None else None,
             lying=tuple(die.as_die() for die in lying if is_live or (hands and die.arrival.up < hands[0].up)),
             bet_die=bet_die,
+            has_seen_cups=self._has_seen_cups,
             conditions=self._conditions,
         )
 
@@ -201,7 +216,3 @@ def _has_lain(die: TrackedDie) -> bool:
 def _overlap(hands: Sequence[Hand]) -> bool:
     """True if all of them were in view at one time."""
     return max(hand.up for hand in hands) <= min(hand.last_in_view for hand in hands)
-
-
-def _ids(dice: Sequence[TrackedDie]) -> set[int]:
-    return {die.id for die in dice}

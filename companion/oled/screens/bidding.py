@@ -74,4 +74,4 @@ def _hint(console: Console, shown: ShownBid) -> Phrase:
     if record.bid_is_dialled:
         return say("Bluff!  Next: end turn")
     passes_on = not record.game.rules.strict and console.navigation.turn_ended_on == record.game.last_bid
-    return say("▲ raise  Next: who bid") if passes_on else say("Bluff!  ▲ Face: raise")
+    return say("Bluff!  ▲ raise  Next: who") if passes_on else say("Bluff!  ▲ Face: raise")
