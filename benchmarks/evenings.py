@@ -11,6 +11,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Iterator
+from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
 SHARED = Path(__file__).parents[2] / "shared"
@@ -39,16 +40,14 @@ def watch(camera: str, arguments: list[str]) -> None:
     main(["watch", *arguments])
 
 
-def decoding_seconds(folders: list[Path]) -> float:
+def decoding_seconds(folder: Path) -> float:
     os.environ["OPENCV_FFMPEG_THREADS"] = "1"
     import cv2
 
     cv2.setNumThreads(1)
-    started = time.process_time()
-    for folder in folders:
-        film = cv2.VideoCapture(str(folder / "table.mp4"))
-        while film.read()[0]:
-            pass
+    started, film = time.process_time(), cv2.VideoCapture(str(folder / "table.mp4"))
+    while film.read()[0]:
+        pass
     return time.process_time() - started
 
 
@@ -62,7 +61,10 @@ def score(evenings: str, camera: str) -> None:
         *misses, line = subprocess.run(command, stdout=subprocess.PIPE, text=True, check=True).stdout.splitlines()
     result = json.loads(line)
     cost = result["cost"]
-    times = f"; {cost['cpu'] / decoding_seconds(folders):.1f} x decoding" if camera == "as-filmed" else ""
+    times = ""
+    if camera == "as-filmed":
+        with ProcessPoolExecutor(2) as pool:  # two at a time, as the scorer runs them
+            times = f"; {cost['cpu'] / sum(pool.map(decoding_seconds, folders)):.1f} x decoding"
     print(*misses, f"{evenings}, {camera}: {result['all']}; {cost['peak_mb']} MB{times}", sep="\n", flush=True)
 
 

@@ -246,3 +246,15 @@ def test_dice_that_are_thrown_with_no_cups():
     for face, place in zip("235", (100 + 100j, 400 + 80j, 800 + 600j), strict=True):
         table.filming.put_down(face, place)
     assert table.watch().counted == "235"
+
+
+def test_a_camera_that_drifts_all_the_time():
+    table = Watched("Anna Ben", surface="gingham").rolled().challenge("Anna", "5x4")
+    filming = table.filming
+    filming.lift(0)
+    for step in range(20):
+        filming.bump(2.5, 1.5 - step / 7, 0.03).wait(0.2)
+        if step == 10:
+            start = filming.now
+            filming.lift(1).now = start + 0.2
+    assert table.watch(0).counted == table.truth

@@ -1,6 +1,7 @@
 """From a frame to a `Reading`, in five stages. docs/reading.md describes the method."""
 
 import math
+from collections.abc import Callable
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
@@ -48,14 +49,20 @@ class Reader:
         trace.picture("2-candidates", lambda: annotate.candidates(frame, search.candidates))
         return replace(reading, reason=reason(reading, question.expect))
 
-    def find_dice(self, picture: Image, question: Question, is_careful: bool) -> tuple[Die, ...]:
-        """The dice in a part of a frame, with their doubts. Most parts have none, so it gives up early.
+    def find_dice(
+        self, picture: Image, question: Question, is_wanted: Callable[[float, float], bool], is_careful: bool
+    ) -> tuple[Die, ...]:
+        """The dice at the wanted places in a part of a frame. Most parts have none, so it gives up early.
 
         Unlike `read`, it trusts the size hint, and says nothing about the dice as a whole.
         """
         trace = Trace()
         search = Search(*self._nets, Pyramid(picture), question, trace)
-        search.scan_at_size(question.size_hint) if question.size_hint else search.scan_all_sizes()
+        search.is_wanted = is_wanted
+        if question.size_hint:
+            search.scan_at_size(question.size_hint)
+        else:
+            search.scan_all_sizes()
         if search.size() is None:
             return ()
         if is_careful:

@@ -1,6 +1,6 @@
 """Gathers the candidates of one frame, at as few sizes and places as will do."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 import cv2
 import numpy as np
@@ -31,6 +31,7 @@ class Search:
         self.pyramid = pyramid
         self.candidates: list[Candidate] = []
         self.is_cluttered = False  # there were more strong candidates than the classifier is given
+        self.is_wanted: Callable[[float, float], bool] | None = None  # where it says no, nothing is classified
         self._locator, self._classifier, self._question, self._trace = locator, classifier, question, trace
         self._ignored = [np.array(polygon, np.float32) for polygon in question.ignore]
 
@@ -44,6 +45,8 @@ class Search:
         return usual_size(references) if len(references) >= min_dice else None
 
     def is_ignored(self, candidate: Candidate) -> bool:
+        if self.is_wanted and not self.is_wanted(candidate.x, candidate.y):
+            return True
         return any(cv2.pointPolygonTest(polygon, (candidate.x, candidate.y), False) >= 0 for polygon in self._ignored)
 
     def scan_at_size(self, size: float) -> None:

@@ -9,7 +9,7 @@ from vision.arrays import Floats, Image
 
 GRID = 8  # one corner from each of so many rows and columns, so that a busy board cannot outvote the table
 FEWEST_CORNERS = 6
-SLIP = 0.4  # pixels: the error of following one corner
+SLIP = 0.2  # pixels: the error of following one corner
 
 
 @dataclass(frozen=True)
@@ -41,7 +41,7 @@ def find_shift(before: Image, after: Image) -> Shift | None:
     stayed = int(np.count_nonzero(np.hypot(*(moved - corners).T) < SLIP))
     if len(corners) - stayed < max(FEWEST_CORNERS, 2 * stayed):
         return None
-    matrix, agrees = cv2.estimateAffinePartial2D(corners, moved, ransacReprojThreshold=2.5 * SLIP)
+    matrix, agrees = cv2.estimateAffinePartial2D(corners, moved, ransacReprojThreshold=5 * SLIP)
     if matrix is None:
         return None
     agreeing = corners[agrees.ravel() == 1]

@@ -46,15 +46,16 @@ class Past:
         self._added = 0
         self._has_changed = True
         self._newest: Image = self._pictures[0]
+        self._newest_light: Floats = self._light[0]
 
     def add(self, picture: Image, now: float, has_changed: bool) -> None:
         self._newest, last = picture, (self._added - 1) % PICTURES
-        self._has_changed |= has_changed
+        self._newest_light, self._has_changed = _light(picture), self._has_changed or has_changed
         if not self._has_changed:
             self._until[last] = now
         elif not self._added or now - self._from[last] >= SECONDS_APART:
             at, self._added, self._has_changed = self._added % PICTURES, self._added + 1, False
-            self._pictures[at], self._light[at] = picture, _light(picture)
+            self._pictures[at], self._light[at] = picture, self._newest_light
             self._from[at], self._until[at], self._turn[at], self._offset[at] = now, now, 1, 0
 
     def follow(self, shift: Shift) -> None:
@@ -111,9 +112,7 @@ class Past:
     def _difference(self, order: np.ndarray, places: np.ndarray) -> Floats:
         """Picture by place by channel: how it differed from now, allowing for the lamp and for a shadow."""
         then = np.outer(self._turn[order], places) + self._offset[order, None]
-        before = self._pictures[(order[:, None], *self._pixels(then))] * (
-            _light(self._newest) / self._light[order, None]
-        )
+        before = self._pictures[(order[:, None], *self._pixels(then))] * (self._newest_light / self._light[order, None])
         difference = _logarithm(before) - _logarithm(self._newest[self._pixels(places)])
         return difference - np.clip(np.median(difference.mean(2), 1), -SHADOW, SHADOW)[:, None, None]
 
@@ -147,5 +146,5 @@ def _most_alike(difference: Floats, is_alike: np.ndarray) -> np.ndarray:
 
 def _light(picture: Image) -> Floats:
     """The lamp's brightness and colour, as the table's usual one. Arms and cups cover too little to change that."""
-    sample = cv2.resize(picture, (16, 12), interpolation=cv2.INTER_AREA).reshape(-1, 3)
+    sample = cv2.blur(picture, (7, 7))[5::11, 5::11].reshape(-1, 3)
     return np.sort(sample, axis=0)[len(sample) // 2] + np.float32(1)

@@ -1,17 +1,15 @@
 """Keeps the list of dice up to date, by reading the parts of each frame that have changed."""
 
-import cmath
 import itertools
-import math
 from collections import deque
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from statistics import median
 
 from vision.arrays import Image
 from vision.detect.find_pips import Box
 from vision.detect.reader import Reader
-from vision.reading import Die, Polygon, Question
+from vision.reading import Die, Question
 from vision.track.changes import Changes
 from vision.track.dice import TrackedDie
 from vision.track.limits import CUP_WIDTH
@@ -54,40 +52,49 @@ class Spotter:
         known = set(self.dice)
         boxes = changes.take_boxes(die.place for die in self.dice if die.wants_another_look or die in lost_sight_of)
         for box in boxes + self._boxes_due:
-            self._read_box(frame, before, box, changes, now)
+            # The board's fields are costly to rule out, so they are skipped unless a hand or everything is read.
+            is_thorough = box in self._boxes_due and (self._tries_every_size or box != (0, 0, *frame.shape[1::-1]))
+            self._read_box(frame, before, box, changes, now, is_thorough)
         self._boxes_due, self._tries_every_size = [], False
         self.dice = [die for die in self.dice if not die.is_phantom]
         return [die for die in self.dice if die not in known]
 
-    def _read_box(self, frame: Image, before: Image, box: Box, changes: Changes, now: float) -> None:
+    def _read_box(self, frame: Image, before: Image, box: Box, changes: Changes, now: float, is_thorough: bool) -> None:
         settled = [die for die in self.dice if die.in_view and not die.wants_another_look]
+        sought = [die for die in self.dice if die not in settled and not die.is_gone]
+
+        def is_wanted(place: complex) -> bool:
+            if not changes.is_still(place) or any(_is_on(die, place) for die in settled):
+                return False
+            return is_thorough or changes.is_unusual(place) or any(_is_on(die, place) for die in sought)
+
         found: list[TrackedDie] = []
-        for seen in self._read(frame, box, settled, is_careful=True):
-            if changes.is_still(complex(seen.x, seen.y)):
-                found.append(self._take_in(seen, found, changes, now))
+        for seen in self._read(frame, box, is_wanted, is_careful=True):
+            found.append(self._take_in(seen, found, changes, now))
         for die in self.dice:
             if die.wants_another_look and die not in found and _holds(box, die.place) and changes.is_still(die.place):
                 die.miss()
-        if first_seen := [die for die in found if die.tries == 1 and not die.is_sure]:
+        if fresh := [die for die in found if die.tries == 1 and not die.is_sure]:
             # These dice were still, so the frame before shows them too, and gives their second vote at once.
-            for seen in self._read(before, _box_round(first_seen, 0.5), settled, is_careful=False):
-                for die in first_seen:
-                    if die.matches(seen):
-                        die.vote(seen)
+            again = self._read(before, _box_round(fresh, 0.5), lambda at: any(_is_on(die, at) for die in fresh), False)
+            for die, seen in itertools.product(fresh, again):
+                if die.matches(seen):
+                    die.vote(seen)
 
-    def _read(self, frame: Image, box: Box, known: Sequence[TrackedDie], is_careful: bool) -> list[Die]:
-        """The dice in that box, but for the known ones, in pixels of the frame."""
+    def _read(self, frame: Image, box: Box, is_wanted: Callable[[complex], bool], is_careful: bool) -> list[Die]:
+        """The dice at the wanted places of that box, in pixels of the frame."""
         size = self.die_size
         margin = round(0.8 * (size or 0))
-        left, top, right, bottom = max(0, box[0] - margin), max(0, box[1] - margin), box[2] + margin, box[3] + margin
-        near = (die for die in known if _holds((left, top, right, bottom), die.place))
-        outlines = [*self.question.ignore, *map(_outline, near)]
-        ignore = tuple(tuple((x - left, y - top) for x, y in outline) for outline in outlines)
+        left, top = max(0, box[0] - margin), max(0, box[1] - margin)
+        ignore = tuple(tuple((x - left, y - top) for x, y in outline) for outline in self.question.ignore)
         hint = size * next(self._zooms) if size and not self._tries_every_size else None
-        question = Question(self.question.dice, bet_die=False, ignore=ignore, size_hint=hint)
-        read = self._reader.find_dice(frame[top:bottom, left:right], question, is_careful)
-        dice = (replace(die, x=die.x + left, y=die.y + top) for die in read)
-        return [die for die in dice if _holds(box, complex(die.x, die.y))]
+        read = self._reader.find_dice(
+            frame[top : box[3] + margin, left : box[2] + margin],
+            Question(self.question.dice, bet_die=False, ignore=ignore, size_hint=hint),
+            lambda x, y: _holds(box, place := complex(x + left, y + top)) and is_wanted(place),
+            is_careful,
+        )
+        return [replace(die, x=die.x + left, y=die.y + top) for die in read]
 
     def _take_in(self, seen: Die, taken: Sequence[TrackedDie], changes: Changes, now: float) -> TrackedDie:
         """Gives a reading to the die that it is of, or to a new one."""
@@ -116,7 +123,6 @@ def _box_round(dice: Sequence[TrackedDie], edges: float) -> Box:
     return round(min(xs) - reach), round(min(ys) - reach), round(max(xs) + reach), round(max(ys) + reach)
 
 
-def _outline(die: TrackedDie) -> Polygon:
-    """Where no other die's centre can be."""
-    corners = (die.place + cmath.rect(0.7 * die.seen.size, math.tau * corner / 8) for corner in range(8))
-    return tuple((corner.real, corner.imag) for corner in corners)
+def _is_on(die: TrackedDie, place: complex) -> bool:
+    """True where no other die's centre can be."""
+    return abs(die.place - place) < 0.7 * die.seen.size
