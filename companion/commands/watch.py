@@ -31,7 +31,7 @@ if TYPE_CHECKING:
 @click.command("watch")
 @click.argument("video", type=click.Path(path_type=Path))
 @click.option("--game", "game_file", required=True, metavar="GAME", help="The game so far; at least its players.")
-@click.option("--calls", "calls_file", required=True, metavar="FILE", help="Each round's last bid, and its time.")
+@click.option("--calls", "calls_file", metavar="FILE", help="Each round's last bid, and its time.")
 @click.option("--seats", metavar="X,Y,...", help="Roughly where each player's cup stands, in pixels.")
 @click.option("--by-cup", is_flag=True, help="The players show their dice one after another, in seat order.")
 @click.option("--ignore", metavar="X,Y,X,Y,...", help="The marked board, in pixels. Dice on it do not count.")
@@ -41,7 +41,7 @@ if TYPE_CHECKING:
 def command(
     video: Path,
     game_file: str,
-    calls_file: str,
+    calls_file: str | None,
     seats: str | None,
     by_cup: bool,
     ignore: str | None,
@@ -71,7 +71,7 @@ def command(
         raise BadInput("--ask reads the answers from standard input; give --game and --calls as files")
     record, board = _read_game(game_file), () if ignore is None else polygon(ignore)
     try:
-        calls = read_calls(text_of(calls_file))
+        calls = read_calls(text_of(calls_file)) if calls_file else []
     except ValueError as error:
         raise BadInput(f"{calls_file}, {error}") from None
     answer = partial(_show_and_ask, video=video, ask=ask, in_json=in_json, with_hands=seats is not None)
@@ -94,6 +94,8 @@ def command(
     if referee.unused_calls:
         call = referee.unused_calls[0]
         raise BadInput(f"{calls_file}, line {call.line}: the film ends before second {call.at:g}; check both files")
+    if not calls:
+        print_error(f"{video}: no round was challenged; give each round's last bid with --calls")
 
 
 def _read_game(file: str) -> Record:

@@ -166,3 +166,8 @@ def test_a_filmed_evening_is_refereed_rightly(bluff, shared, tmp_path):
     (tmp_path / "calls").write_text("\n".join(map(json.dumps, calls)))
     done = bluff("watch", folder / "table.mp4", "--game", folder / "start.txt", "--calls", tmp_path / "calls", "--json")
     assert [json.loads(line)["count"] for line in done.stdout.splitlines()] == [row["count"] for row in truth]
+
+
+def test_without_calls_it_says_that_nothing_was_challenged(bluff, evening):
+    done = bluff("watch", evening[0] / "table.avi", "--game", evening[0] / "game.txt", "--json")
+    assert (done.returncode, done.stdout) == (0, "") and "--calls" in done.stderr

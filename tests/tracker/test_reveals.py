@@ -2,7 +2,7 @@
 
 import pytest
 
-from companion.game.actions import CountByCup, LookAgain, SetCount
+from companion.game.actions import ChooseDiceSet, CountByCup, LookAgain, SetCount
 from companion.game.evening import Phase
 from companion.game.inputs import TableInUse
 from tests.watched import Watched
@@ -258,3 +258,10 @@ def test_a_camera_that_drifts_all_the_time():
             start = filming.now
             filming.lift(1).now = start + 0.2
     assert table.watch(0).counted == table.truth
+
+
+def test_the_open_dice_are_read_anew_when_the_dice_set_is_corrected():
+    table = Watched("Anna Ben").do(ChooseDiceSet("pips")).rolled("123**", "2244*").challenge("Anna", "5x4")
+    table.filming.lift()
+    assert table.watch(3).counted is None
+    assert table.do(ChooseDiceSet("star")).watch(3).counted == table.truth

@@ -58,6 +58,14 @@ class TrackedDie:
         agreeing = self.votes[self.seen.face]
         self.is_sure = agreeing >= 2 and agreeing >= 3 * (self.votes.total() - agreeing)
 
+    def try_again(self) -> None:
+        """Allows an unclear die enough readings to become sure, as it may in a better light."""
+        self.tries = min(self.tries, MOST_TRIES - 2)
+
+    def forget_face(self) -> None:
+        self.seen, self.votes = replace(self.seen, doubt=Problem.UNCLEAR, confidence=0), Counter()
+        self.is_sure, self.tries, self.misses = False, 0, 0
+
     def miss(self) -> None:
         """Its place is unchanged and a reading has not found it, so one of the readings is wrong."""
         self.tries += 1

@@ -35,6 +35,15 @@ class Spotter:
     def read_everything_again(self, width: int, height: int, at_every_size: bool) -> None:
         """Has the whole of the next frame read."""
         self._boxes_due, self._tries_every_size = [(0, 0, width, height)], at_every_size
+        for die in self.dice if at_every_size else ():
+            die.try_again()
+
+    def ask(self, question: Question) -> None:
+        """If the kind of dice has changed, those in view are read anew."""
+        for die in self.dice if question.dice != self.question.dice else ():
+            if die.in_view:
+                die.forget_face()
+        self.question = question
 
     def read_again(self, groups: Sequence[Sequence[TrackedDie]]) -> None:
         """Has the surroundings of these dice read in the next frame, for any that were missed."""

@@ -42,8 +42,8 @@ class Tracker:
         self._count_lying_dice(now)
 
     def ask(self, question: Question) -> None:
-        """Changes the kind of dice. Those that were followed so far keep their faces."""
-        self._follower.spotter.question = question
+        """Says which kind of dice are played with."""
+        self._follower.spotter.ask(question)
 
     def challenge(self, name: Hashable, now: float) -> None:
         """That round is challenged. Saying so again changes nothing."""
