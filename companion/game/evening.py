@@ -86,6 +86,11 @@ class TableState:
 
 
 @dataclass(frozen=True)
+class BoardState:
+    is_found: bool | None = None  # a known board lies in view; None until the camera has looked
+
+
+@dataclass(frozen=True)
 class RecordingState:
     keys: frozenset[int] = frozenset()  # of the games that are to be filmed
     stopped: RecordingStopped | None = None
@@ -111,6 +116,7 @@ class Evening:
     games: Games = field(default_factory=Games)
     camera: CameraState = field(default_factory=CameraState)
     table: TableState = field(default_factory=TableState)
+    board: BoardState = field(default_factory=BoardState)
     devices: DeviceStatus = field(default_factory=DeviceStatus)
     recording: RecordingState = field(default_factory=RecordingState)
     effects: tuple[Effect, ...] = ()  # caused by the input that is being handled
