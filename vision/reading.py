@@ -38,6 +38,12 @@ class Die:
     red: bool = False
     colour: tuple[float, float, float] = (0.0, 0.0, 0.0)  # the body's hue in degrees, saturation and value
     id: int = 0  # the tracker's number for it; 0 in a single picture
+    lean: complex = 0j  # from the top face's centre to the bottom's, in edges
+
+    @property
+    def foot(self) -> complex:
+        """Where it stands on the table. A camera that looks from the side sees its top face elsewhere."""
+        return complex(self.x, self.y) + self.lean * self.size
 
     def distance(self, x: float, y: float) -> float:
         return math.hypot(self.x - x, self.y - y)

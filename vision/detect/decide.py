@@ -76,7 +76,9 @@ def build_reading(found: Sequence[Candidate], question: Question, width: int, he
     for each in sorted(found, key=lambda each: (each.y, each.x)):
         doubt = find_doubt(each, found, width, height, is_suspect=each.found_late or each in outliers)
         doubt = doubt or (Problem.UNCLEAR if each in outliers and each.matches_cloth else None)
-        die = Die(each.face, each.x, each.y, each.size, each.confidence, doubt, is_red(each), each.colour)
+        die = Die(
+            each.face, each.x, each.y, each.size, each.confidence, doubt, is_red(each), each.colour, lean=each.lean
+        )
         if (each is bet_die and is_certain) or any(die.lies_at(lost) for lost in question.out_of_play):
             left_out.append(replace(die, red=die.red or each is bet_die))
         elif each.die_score < BEYOND_DOUBT and any(die.lies_at(thing) for thing in question.background):
