@@ -18,7 +18,7 @@ from itertools import pairwise
 
 from vision.synthetic.arm import SKINS, Arm
 from vision.synthetic.exposure import Lamp, add_flicker, add_noise, light
-from vision.synthetic.props import CUP_RADIUS, place_for_lost_die, track_field
+from vision.synthetic.props import CUP_RADIUS, place_for_lost_die
 from vision.synthetic.room import DIE_RADIUS, is_on_board, room_for_cup, room_for_die
 from vision.synthetic.table import (
     BLUE,
@@ -87,19 +87,35 @@ class Filming:
 
     hands: how many dice each seat has.  dice: each seat's `Die`s.  lost: the `Die`s out of play.  bet_die: a `Die` or
     None.  places: where each seat's cup came down.  rolls: a `Roll` for each roll so far.  table: the bare `Table`.
+
+    `board` is True for the drawn board, or any `Board`. `lying` is for `Table`: `board_shift`, `board_turn`,
+    `board_slant` and `board_width`. `bet_die` is a colour; star dice and any `Board` come with a red one. It starts on
+    the first field of the drawn board, and in the middle of any other.
     """
 
-    def __init__(self, hands=(5, 5, 5), seed=0, surface="felt", board=True, dice="star", noise=2.0, flicker=0.0):
+    def __init__(
+        self,
+        hands=(5, 5, 5),
+        seed=0,
+        surface="felt",
+        board=True,
+        dice="star",
+        noise=2.0,
+        flicker=0.0,
+        bet_die=None,
+        **lying,
+    ):
         self.now, self.hands, self.rolls = 0.0, list(hands), []
-        self.table = Table(board=board, surface=surface, width=960, height=720, die_size=28)
+        self.table = Table(board=board, surface=surface, width=960, height=720, die_size=28, **lying)
         self.places = [self.table.seat(seat, len(hands)) for seat in range(len(hands))]
         self.dice, self.lost, self.bet_die = [[] for _ in hands], [], None
         self._rng, self._seed, self._noise, self._flicker = random.Random(seed), seed, noise, flicker
         self._faces, self._colour = ("12345*", YELLOW) if dice == "star" else ("123456", IVORY)
         self._looks = [(self._rng.choice(SKINS), tuple(self._rng.uniform(0.1, 0.9) for _ in "bgr")) for _ in hands]
         self._cups, self._lamp, self._stills, self._reaches = {}, Lamp(), [], []
-        if board and dice == "star":
-            self.bet_die = Die("1", track_field(0, self.table.middle, self.table.die_size), 0.2, colour=RED)
+        if board and (bet_die or dice == "star" or board is not True):
+            place = self.table.field_place("1") if board is True else self.table.board_middle
+            self.bet_die = Die("1", place, 0.2, colour=bet_die or RED)
         self._keep()
 
     # The film and the truth
@@ -258,8 +274,11 @@ class Filming:
         return self._keep().wait(MOVE)
 
     def move_bet_die(self, field, face, seat=0):
-        """Put the red die on a field of the board's track, counted from 0."""
-        die, place = self.bet_die, track_field(field, self.table.board_middle, self.table.die_size)
+        """Put the bet die on a field: a name such as "7" or "4*", or an index from 0. Any place will do too."""
+        if isinstance(field, int):
+            names = list(self.table.laid_board.board.fields)
+            field = names[field % len(names)]
+        die, place = self.bet_die, self.table.field_place(field) if isinstance(field, str) else field
         self._reach(seat, die.place, (MOVE, place))
         self.bet_die = None
         self.wait(MOVE)._keep().wait(MOVE)
@@ -286,12 +305,14 @@ class Filming:
         self.table = replace(self.table, bump=Bump(before.shift + complex(dx, dy), before.turn + math.radians(degrees)))
         return self._keep()
 
-    def nudge_board(self, dx=12, dy=-7):
-        """Shift the board, and the lost dice and the bet die on it. It takes no time."""
+    def nudge_board(self, dx=12, dy=-7, degrees=0.0):
+        """Shift and turn the board, and the lost dice and the bet die on it. It takes no time."""
+        table, turn = self.table, math.radians(degrees)
+        moved = replace(table, board_shift=table.board_shift + complex(dx, dy), board_turn=table.board_turn + turn)
         for die in self._all_dice():
             if die.seat is None and self.table.board and is_on_board(self.table, die.place):
-                die.place += complex(dx, dy)
-        self.table = replace(self.table, board_shift=self.table.board_shift + complex(dx, dy))
+                die.place, die.angle = moved.laid_board.on_table(table.laid_board.on_board(die.place)), die.angle + turn
+        self.table = moved
         return self._keep()
 
     def change_lamp(self, brightness=None, colour=None, gradient=None):
@@ -352,7 +373,8 @@ class Filming:
         self.lost.append(Die(face, place, self._rng.uniform(0, math.tau), colour=self._colour))
 
     def _place_for_lost(self):
-        return place_for_lost_die(18 + len(self.lost) % 4, self.table.board_middle, self.table.die_size)
+        offset = place_for_lost_die(18 + len(self.lost) % 4, 0, self.table.die_size)
+        return self.table.board_middle + offset * cmath.rect(1, self.table.board_turn)
 
     def _outward(self, seat):
         return cmath.rect(1, cmath.phase(self.table.seat(seat, len(self.hands)) - self.table.middle))

@@ -4,7 +4,7 @@ import cmath
 import math
 from collections.abc import Iterable
 
-from vision.synthetic.props import BOARD_SIZE, CUP_RADIUS
+from vision.synthetic.props import CUP_RADIUS
 from vision.synthetic.table import Table
 
 DIE_RADIUS = 0.72  # of the circle round a die, in die edges
@@ -30,8 +30,7 @@ def room_for_cup(table: Table, near: complex, hands: Iterable[complex] = (), mar
 
 def is_on_board(table: Table, place: complex, margin: float = 0) -> bool:
     """True if the place is on the board, or within `margin` die edges of it."""
-    offset = (place - table.board_middle) / table.die_size
-    return abs(offset.real) < BOARD_SIZE.real / 2 + margin and abs(offset.imag) < BOARD_SIZE.imag / 2 + margin
+    return table.laid_board.covers(place, margin * table.die_size)
 
 
 def _nearest(

@@ -11,9 +11,11 @@ import cv2
 import numpy as np
 
 from vision.arrays import Colour, Floats, Image
+from vision.board.board import Board
 from vision.synthetic.arm import Arm, draw_arm
+from vision.synthetic.boards import LaidBoard, drawn_board
 from vision.synthetic.die import Appearance, Light, Material, Pose, draw_die, foreshortening, shadow_masks
-from vision.synthetic.props import CUP_RADIUS, cloth, draw_board, draw_cup
+from vision.synthetic.props import BOARD_SIZE, CUP_RADIUS, cloth, draw_board, draw_cup
 from vision.synthetic.sprite import Sprite
 
 YELLOW, RED, IVORY = (0.14, 0.78, 0.95), (0.12, 0.1, 0.78), (0.84, 0.9, 0.92)
@@ -51,7 +53,7 @@ class Table:
 
     dice: tuple[TableDie, ...] = ()
     cups: tuple[Cup, ...] = ()
-    board: bool = False
+    board: bool | Board = False  # True is the drawn board
     surface: str = "felt"
     width: int = 1600
     height: int = 1100
@@ -59,6 +61,9 @@ class Table:
     arms: tuple[Arm, ...] = ()
     board_shift: complex = 0j
     bump: Bump = Bump()
+    board_turn: float = 0  # clockwise about its middle, in radians
+    board_slant: complex = 0j  # perspective: with 0.1 its right edge looks a tenth smaller, and with -0.1j its far one
+    board_width: float = 15.4  # of a `Board`'s picture, in die edges; this is a printed one with dice of 17 mm
 
     @property
     def middle(self) -> complex:
@@ -67,6 +72,17 @@ class Table:
     @property
     def board_middle(self) -> complex:
         return self.middle + self.board_shift
+
+    @property
+    def laid_board(self) -> LaidBoard:
+        given = self.board
+        board, width = (given, self.board_width) if isinstance(given, Board) else (drawn_board(), BOARD_SIZE.real)
+        return LaidBoard(board, self.board_middle, width * self.die_size, self.board_turn, self.board_slant)
+
+    def field_place(self, name: str) -> complex:
+        """The centre of the board's field of that name, such as "7" or "4*"."""
+        laid = self.laid_board
+        return laid.on_table(laid.board.fields[name])
 
     def in_picture(self, place: complex) -> complex:
         """Where the bumped camera sees a place on the table."""
@@ -124,8 +140,10 @@ def _background(table: Table) -> Image:
     """The cloth and the board, darker towards the corners as through a lens."""
     width, height = table.width, table.height
     picture: Floats = _cloth(table.surface, width, height, table.die_size).copy()
-    if table.board:
+    if table.board is True and not (table.board_turn or table.board_slant):
         draw_board(picture, table.board_middle, table.die_size)
+    elif table.board:
+        table.laid_board.draw(picture)
     if table.bump != Bump():
         origin, across = table.in_picture(0), cmath.rect(1, table.bump.turn)
         transform = np.array([[across.real, -across.imag, origin.real], [across.imag, across.real, origin.imag]])
