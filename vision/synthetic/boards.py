@@ -61,7 +61,11 @@ class LaidBoard:
         small = cv2.resize(self.board.picture, None, fx=shrink, fy=shrink, interpolation=cv2.INTER_AREA)
         corners = np.array([0, self.size.real, self.size, self.size.imag * 1j])
         before, after = corners * shrink - (0.5 + 0.5j), np.array([self.on_table(corner) for corner in corners])
-        warp = cv2.getPerspectiveTransform(*(np.array([z.real, z.imag], np.float32).T.copy() for z in (before, after)))
+        warp = cv2.getPerspectiveTransform(_pairs(before), _pairs(after))
         layer = np.dstack([small * np.float32(PAPER / 255), np.ones(small.shape[:2], np.float32)])
         laid = cv2.warpPerspective(layer, warp, picture.shape[1::-1])
         picture[:] = picture * (1 - laid[..., 3:]) + laid[..., :3]
+
+
+def _pairs(places: Floats) -> Floats:
+    return np.column_stack([places.real, places.imag]).astype(np.float32)

@@ -25,7 +25,7 @@ def room_for_cup(table: Table, near: complex, hands: Iterable[complex] = (), mar
     """
     taken = [(die.place, CUP_RADIUS + DIE_RADIUS + 0.5) for die in table.dice]
     taken += [(place, 2 * CUP_RADIUS + 0.3) for place in (*hands, *(cup.place for cup in table.cups))]
-    return _nearest(table, near, taken, margin, avoid_board=table.board)
+    return _nearest(table, near, taken, margin, avoid_board=bool(table.board))
 
 
 def is_on_board(table: Table, place: complex, margin: float = 0) -> bool:
