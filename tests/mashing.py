@@ -4,7 +4,17 @@ import random
 
 from companion.game import actions
 from companion.game.evening import Phase
-from companion.game.inputs import CupsDown, DiceSeen, Fault, FaultCleared, Notice, PageServed, TableInUse, Tap
+from companion.game.inputs import (
+    CupLifted,
+    CupsDown,
+    DiceSeen,
+    Fault,
+    FaultCleared,
+    Notice,
+    PageServed,
+    TableInUse,
+    Tap,
+)
 from companion.oled.buttons import Button, Press
 from companion.rules.bid import Bid
 from companion.rules.events import PlaceBid, ShowDice
@@ -29,6 +39,8 @@ def random_happening(chance: random.Random, view):
         return DiceSeen(watch.request, sighting(marks, chance.choice([None, None, "unclear"]), y=chance.randrange(900)))
     if view.record and chance.random() < (0.3 if view.phase is Phase.VERDICT else 0.02):
         return CupsDown(view.game, view.record.game.round - chance.choice([1, 1, 1, 2]))
+    if wanted := chance.random() < 0.7 and getattr(view.camera, "cup_wanted", None):
+        return CupLifted(wanted.player, chance.randrange(2000), chance.randrange(1000), 150)
     if chance.random() < 0.75:
         return Tap(random_action(chance, view), view.revision, lambda _: None)
     part = chance.choice(["camera", "display", "log"])
@@ -60,6 +72,7 @@ def random_action(chance, view):
             actions.AddDie(chance.randrange(2), bid.face, 9, 9),
             actions.CountByCup(chance.random() < 0.3),
             actions.Aim(chance.random() < 0.2),
+            actions.StartRollCall(),
             actions.LookAgain(),
             actions.Proceed(),
             actions.Undo(),

@@ -138,6 +138,31 @@ class Aim:
     """Pause the game and show the camera's picture, or end that pause."""
 
     on: bool
+    is_only_looking: bool = False  # the camera stays as it is, so the players keep their places
+
+
+@dataclass(frozen=True)
+class PlacePlayer:
+    """Their cup stands there, in fractions of the width and height of the pause's picture."""
+
+    player: SeatId
+    x: float
+    y: float
+
+
+@dataclass(frozen=True)
+class StartRollCall:
+    pass
+
+
+@dataclass(frozen=True)
+class SkipRollCall:
+    pass
+
+
+@dataclass(frozen=True)
+class RedoRollCall:
+    """Ask the player who answered last again."""
 
 
 @dataclass(frozen=True)
@@ -178,6 +203,10 @@ Action = (
     | LookAgain
     | CountByCup
     | Aim
+    | PlacePlayer
+    | StartRollCall
+    | SkipRollCall
+    | RedoRollCall
     | MarkBoard
     | RecordGame
     | SetLanguage

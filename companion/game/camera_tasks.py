@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from companion.game.preferences import Outline
+from companion.rules.events import SeatId
 
 
 @dataclass(frozen=True)
@@ -24,11 +25,20 @@ class Scene:
 
 
 @dataclass(frozen=True)
+class CupWanted:
+    """The roll call names this player, who has so many dice."""
+
+    player: SeatId
+    dice: int
+
+
+@dataclass(frozen=True)
 class Survey:
     """Follow the table, and give out no die."""
 
     scene: Scene
     is_challenged: bool  # the count is complete, or the players are making it
+    cup_wanted: CupWanted | None = None
 
 
 @dataclass(frozen=True)

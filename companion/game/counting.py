@@ -4,7 +4,7 @@ import math
 from dataclasses import replace
 from statistics import median
 
-from companion.game import matching
+from companion.game import matching, roll_call
 from companion.game.actions import AddDie, ChangeDie, CountByCup, LookAgain, Proceed, SetCount
 from companion.game.effects import Sound
 from companion.game.evening import NOT_NOW, Evening, Phase
@@ -30,6 +30,7 @@ def take_picture(evening: Evening, seen: DiceSeen) -> Evening:
 def take_table(evening: Evening, seen: TableSeen) -> Evening:
     if not _is_wanted(evening, seen.request):
         return evening
+    evening = roll_call.before_the_count(evening)
     reveal = current_reveal(evening)
     sighting = matching.one_cup(evening, seen) if reveal.cup else matching.whole_table(evening, seen)
     return _take(evening, sighting)
@@ -177,7 +178,7 @@ def _with_die_added(sighting: Sighting, added: AddDie) -> Sighting:
         raise Refused(NOT_NOW)
     size = median([die.size for die in sighting.dice] or [sighting.width / 30])
     left_out = tuple(die for die in sighting.left_out if math.hypot(die.x - added.x, die.y - added.y) > size / 2)
-    die = SeenDie(added.mark, added.x, added.y, size, corrected=True)
+    die = matching.in_nearest_hand(SeenDie(added.mark, added.x, added.y, size, corrected=True), sighting)
     return replace(sighting, dice=(*sighting.dice, die), left_out=left_out)
 
 

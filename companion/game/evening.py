@@ -16,7 +16,7 @@ from companion.game.steps import Step, Undone
 from companion.game.tally import Sighting
 from companion.rules.events import SeatId
 from companion.rules.game import Game
-from companion.rules.phrase import say
+from companion.rules.phrase import Phrase, say
 
 NOT_NOW = say("That cannot be done just now")
 
@@ -86,6 +86,25 @@ class TableState:
 
 
 @dataclass(frozen=True)
+class RollCallState:
+    """How far the game's roll call has come. `roll_call.py` says whether there is one."""
+
+    answers: tuple[tuple[SeatId, complex], ...] = ()  # in the order in which they were given
+    is_wanted: bool = False  # players have started it, so everybody is asked
+    was_wanted: bool = False  # likewise, of the one that is closing
+    is_closing: bool = False  # all have answered
+    trouble: Phrase | None = None  # why the last lift gave no place
+    passed: frozenset[SeatId] = frozenset()  # the table has gone on without asking these
+    unproven: frozenset[SeatId] = frozenset()  # they have answered, and their cups are still up
+
+    def after(self, record: Record) -> RollCallState:
+        """A bid or a challenge ends it."""
+        if not (record.game.moves or record.call):
+            return self
+        return RollCallState(passed=frozenset(seat.id for seat in record.game.active), unproven=self.unproven)
+
+
+@dataclass(frozen=True)
 class BoardState:
     is_found: bool | None = None  # a known board lies in view; None until the camera has looked
 
@@ -116,6 +135,7 @@ class Evening:
     games: Games = field(default_factory=Games)
     camera: CameraState = field(default_factory=CameraState)
     table: TableState = field(default_factory=TableState)
+    roll_call: RollCallState = field(default_factory=RollCallState)
     board: BoardState = field(default_factory=BoardState)
     devices: DeviceStatus = field(default_factory=DeviceStatus)
     recording: RecordingState = field(default_factory=RecordingState)
@@ -157,7 +177,9 @@ class Evening:
         return replace(self, preferences=preferences).causing(Remember(self.preferences, preferences))
 
     def with_games(self, games: Games) -> Evening:
-        return replace(self, games=games).with_new_request()
+        keys = {game and game.key for game in (games.current, self.games.current)}
+        roll_call = self.roll_call if len(keys) == 1 else RollCallState()
+        return replace(self, games=games, roll_call=roll_call).with_new_request()
 
     def at_stage(self, stage: Stage) -> Evening:
         return self.with_games(replace(self.games, stage=stage))
@@ -174,7 +196,7 @@ class Evening:
         if not any(isinstance(step, Undone) for step in steps):  # what once stood can always be returned to
             checked_round(record)
         after = replace(self, games=replace(self.games, current=OpenGame(key, record)))
-        after = after.causing(LogSteps(key, steps, record))
+        after = replace(after, roll_call=self.roll_call.after(record)).causing(LogSteps(key, steps, record))
         return after if _wanted_picture(record) == _wanted_picture(before) else after.with_new_request()
 
 

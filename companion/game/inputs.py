@@ -8,6 +8,7 @@ from typing import Any
 from companion.game.actions import Action
 from companion.game.record import Record
 from companion.game.tally import SeenDie, Sighting
+from companion.rules.events import SeatId
 from companion.rules.phrase import Phrase
 
 
@@ -79,6 +80,29 @@ class CupsDown:
 
 
 @dataclass(frozen=True)
+class CupLifted:
+    """One cup went up when that player was named in the roll call. Its place is in pixels."""
+
+    player: SeatId
+    x: float
+    y: float
+    reach: float  # a place within this distance is the same one
+
+
+@dataclass(frozen=True)
+class CupUnclear:
+    """Dice were shown when that player was named, but they give no place."""
+
+    player: SeatId
+    why: str  # a key of `roll_call.TROUBLES`
+
+
+@dataclass(frozen=True)
+class CalledCupsDown:
+    """The dice that were shown in the roll call have been covered or gathered."""
+
+
+@dataclass(frozen=True)
 class TableInUse:
     """The camera sees people playing. It keeps the referee awake as a press does, and changes nothing else."""
 
@@ -90,6 +114,7 @@ class AimingAdvice:
     problems: tuple[str, ...]  # values of the reader's `Problem`
     dice: int
     die_pixels: int | None
+    frame_size: tuple[int, int] | None = None  # width and height; None until there is a picture
 
 
 @dataclass(frozen=True)
@@ -138,6 +163,7 @@ class GameDeleted:
     number: int
 
 
+RollCallReport = CupLifted | CupUnclear | CalledCupsDown
 CameraReport = DiceSeen | TableSeen | DiceLying | CupsDown | TableInUse | AimingAdvice
-Report = CameraReport | Fault | FaultCleared | PageServed | LogOpened | RecordingStopped | GameDeleted
+Report = CameraReport | RollCallReport | Fault | FaultCleared | PageServed | LogOpened | RecordingStopped | GameDeleted
 Post = Callable[[Tap | Report | Notice], None]  # puts an input in the referee's queue, from any thread

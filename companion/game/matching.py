@@ -7,12 +7,14 @@ from dataclasses import replace
 
 from companion.game.evening import Evening
 from companion.game.inputs import TableSeen
-from companion.game.places import Hand, Seating, centre_of, guessed_seatings, hands_by_seat, is_in_place, known_seatings
+from companion.game.places import guessed_seatings, known_seatings
+from companion.game.seatings import Hand, Seating, centre_of, hands_by_seat, is_in_place, is_unmistakable
 from companion.game.tally import Mismatch, SeenDie, Sighting
 from companion.rules.bid import MAX_DICE
 from companion.rules.events import Seat, SeatId
 
 MAYBE_LOST = "maybe-out-of-play"
+BESIDE = 4  # edges of a die
 
 
 def whole_table(evening: Evening, seen: TableSeen) -> Sighting:
@@ -26,7 +28,7 @@ def whole_table(evening: Evening, seen: TableSeen) -> Sighting:
     )
     if seen.has_seen_cups and _sizes(groups) != Counter(seat.dice for seat in seats):
         groups = hands
-    seatings = seatings or guessed_seatings(seats, groups, seen.middle)
+    seatings = seatings or guessed_seatings(evening, groups, seen.middle)
     owners, mismatches = _by_seat(seatings, seats, groups)
     dice = [replace(die, hand=number, seat=owners.get(group)) for number, group in enumerate(groups) for die in group]
     is_complete = len(dice) == evening.game.dice_in_play
@@ -140,12 +142,16 @@ def _by_seat(
         fewest = min(seat.dice for seat in seats)
         short = [(centre_of(hand), len(hand)) for hand in groups if len(hand) < fewest]
         return {}, tuple(Mismatch(round(at.real), round(at.imag), seen, None, None) for at, seen in short)
-    tried = [(found := hands_by_seat(each, seats, groups), mismatches(each, found)) for each in seatings]
-    least = min(cost(wrong) for _, wrong in tried)
-    best = [(found, wrong) for found, wrong in tried if cost(wrong) == least]
-    owners = {hand: player for player, hand in best[0][0].items() if all(f.get(player) == hand for f, _ in best)}
+    tried = [(each, found := hands_by_seat(each, seats, groups), mismatches(each, found)) for each in seatings]
+    least = min(cost(wrong) for *_, wrong in tried)
+    best = [(each, found, wrong) for each, found, wrong in tried if cost(wrong) == least]
+    # Every hand is there but not at its place: people have changed chairs, or the camera has been turned.
+    is_contradicted = any(least) and _sizes(groups) == Counter(seat.dice for seat in seats)
+    if is_contradicted or not all(is_unmistakable(each, seats, found) for each, found, _ in best):
+        return _by_seat((), seats, groups)
+    owners = {hand: player for player, hand in best[0][1].items() if all(f.get(player) == hand for _, f, _ in best)}
     by_place: dict[tuple[float, float], list[Mismatch]] = {}
-    for each in (each for _, wrong in best for each in wrong):
+    for each in (each for *_, wrong in best for each in wrong):
         by_place.setdefault((each.x, each.y), []).append(each)
     return owners, tuple(_agreed(alike) for alike in by_place.values())
 
@@ -181,6 +187,13 @@ def _sighting(dice: Sequence[SeenDie], seen: TableSeen) -> Sighting:
         problem=explains[0] if explains else problem,
         where=(culprit.x, culprit.y) if culprit else None,
     )
+
+
+def in_nearest_hand(die: SeenDie, sighting: Sighting) -> SeenDie:
+    """A die that a player adds belongs to the hand that it lies beside, if there is one."""
+    distances = ((math.hypot(each.x - die.x, each.y - die.y), each) for each in sighting.dice)
+    distance, nearest = min(distances, key=lambda pair: pair[0], default=(0, die))
+    return replace(die, hand=nearest.hand, seat=nearest.seat) if distance <= BESIDE * die.size else die
 
 
 def is_same_cup(sighting: Sighting, earlier: Sighting) -> bool:

@@ -5,12 +5,15 @@ from dataclasses import replace
 from companion.game.actions import Aim, MarkBoard, SetLanguage
 from companion.game.evening import NOT_NOW, Evening
 from companion.game.inputs import AimingAdvice
+from companion.game.placing import forget_places
 from companion.rules.phrase import Refused, say
 
 
 def aim(evening: Evening, action: Aim) -> Evening:
     if action.on and not evening.devices.has_camera:
         raise Refused(say("There is no camera to aim"))
+    if action.on and not action.is_only_looking:
+        evening = forget_places(evening)
     advice = (evening.camera.aiming or AimingAdvice((), 0, None)) if action.on else None
     return replace(evening, camera=replace(evening.camera, aiming=advice))
 

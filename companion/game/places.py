@@ -1,96 +1,130 @@
-"""Where the players sit in the camera's picture. Nobody says so: it follows from the hands of earlier reveals.
+"""Where each player's cup stands in the camera's picture. docs/tracking.md has the method, under "Whose hand".
 
-The turn goes round the table, so the seats can lie on the hands in only a few ways. Each round in which players have
-different numbers of dice rules some of them out.
+A place is given by the roll call or on a phone, and then follows that player's hand from reveal to reveal. Where none
+was given, the turn goes round the table, so the seats can lie on the hands in only a few ways. Each round in which
+players have different numbers of dice rules some of them out.
 """
 
-import cmath
-import math
-from collections.abc import Iterator, Mapping, Sequence
-from itertools import islice, pairwise
-from statistics import median
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 
 from companion.game.evening import Evening
 from companion.game.record import Record
+from companion.game.seatings import (
+    Hand,
+    Seating,
+    by_numbers,
+    centre_of,
+    fits,
+    round_the_table,
+    widest_gap,
+    with_one_more,
+)
 from companion.game.steps import Settled
-from companion.game.tally import SeenDie
 from companion.rules.events import Seat, SeatId
 
-Hand = tuple[SeenDie, ...]
-Seating = Mapping[SeatId, complex]
 ROUNDS_ASKED = 8
 
 
-def centre_of(hand: Hand) -> complex:
-    return sum(complex(die.x, die.y) for die in hand) / len(hand)
+@dataclass(frozen=True)
+class _Shown:
+    """A reveal in which the camera saw every hand apart, and whole."""
+
+    seats: tuple[Seat, ...]
+    hands: list[Hand]
+
+    @property
+    def places(self) -> Seating:
+        """Empty unless it was known whose every hand was."""
+        named = {hand[0].seat: centre_of(hand) for hand in self.hands if hand[0].seat}
+        return named if len(named) == len(self.seats) else {}
+
+
+@dataclass(frozen=True)
+class _Known:
+    places: Seating  # where each player was last known to be
+    unnamed: list[_Shown]  # the reveals since then, newest first
+
+    @property
+    def is_contradicted(self) -> bool:
+        """True if the places should have named every hand of a reveal, and did not fit it."""
+        return bool(self.unnamed) and sum(seat.id not in self.places for seat in self.unnamed[-1].seats) <= 1
+
+
+def followed_places(record: Record, given: Seating | None = None) -> Seating:
+    """The place of each player who has one, also of those who are out. `given` are the places at the game's start."""
+    known = _look_back(record, given or {}, {seat.id for seat in record.game.seats})
+    seated = (seat.id for seat in record.game.seats if seat.id not in record.left)
+    return {} if known.is_contradicted else {each: known.places[each] for each in seated if each in known.places}
+
+
+def known_places(evening: Evening) -> Seating:
+    return followed_places(evening.record, evening.table.places)
 
 
 def known_seatings(evening: Evening) -> list[Seating]:
-    """Each way in which the players may sit, by what was said or seen before this round. Empty if nothing was."""
+    """Each way in which the players may sit, by what was said or seen before this round. Empty if too little was."""
     players = {seat.id for seat in evening.game.active}
-    if players <= evening.table.places.keys():
-        return [evening.table.places]
-    earlier = list(islice(_earlier_reveals(evening.record), ROUNDS_ASKED))
-    if not earlier or not players <= {seat.id for seat in earlier[0][0]}:
+    known = _look_back(evening.record, evening.table.places, players)
+    if not known.unnamed:
+        return [{player: known.places[player] for player in players}] if players <= known.places.keys() else []
+    newest, *older = known.unnamed[:ROUNDS_ASKED]
+    if not players <= {seat.id for seat in newest.seats}:
         return []
-    seatings = _round_the_table(earlier[0][0], [centre_of(hand) for hand in earlier[0][1]])
-    for seats, hands in earlier:
-        seatings = [seating for seating in seatings if _fits(seating, seats, hands)] or seatings
+    if known.is_contradicted:  # people may have changed chairs, so their order is no guide
+        seatings = by_numbers(newest.seats, newest.hands)
+    else:
+        ring = round_the_table(newest.seats, [centre_of(hand) for hand in newest.hands], known.places)
+        seatings = [each for each in ring if fits(each, newest.seats, newest.hands)]
+        seatings = seatings or by_numbers(newest.seats, newest.hands)
+    for shown in older:
+        if not (left := [each for each in seatings if fits(each, shown.seats, shown.hands)]):
+            break
+        seatings = left
     return seatings
 
 
-def guessed_seatings(seats: Sequence[Seat], hands: Sequence[Hand], middle: complex) -> list[Seating]:
-    """Each way in which the players may sit, by these hands alone. One missing hand is put in the widest gap."""
+def guessed_seatings(evening: Evening, hands: Sequence[Hand], middle: complex) -> list[Seating]:
+    """Each way in which the players may sit at these hands, where `known_seatings` has none."""
+    seats = evening.game.active
+    known = _look_back(evening.record, evening.table.places, {seat.id for seat in seats})
+    if known.is_contradicted:
+        return by_numbers(seats, hands)
     places = [centre_of(hand) for hand in hands]
+    if sum(seat.id not in known.places for seat in seats) == 1:
+        return with_one_more(known.places, seats, hands)
     if places and len(places) == len(seats) - 1:
-        angles = sorted(cmath.phase(place - middle) for place in places)
-        start, end = max(pairwise([*angles, angles[0] + math.tau]), key=lambda gap: gap[1] - gap[0])
-        radius = sum(abs(place - middle) for place in places) / len(places)
-        places.append(middle + cmath.rect(radius, (start + end) / 2))
-    return _round_the_table(seats, places) if len(places) == len(seats) else []
+        places.append(widest_gap(places, middle))
+    return round_the_table(seats, places, known.places) if len(places) == len(seats) else []
 
 
-def hands_by_seat(seating: Seating, seats: Sequence[Seat], hands: Sequence[Hand]) -> dict[SeatId, Hand]:
-    """Gives each seat at most one hand, the nearest pairs first."""
-    pairs = [(abs(seating[seat.id] - centre_of(hand)), seat.id, hand) for seat in seats for hand in hands]
-    found: dict[SeatId, Hand] = {}
-    for _, player, hand in sorted(pairs, key=lambda pair: pair[0]):
-        if player not in found and hand not in found.values():
-            found[player] = hand
-    return found
+def _look_back(record: Record, given: Seating, wanted: set[SeatId]) -> _Known:
+    places: dict[SeatId, complex] = {}
+    unnamed = []
+    for shown in _reveals(record):
+        if named := shown.places:
+            places = {**named, **places}
+            if wanted <= places.keys():
+                break
+        elif places:  # whatever was known before this has been contradicted, or was no more than a guess
+            break
+        else:
+            unnamed.append(shown)
+    else:
+        places = {**(dict(record.placed.places) if record.placed else given), **places}
+    return _Known(places, unnamed)
 
 
-def is_in_place(hand: Hand, hands: Sequence[Hand], seatings: Sequence[Seating], middle: complex) -> bool:
-    """True if it is the hand nearest to some seat, and is nearer to that than to the middle of the table.
-
-    Where no seat is known, it must be at least half as far from `middle`, the picture's, as the usual hand is.
-    """
-    centre, places = centre_of(hand), list(seatings[0].values() if seatings else map(centre_of, hands))
-    if not seatings:
-        return 2 * abs(centre - middle) >= median(abs(place - middle) for place in places)
-    place = min(places, key=lambda place: abs(place - centre))
-    is_nearest = all(abs(place - centre) <= abs(place - centre_of(other)) for other in hands)
-    return is_nearest and abs(place - centre) < abs(sum(places) / len(places) - centre)
-
-
-def _round_the_table(seats: Sequence[Seat], places: Sequence[complex]) -> list[Seating]:
-    middle = sum(places) / len(places)
-    ring = sorted(places, key=lambda place: cmath.phase(place - middle))
-    turns = [way[first:] + way[:first] for way in (ring, ring[::-1]) for first in range(len(ring))]
-    return [{seat.id: place for seat, place in zip(seats, turn, strict=True)} for turn in turns]
-
-
-def _fits(seating: Seating, seats: Sequence[Seat], hands: Sequence[Hand]) -> bool:
-    seated = [seat for seat in seats if seat.id in seating]
-    found = hands_by_seat(seating, seated, hands)
-    return all(len(found.get(seat.id, ())) == seat.dice for seat in seated)
-
-
-def _earlier_reveals(record: Record) -> Iterator[tuple[tuple[Seat, ...], list[Hand]]]:
-    """The players and the hands of each round in which the camera saw every hand apart, newest first."""
+def _reveals(record: Record) -> Iterator[_Shown]:
+    """Those since the places were last given or forgotten, newest first."""
+    since = record.placed.round if record.placed else 0
     for each in record.backwards():
         if isinstance(each.step, Settled) and each.previous and not each.last_tally.by_cup:
+            if each.step.verdict.round < since:
+                return
             seats, dice = each.previous.game.active, [die for one in each.last_tally.sightings for die in one.dice]
             numbers = sorted({die.hand for die in dice if die.hand is not None})
-            if len(numbers) == len(seats):
-                yield seats, [tuple(die for die in dice if die.hand == number) for number in numbers]
+            hands = [tuple(die for die in dice if die.hand == number) for number in numbers]
+            if Counter(map(len, hands)) == Counter(seat.dice for seat in seats):
+                yield _Shown(seats, hands)

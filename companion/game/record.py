@@ -12,7 +12,7 @@ from functools import reduce
 
 from companion.game import steps
 from companion.game.names import Names, labelled, labelled_verdict, with_name
-from companion.game.steps import Called, Reseated, Settled, Step
+from companion.game.steps import Called, Placed, Reseated, Settled, Step
 from companion.game.tally import NOT_COUNTED, Tally
 from companion.rules.events import Move, SeatId, Setup
 from companion.rules.game import Game, Verdict
@@ -40,6 +40,7 @@ class Record:
     is_reopened: bool = False  # this reveal's verdict was undone, so its dice may have been rolled again since
     verdict_showing: bool = False
     last_tally: Tally = NOT_COUNTED  # behind `game.verdict`
+    placed: Placed | None = None  # the newest; `places.py` follows the players from there
     step: Step | None = None  # the last that stands; None at the start
     previous: Record | None = field(default=None, compare=False, repr=False)  # the record before that step
 
@@ -97,6 +98,8 @@ def advance(record: Record, step: Step) -> Record:
     """The record after one more step."""
     if isinstance(step, steps.Undone):
         return reduce(lambda later, _: _step_back(later), range(step.steps), record)
+    if isinstance(step, Placed):
+        return replace(record, placed=step)
     after = replace(record, step=step, previous=record)
     match step:
         case steps.BidPlaced(bid):
@@ -132,6 +135,7 @@ def _step_back(record: Record) -> Record:
     earlier = record.previous
     if earlier is None:
         raise ValueError("more steps are undone than were taken")
+    earlier = replace(earlier, placed=record.placed)
     has_had_verdict = record.is_reopened or isinstance(record.step, Settled)
     return replace(earlier, is_reopened=True) if earlier.call and has_had_verdict else earlier
 

@@ -2,11 +2,14 @@
 
 from dataclasses import replace
 
-from companion.game import bidding, counting, payment, recording, starting
+from companion.game import bidding, counting, payment, recording, roll_call, starting
 from companion.game.evening import Evening
 from companion.game.inputs import (
     AimingAdvice,
+    CalledCupsDown,
+    CupLifted,
     CupsDown,
+    CupUnclear,
     DiceLying,
     DiceSeen,
     Fault,
@@ -32,6 +35,10 @@ def take_in(evening: Evening, report: Report) -> Evening:
             return payment.note_lying_dice(evening, report)
         case CupsDown():
             return bidding.follow_the_cups(evening, report)
+        case CupLifted() | CupUnclear():
+            return roll_call.take_lift(evening, report)
+        case CalledCupsDown():
+            return roll_call.take_cups_down(evening, report)
         case TableInUse():
             return evening
         case AimingAdvice():

@@ -6,6 +6,8 @@ from companion.game.actions import ChooseDiceSet, ChooseRules, NewGame, Proceed
 from companion.game.effects import LogStart
 from companion.game.evening import Evening, OpenGame, Phase, Stage
 from companion.game.inputs import LogOpened
+from companion.game.places import known_places
+from companion.game.placing import with_places
 from companion.game.record import Record, begin
 from companion.game.steps import DiceSetChosen
 from companion.rules import play
@@ -49,9 +51,10 @@ def start(evening: Evening, _: Proceed) -> Evening:
 def rematch(evening: Evening, action: Proceed) -> Evening:
     """Starts the next game or, if the winner is alone, opens the set-up."""
     setup = _rematch_setup(evening.record)
-    return (
-        start(with_setup(evening, setup), action) if len(setup.seats) >= MIN_PLAYERS else evening.at_stage(Stage.SETUP)
-    )
+    if len(setup.seats) < MIN_PLAYERS:
+        return evening.at_stage(Stage.SETUP)
+    started, places = start(with_setup(evening, setup), action), known_places(evening)
+    return with_places(started, places) if places else started
 
 
 def _rematch_setup(record: Record) -> Setup:

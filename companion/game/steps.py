@@ -87,6 +87,17 @@ class DiceSetChosen:
 
 
 @dataclass(frozen=True)
+class Placed:
+    """These are all the places that are known: where each cup stands, as x + y * 1j in pixels of the camera's frame.
+
+    It is about the room and not the play, so no undo takes it back.
+    """
+
+    places: tuple[tuple[SeatId, complex], ...]
+    round: int  # the reveals of earlier rounds say nothing about them
+
+
+@dataclass(frozen=True)
 class Undone:
     steps: int = 1  # so many of the steps that stood are taken back
 
@@ -104,6 +115,7 @@ Step = (
     | Renamed
     | Reseated
     | DiceSetChosen
+    | Placed
     | Undone
 )
 

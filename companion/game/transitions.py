@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from types import UnionType
 from typing import Any
 
-from companion.game import actions, bidding, counting, options, recording, seating, starting, undo
+from companion.game import actions, bidding, counting, options, placing, recording, roll_call, seating, starting, undo
 from companion.game.evening import NOT_NOW, Evening, Phase
 from companion.rules.events import PlaceBid, ShowDice
 from companion.rules.phrase import Refused, say
@@ -44,6 +44,9 @@ TRANSITIONS = (
     Transition(BIDDING | VERDICT,  actions.SeatChange,    seating.change_game,      BIDDING | WON),
     Transition(BIDDING | VERDICT,  actions.DialBid,       bidding.dial,             BIDDING),
     Transition(BIDDING | VERDICT,  actions.CallBluff,     bidding.call_bluff,       REVEAL),
+    Transition(BIDDING | VERDICT,  actions.StartRollCall, roll_call.start,          BIDDING),
+    Transition(BIDDING,            actions.SkipRollCall,  roll_call.skip,           SAME),
+    Transition(BIDDING,            actions.RedoRollCall,  roll_call.redo,           SAME),
     Transition(REVEAL,             actions.CallBluff,     bidding.change_call,      SAME),
     Transition(REVEAL,             actions.ChangeBid,     bidding.change,           SAME),
     Transition(REVEAL,             actions.DialBid,       bidding.dial,             SAME),
@@ -56,6 +59,7 @@ TRANSITIONS = (
     Transition(REVEAL,             actions.Proceed,       counting.accept,          VERDICT),
     Transition(VERDICT,            actions.Proceed,       bidding.next_round,       BIDDING | WON),
     Transition(WON,                actions.Proceed,       starting.rematch,         BIDDING | SETUP),
+    Transition(IN_A_GAME,          actions.PlacePlayer,   placing.place_player,     SAME),
     Transition(IN_A_GAME,          actions.Rename,        seating.rename_in_game,   SAME),
     Transition(IN_A_GAME,          actions.ChooseDiceSet, starting.choose_dice_set, SAME),
     Transition(SETUP | IN_A_GAME,  actions.Undo,          undo.undo,                SETUP | IN_A_GAME),
@@ -67,7 +71,7 @@ TRANSITIONS = (
     Transition(ANY,                actions.SetLanguage,   options.set_language,     SAME),
 )
 # fmt: on
-ALLOWED_WHILE_AIMING = (actions.Aim, actions.MarkBoard, actions.RecordGame, actions.SetLanguage)
+ALLOWED_WHILE_AIMING = (actions.Aim, actions.PlacePlayer, actions.MarkBoard, actions.RecordGame, actions.SetLanguage)
 
 
 def perform(evening: Evening, action: actions.Action) -> Evening:

@@ -11,6 +11,8 @@ from companion.game.preferences import Preferences
 from companion.game.record import Record
 from companion.game.recording import is_recording, why_recording_stopped
 from companion.game.reveal import Reveal, current_reveal
+from companion.game.roll_call import cup_wanted
+from companion.game.seats_view import SeatsView, seats_view
 from companion.game.standing_bid import ShownBid, shown_bid
 from companion.game.undo import can_undo
 from companion.rules.phrase import Phrase
@@ -27,6 +29,7 @@ class View:
     bid: ShownBid | None  # in BIDDING and REVEAL
     reveal: Reveal | None
     payment_question: Phrase | None
+    seats: SeatsView | None  # while a game is being played
     aiming: AimingAdvice | None  # not None while the game is paused for aiming
     faults: tuple[Fault, ...]
     can_undo: bool
@@ -64,6 +67,7 @@ def view_of(evening: Evening, revision: int, *, is_asleep: bool) -> View:
         bid=shown_bid(evening.game, evening.record.call) if phase in (Phase.BIDDING, Phase.REVEAL) else None,
         reveal=reveal,
         payment_question=payment_question(evening) if phase in (Phase.BIDDING, Phase.VERDICT) else None,
+        seats=seats_view(evening),
         aiming=evening.camera.aiming,
         faults=evening.devices.faults,
         can_undo=can_undo(evening),
@@ -81,7 +85,9 @@ def _camera_task(evening: Evening, watch: Watch | None) -> CameraTask:
         return Aiming((evening.preferences.setup if phase is Phase.SETUP else evening.record.setup).dice)
     if phase in (Phase.SETUP, Phase.WON):
         return Rest()
-    return watch or Survey(_scene(evening), is_challenged=evening.record.call is not None)
+    return watch or Survey(
+        _scene(evening), is_challenged=evening.record.call is not None, cup_wanted=cup_wanted(evening)
+    )
 
 
 def _scene(evening: Evening) -> Scene:

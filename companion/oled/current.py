@@ -9,6 +9,7 @@ from companion.game.advice import FAULTS
 from companion.game.evening import Evening, Phase
 from companion.game.inputs import Notice
 from companion.game.reveal import current_reveal
+from companion.game.seats_view import current_roll_call
 from companion.game.standing_bid import shown_bid
 from companion.language import catalogue
 from companion.oled.buttons import Button, Press
@@ -21,6 +22,7 @@ from companion.oled.screens.count import CountScreen
 from companion.oled.screens.menus import MainMenu
 from companion.oled.screens.message import CLOSE, MessageScreen
 from companion.oled.screens.resume import ResumeScreen
+from companion.oled.screens.roll_call import RollCallScreen
 from companion.oled.screens.setup import SetupScreen
 from companion.oled.screens.verdict import VerdictScreen
 from companion.oled.screens.watching import WatchingScreen
@@ -40,6 +42,8 @@ def current_screen(console: Console) -> Screen:
             return ResumeScreen.of(evening)
         case Phase.SETUP:
             return SetupScreen.of(evening, navigation.setup_row)
+        case Phase.BIDDING if call := current_roll_call(evening):
+            return RollCallScreen.of(evening, call)
         case Phase.BIDDING:
             return BiddingScreen.of(console)
         case Phase.REVEAL:

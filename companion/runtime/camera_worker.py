@@ -117,7 +117,7 @@ class CameraWorker:
         self._aiming = task, encode_jpeg(frame, AIMING_SIDE, 70)
         dice = reading.dice + reading.left_out
         size = round(median(die.size for die in dice)) if dice else None
-        advice = AimingAdvice(poor_conditions(Pyramid(frame), dice), len(dice), size)
+        advice = AimingAdvice(poor_conditions(Pyramid(frame), dice), len(dice), size, frame.shape[1::-1])
         if advice != self._advice:
             self._advice = advice
             self._post(advice)

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from typing import Protocol
 
 from companion.game.effects import DeleteRecording, LogEffect, LogSteps, PowerOff, RenewSecret, Sound
-from companion.game.inputs import CupsDown, DiceSeen, Source, TableSeen, Tap
+from companion.game.inputs import CupLifted, CupsDown, DiceSeen, Source, TableSeen, Tap
 from companion.game.steps import Counted, is_dialled
 from companion.oled.buttons import Press
 from companion.oled.idle import DIM_AFTER
@@ -119,6 +119,6 @@ class Loop:
 def _source_of(event: Input) -> Source | None:
     if isinstance(event, DiceSeen):
         return event.source
-    if isinstance(event, TableSeen | CupsDown):
+    if isinstance(event, CupLifted | TableSeen | CupsDown):
         return Source.CAMERA
     return Source.BUTTONS if isinstance(event, Press) else Source.PHONE if isinstance(event, Tap) else None

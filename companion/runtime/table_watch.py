@@ -8,12 +8,22 @@ from collections.abc import Callable, Iterable
 from dataclasses import replace
 
 from companion.game.camera_tasks import Scene, Survey, Watch
-from companion.game.inputs import CupsDown, DiceLying, Report, TableInUse, TableSeen
+from companion.game.inputs import (
+    CalledCupsDown,
+    CupLifted,
+    CupsDown,
+    CupUnclear,
+    DiceLying,
+    Report,
+    TableInUse,
+    TableSeen,
+)
 from companion.game.tally import SeenDie
 from vision.arrays import Image
 from vision.detect.reader import Reader
 from vision.reading import Die, Question
 from vision.track.reveal import Reveal
+from vision.track.roll_call import Lift
 from vision.track.tracker import Tracker
 
 FRAMES_A_SECOND = 6  # more would only cost time
@@ -43,6 +53,7 @@ class TableWatch:
         self._tracker: Tracker | None = None
         self._set_up_for: object = None
         self._challenged_at = self._in_use_at = -math.inf
+        self._has_called_cups = False
         self._said: dict[type, object] = {}
 
     def forget(self) -> None:
@@ -57,7 +68,7 @@ class TableWatch:
         self._tracker.ask(question)
         self._tell(self._tracker, task, now)
         self._tracker.see(frame, now)
-        return self.reports(task, now)
+        return [*self._roll_call(self._tracker, task), *self.reports(task, now)]
 
     def reports(self, task: Survey | Watch, now: float) -> list[Report]:
         """What is new for that task, by the frames so far."""
@@ -84,6 +95,20 @@ class TableWatch:
             if dice is not None and self._is_news(DiceLying, lying := DiceLying(scene.game, scene.round, dice)):
                 reports.append(lying)
         return reports
+
+    def _roll_call(self, tracker: Tracker, task: Survey | Watch) -> list[Report]:
+        if isinstance(task, Watch) or task.is_challenged:
+            return []
+        if (wanted := task.cup_wanted) is None:
+            tracker.roll_call.end()
+            is_news = self._has_called_cups and tracker.roll_call.are_cups_down
+            self._has_called_cups &= not is_news
+            return [CalledCupsDown()] if is_news else []
+        answer = tracker.roll_call.answer(wanted, wanted.dice)
+        if isinstance(answer, Lift):
+            self._has_called_cups = True
+            return [CupLifted(wanted.player, round(answer.place.real), round(answer.place.imag), round(answer.reach))]
+        return [CupUnclear(wanted.player, answer)] if self._is_news(CupUnclear, answer) and answer else []
 
     def _tell(self, tracker: Tracker, task: Survey | Watch, now: float) -> None:
         if isinstance(task, Watch) or task.is_challenged:

@@ -58,6 +58,8 @@ def write_step(step: Logged) -> Json:
             return {"kind": "seats", "seats": write_seats(seats), **who}
         case steps.DiceSetChosen(dice):
             return {"kind": "dice-set", "dice": dice}
+        case steps.Placed(places, since):
+            return {"kind": "places", "places": [[player, at.real, at.imag] for player, at in places], "round": since}
         case steps.Undone(count):
             return {"kind": "undo", "steps": count}
     return {"kind": next(kind for kind, plain in _PLAIN.items() if isinstance(step, plain))}
@@ -88,6 +90,8 @@ def read_step(data: Json) -> Logged:
             return steps.Reseated(seats, data["opener"], frozenset(data["left"]), frozenset(data["void"]))
         case "dice-set":
             return steps.DiceSetChosen(data["dice"])
+        case "places":
+            return steps.Placed(tuple((player, complex(x, y)) for player, x, y in data["places"]), data["round"])
         case "undo":
             return steps.Undone(data["steps"])
     return _PLAIN[data["kind"]]()

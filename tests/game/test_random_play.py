@@ -42,9 +42,10 @@ MAY_TAKE = {
     steps.Counted: "ChangeDie AddDie LookAgain CountByCup Proceed SetDice",
     steps.CountedByHand: "SetCount",
     steps.Settled: "Proceed ConfirmBid",
-    steps.Continued: "Proceed",
+    steps.Continued: "Proceed StartRollCall",
     steps.Renamed: "Rename",
     steps.DiceSetChosen: "ChooseDiceSet",
+    steps.Placed: "Aim",
     steps.Reseated: "Join Leave SetDice MoveUp ChooseOpener",
 }
 

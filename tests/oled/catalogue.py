@@ -1,9 +1,10 @@
 """Every screen, reached as players reach it."""
 
 from companion.game.actions import Aim, ChangeDie, CountByCup, RecordGame
-from companion.game.inputs import AimingAdvice, DiceLying, Fault, Notice
+from companion.game.inputs import AimingAdvice, CupUnclear, DiceLying, Fault, Notice
 from companion.game.tally import Mismatch
 from companion.runtime.recorder import LIMIT_REACHED
+from tests.seated import called, lifting
 from tests.table import Table
 
 ADDRESS = "http://192.168.178.123:8080/Ab3_-xYz0123456789qQ/"
@@ -58,6 +59,14 @@ CATALOGUE = {
     "initials": lambda: Table(start=False).choose("Ben").press("face"),
     "refusal": lambda: Table("A B", start=False).choose("B").press("down next"),
     "resume": lambda: Table().restarted(),
+    "roll-call": called,
+    "roll-call-long": lambda: lifting(called(EIGHT), 0),
+    "roll-call-several": lambda: called().post(CupUnclear(1, "several")),
+    "roll-call-no-cup": lambda: called().post(CupUnclear(1, "no-cup")),
+    "roll-call-taken": lambda: lifting(called(), 0, 0),
+    "roll-call-done": lambda: lifting(called(), 0, 1, 2, 3),
+    "roll-call-order": lambda: lifting(called(), 0, 2, 1, 3),
+    "roll-call-order-eight": lambda: lifting(called(EIGHT), 0, 2, 1, *range(3, 8)),
     "bid": lambda: Table().dial("Ben", "7x4"),
     "bid-guess": Table,
     "bid-turn-ended": lambda: Table().dial("Anna", "9x4").press("next"),

@@ -16,7 +16,7 @@ from vision.reading import Die, Question
 from vision.track.bumps import find_shift
 from vision.track.changes import Changes
 from vision.track.dice import TrackedDie, cupfuls
-from vision.track.hands import Hands
+from vision.track.hands import ROLL_CALL, Hands
 from vision.track.limits import COVER_SECONDS, CUP_WIDTH, LIFT_SECONDS, LULL_SECONDS, LYING_SECONDS, NUDGE
 from vision.track.past import Past
 from vision.track.spotter import Spotter
@@ -97,7 +97,9 @@ class Follower:
 
     def _judge_group(self, dice: Sequence[TrackedDie]) -> None:
         in_view, size = [die.place for die in self.dice if die.in_view], median(die.seen.size for die in dice)
-        arrival = self._past.arrival([die.place for die in dice], in_view, size, self.now)
+        called = (hand for hand in self.hands.all if hand.spent_on is ROLL_CALL and any(map(hand.is_near, dice)))
+        shown_until = max((hand.last_in_view for hand in called), default=-math.inf)
+        arrival = self._past.arrival([die.place for die in dice], in_view, size, self.now, shown_until=shown_until)
         if before := self._moved_from(dice):
             arrival = min((die.arrival for die in before), key=lambda arrival: arrival.up)
         elif all(die.is_bet_die for die in dice):
@@ -106,7 +108,7 @@ class Follower:
             die.arrival = arrival
             # One of them may have been put down beside the cup just as it went up.
             if arrival.was_uncovered and arrival.was_plain and len(dice) > 1:
-                alone = self._past.arrival([die.place], in_view, size, self.now, STRICTLY)
+                alone = self._past.arrival([die.place], in_view, size, self.now, STRICTLY, shown_until)
                 die.arrival = alone if alone.down > self.now - COVER_SECONDS else arrival
 
     def _moved_from(self, dice: Sequence[TrackedDie]) -> list[TrackedDie]:

@@ -11,6 +11,7 @@ from vision.track.dice import TrackedDie, cupfuls, fits_under_a_cup
 from vision.track.limits import COVER_SECONDS, LULL_SECONDS, NUDGE, SORTING_REACH
 
 MOST_HANDS = 18  # two rolls of eight players, and a peek or two
+ROLL_CALL = "the roll call"  # what a hand is spent on that was shown only to say whose place it is
 
 
 @dataclass(frozen=True)

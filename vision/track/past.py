@@ -69,9 +69,18 @@ class Past:
         return bool((_likeness(self._difference(then, place + _RING * size)) >= UNTOUCHED).any())
 
     def arrival(
-        self, dice: Sequence[complex], others: Sequence[complex], size: float, now: float, tolerance: float = 1
+        self,
+        dice: Sequence[complex],
+        others: Sequence[complex],
+        size: float,
+        now: float,
+        tolerance: float = 1,
+        shown_until: float = -np.inf,
     ) -> Arrival:
-        """How these neighbouring dice came to lie here. `others` are the places of all the dice in view."""
+        """How these neighbouring dice came to lie here. `others` are the places of all the dice in view.
+
+        Up to `shown_until` a hand lay open here for the roll call, which does not make its dice lost ones.
+        """
         order = self._order()
         ring = np.add.outer(dice, _RING * size).ravel()
         clearance = np.abs(np.subtract.outer(ring, [*dice, *others])).min(1)
@@ -87,7 +96,7 @@ class Past:
         for index in range(first + 1, len(order) + 1):
             if index == len(order) or is_there[index] != is_there[run]:
                 lasted = ends[index - 1] - starts[run]
-                if is_there[run] and lasted >= LYING_SECONDS:
+                if is_there[run] and lasted >= LYING_SECONDS and starts[run] > shown_until:
                     was_uncovered &= index == len(order)  # what covered it after that was no cup
                     break
                 if not is_there[run] and (lasted >= COVER_SECONDS or not was_uncovered):

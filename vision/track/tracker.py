@@ -17,6 +17,7 @@ from vision.track.follower import Follower
 from vision.track.hands import Hand
 from vision.track.limits import COVER_SECONDS, LIFT_SECONDS, LYING_SECONDS
 from vision.track.reveal import Group, Reveal, put_together
+from vision.track.roll_call import RollCall
 
 ROUNDS_KEPT = 3  # an undo can return to an earlier one
 READ_AGAIN_SECONDS = 2.0  # while a count is wanted and no die turns up; each third time, at every size
@@ -27,6 +28,7 @@ class Tracker:
 
     def __init__(self, reader: Reader, question: Question) -> None:
         self._follower = Follower(reader, question)
+        self.roll_call = RollCall(self._follower)
         self._challenges: dict[Hashable, Challenge] = {}
         self._open: Hashable | None = None  # the round that is challenged now
         self._settled: Hashable | None = None  # the round that ended last
@@ -50,6 +52,7 @@ class Tracker:
         if name == self._open:
             return
         self._end_round()
+        self.roll_call.give_back()
         for hand in self._follower.hands.all:
             hand.spent_on = None if hand.spent_on == name else hand.spent_on
         challenge = self._challenges.pop(name, None) or Challenge(now)
@@ -154,6 +157,7 @@ class Tracker:
         follower = self._follower
         are_cups_down = self._open is None and (self._settled is None or self.is_cleared)
         are_cups_down &= not any(hand.in_view for hand in follower.hands.all if not hand.spent_on)
+        are_cups_down &= not self.roll_call.has_cups_up
         count = sum(die.in_view and die.is_sure and not die.is_bet_die for die in follower.dice)
         if not are_cups_down or count != self._lying or self._lying_since == math.inf:
             self._lying, self._lying_since = count, now if are_cups_down else math.inf

@@ -10,6 +10,7 @@ from companion.game.advice import FAULTS
 from companion.game.effects import PowerOff, RenewSecret
 from companion.game.evening import Evening, Phase
 from companion.game.recording import is_recording
+from companion.game.seats_view import may_call_the_roll
 from companion.game.standing_bid import shown_bid
 from companion.oled.console import Console, Overlay, Screen
 from companion.oled.screens.lists import OFF, ON, Change, ListScreen, Row, doing, next_choice, opening
@@ -103,6 +104,8 @@ class MainMenu(Menu):
         if phase is not Phase.RESUME and not game.winner:
             other_set = actions.ChooseDiceSet(next_choice(list(DICE_SETS), game.rules.dice))
             rows.append(Row(say("Dice"), DICE_SETS[game.rules.dice], on_face=doing(other_set)))
+        if may_call_the_roll(evening):
+            rows.append(Row(say("Roll call"), on_next=_finishing(actions.StartRollCall())))
         return [*rows, Row(say("New game"), on_next=_finishing(actions.NewGame()))]
 
     def _recording_row(self, evening: Evening) -> Row:

@@ -1,0 +1,50 @@
+"""What the screens are told about the roll call and the players' places."""
+
+from dataclasses import dataclass
+
+from companion.game import roll_call
+from companion.game.evening import Evening, Phase
+from companion.game.places import known_places
+from companion.game.placing import unlike_the_turn
+from companion.game.seatings import Seating
+from companion.rules.events import Seat, SeatId
+from companion.rules.phrase import Phrase, say
+
+
+@dataclass(frozen=True)
+class RollCall:
+    player: SeatId | None  # None: all have answered
+    answered: frozenset[SeatId]
+    trouble: Phrase | None
+
+
+@dataclass(frozen=True)
+class SeatsView:
+    places: Seating
+    odd_order: tuple[Seat, ...]  # as they sit, if the turn does not go round the table
+    roll_call: RollCall | None
+    may_call_the_roll: bool
+
+    @property
+    def order_words(self) -> Phrase | None:
+        names = tuple(seat.name for seat in self.odd_order)
+        return say("Not seated in turn order: {names}", names=names) if names else None
+
+
+def current_roll_call(evening: Evening) -> RollCall | None:
+    player, state = roll_call.roll_call_player(evening), evening.roll_call
+    is_on = player or roll_call.is_closing(evening)
+    return RollCall(player, frozenset(dict(state.answers)), state.trouble) if is_on else None
+
+
+def may_call_the_roll(evening: Evening) -> bool:
+    if evening.phase is Phase.VERDICT:
+        return not evening.game.winner and evening.devices.camera_works and not evening.preferences.by_cup
+    return not roll_call.objection_to_roll_call(evening)
+
+
+def seats_view(evening: Evening) -> SeatsView | None:
+    if evening.phase in (Phase.SETUP, Phase.RESUME) or evening.game.winner:
+        return None
+    places = known_places(evening)
+    return SeatsView(places, unlike_the_turn(evening), current_roll_call(evening), may_call_the_roll(evening))
