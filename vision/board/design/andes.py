@@ -28,7 +28,9 @@ TERRACES = "M10,92 L10,86 17,86 17,80 24,80 24,74 34,74 34,80 41,80 41,86 48,86 
 LLAMA = (
     "M0,0 L0,-9 -2,-12 1,-13 12,-13 12,-22 11.5,-26 14,-23.5 19,-22 19,-19.5 16,-19 16,-8 15,0 12.5,0 12,-6 4,-6 2.5,0"
 )
-CONDOR = "M0,0 L-5,-4 -15,-3 -11,-1 -13,1 -8,1 -9,3 -2,3 -3,7 3,7 2,3 9,2 8,0 13,-1 11,-3 15,-6 5,-5 2,-1 1,-4"
+CONDOR = (
+    "M0,0 Q-6,-7 -16,-4 L-12,-2.6 -14.5,-1 -10,-0.6 Q-5,-1 -1.6,3 L-3,7 3,7 1.6,3 Q6,-2 14,-2 L11,-3.4 16,-6 Q6,-8 0,0"
+)
 # No two neighbours are alike, and the order never repeats.
 MOTIFS = {
     "hook": "M0,10 L0,0 11,0 11,7 5,7 5,4",
@@ -38,7 +40,7 @@ MOTIFS = {
     "peak": "M0,10 L6,0 12,10 8,10 6,6 4,10",
     "key": "M0,0 L0,10 6,10 6,0 12,0 12,6",
 }
-BAND = ("steps", "hook", "zigzag", "arrow", "key", "steps", "peak", "arrow", "hook", "key", "zigzag", "peak")
+BAND = ("steps", "hook", "zigzag", "arrow", "key", "steps", "peak", "arrow", "hook", "key", "peak", "zigzag")
 
 
 def draw_andes() -> list[Shape]:
@@ -46,7 +48,7 @@ def draw_andes() -> list[Shape]:
     for outline, side, snow in MOUNTAINS:
         shapes += [Shape(path(outline), fill=WHITE), Shape(path(side), fill=SHADE)]
         shapes += [Shape(path(snow), INK, 0.8), Shape(path(outline), INK, 1.1)]
-    shapes += [Shape(path(TERRACES), ACCENT, 0.9, TINT), Shape(path("M26,92 L27,83 31,83 32,92"), fill=ACCENT)]
+    shapes += [Shape(path(TERRACES), ACCENT, 0.9, TINT), Shape(path("M24,92 L27,74 31,74 34,92"), ACCENT, 0.9)]
     for at, scale in (
         (16 + 14j, 0.95 - 0.2j),
         (23 + 34j, 0.5 + 0.15j),
@@ -59,7 +61,7 @@ def draw_andes() -> list[Shape]:
     shapes += [Shape((y * 1j, 200 + y * 1j), INK, 0.9) for y in (92, 114)]
     for index, name in enumerate(BAND):
         points = path(MOTIFS[name])
-        motif = Shape(points, INK, 0.9, SHADE) if points[0] == points[-1] else Shape(points, ACCENT, 1.6)
+        motif = Shape(points, INK, 0.9, SAND) if points[0] == points[-1] else Shape(points, ACCENT, 1.1)
         is_turned = index in (2, 5, 7, 8, 11)
         shapes += placed([motif], 3 + index * 16.55 + 98j + is_turned * (12 + 10j), -1 if is_turned else 1)
     return shapes + lettering("PERUDO", 99 + 18j, 19, ACCENT, weight=1.5, slant=0.2)

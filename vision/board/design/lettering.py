@@ -1,5 +1,6 @@
 """The few letters that the boards need, as strokes, so that no installed font has a say in how they look."""
 
+import math
 from functools import cache
 
 from vision.board.design.shapes import Points, Rgb, Shape, path
@@ -38,9 +39,9 @@ GLYPHS = {
 
 
 def lettering(
-    text: str, centre: complex, height: float, ink: Rgb, weight: float = 1.5, slant: float = 0
+    text: str, centre: complex, height: float, ink: Rgb, weight: float = 1.5, slant: float = 0, widest: float = math.inf
 ) -> list[Shape]:
-    """`weight` is the width of a stroke, in tenths of the height."""
+    """`weight` is the width of a stroke, in tenths of the height. A text wider than `widest` is condensed."""
     strokes: list[Points] = []
     right, gap = 0.0, weight + 1.3
     for letter in text:
@@ -48,9 +49,11 @@ def lettering(
         strokes += [tuple(point + right for point in stroke) for stroke in glyph]
         right += max((point.real for stroke in glyph for point in stroke), default=2) + gap
     middle, scale = complex(right - gap, HEIGHT) / 2, height / HEIGHT
+    narrow = min(1, widest / max((right - gap) * scale, 1))
 
     def put(point: complex) -> complex:
-        return centre + (point - middle - slant * (point - middle).imag) * scale
+        offset = point - middle
+        return centre + complex(offset.real * narrow - offset.imag * slant, offset.imag) * scale
 
     return [Shape(tuple(map(put, stroke)), ink, weight * scale) for stroke in strokes]
 

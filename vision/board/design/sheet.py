@@ -22,7 +22,7 @@ _NUMBERS = tuple(str(n) for n in range(1, 21))
 # The tracks begin in different places, so that the numbers of one board do not line up with those of another.
 GAMES = {
     "bluff": (Track(_BLUFF, 10, 7, 0, city.INK, city.ACCENT, city.TINT), city.draw_city),
-    "perudo": (Track(_PERUDO, 10, 7, 25, andes.INK, andes.ACCENT, andes.TINT, "1", 0.2), andes.draw_andes),
+    "perudo": (Track(_PERUDO, 10, 7, 26, andes.INK, andes.ACCENT, andes.TINT, "1", 0.2), andes.draw_andes),
     "liars-dice": (Track(_NUMBERS, 7, 5, 0, sea.INK, sea.ACCENT, sea.TINT, ""), sea.draw_sea),
 }
 

@@ -54,13 +54,14 @@ def draw_track(track: Track, size: complex) -> list[Shape]:
 
 def _label(track: Track, name: str, centre: complex, room: float) -> list[Shape]:
     if "*" not in name:
-        return lettering(name, centre, room * 0.42, track.ink, slant=track.slant)
+        # Large and not too dark: the reader takes a small, dark number for the star on a white die.
+        return lettering(name, centre, room * 0.55, _paler(track.ink), 1.1, track.slant, widest=room * 0.6)
     if track.wild != "*":
-        count = lettering(name[:-1], centre - 4j, 9, track.accent, slant=track.slant)
-        return count + lettering(f"×{track.wild}", centre + 6.3j - 1, 6, track.accent, slant=track.slant)
+        count = lettering(name[:-1], centre - 3.8j, 10, _paler(track.accent), 1.1, track.slant)
+        return count + lettering(f"×{track.wild}", centre + 6.6j - 1.5, 6, _paler(track.accent), 1.1, track.slant)
     centre += 0.9j
-    outline = Shape(star(centre, 11.6, waist=0.56), track.accent, 0.8, WHITE)
-    return [outline, *lettering(name[:-1], centre, 6.4, track.accent, weight=1.7)]
+    outline = Shape(star(centre, 11.6, waist=0.56), _paler(track.accent), 0.7, WHITE)
+    return [outline, *lettering(name[:-1], centre, 7, _paler(track.accent), 1.3)]
 
 
 def _outline(centre: complex, cell: complex, way_in: complex, way_out: complex) -> Points:
@@ -75,6 +76,11 @@ def _outline(centre: complex, cell: complex, way_in: complex, way_out: complex) 
         else:
             points.append(corner)
     return tuple(points)
+
+
+def _paler(ink: Rgb) -> Rgb:
+    red, green, blue = (round(channel + (255 - channel) * 0.27) for channel in ink)
+    return red, green, blue
 
 
 def _way(here: complex, there: complex) -> complex:
