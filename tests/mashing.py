@@ -73,6 +73,7 @@ def random_action(chance, view):
             actions.CountByCup(chance.random() < 0.3),
             actions.Aim(chance.random() < 0.2),
             actions.StartRollCall(),
+            chance.choice([actions.TeachBoard(chance.random() < 0.5), *[actions.StopTeaching()] * 5]),
             actions.LookAgain(),
             actions.Proceed(),
             actions.Undo(),
@@ -89,7 +90,12 @@ def has_a_way_out(state):
         state, _ = step(state, Press(button, kind))
 
     for _ in range(8):
-        if state.navigation.overlays or state.evening.camera.aiming or state.idle.brightness == "off":
+        if (
+            state.navigation.overlays
+            or state.evening.camera.aiming
+            or state.evening.teaching.lesson
+            or state.idle.brightness == "off"
+        ):
             press(Button.BACK)
     if state.evening.phase is not Phase.SETUP:
         press(Button.BACK, "hold")

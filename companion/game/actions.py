@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from companion.game.preferences import Outline
+from companion.game.track_marks import Marking
 from companion.rules.bid import Bid
 from companion.rules.events import PlaceBid, SeatId, ShowDice
 
@@ -171,6 +172,58 @@ class MarkBoard:
 
 
 @dataclass(frozen=True)
+class TeachBoard:
+    """Pause the game to teach a board, or start that again."""
+
+    by_phone: bool
+
+
+@dataclass(frozen=True)
+class ChooseStarFields:
+    on: bool
+
+
+@dataclass(frozen=True)
+class TakeBoardPicture:
+    """The board has been cleared."""
+
+
+@dataclass(frozen=True)
+class MarkTrack:
+    marking: Marking  # with no marks: mark it again
+
+
+@dataclass(frozen=True)
+class VouchForField:
+    """The bet die is on the next field, though it lies far from the last."""
+
+
+@dataclass(frozen=True)
+class RedoField:
+    """Drop the last field that the bet die was walked to."""
+
+
+@dataclass(frozen=True)
+class EndTrack:
+    """The track has no further field."""
+
+
+@dataclass(frozen=True)
+class KeepTaughtBoard:
+    pass
+
+
+@dataclass(frozen=True)
+class StopTeaching:
+    pass
+
+
+@dataclass(frozen=True)
+class ForgetBoard:
+    """Delete the taught board."""
+
+
+@dataclass(frozen=True)
 class RecordGame:
     """Film the game in play or, between games, the next one."""
 
@@ -183,6 +236,16 @@ class SetLanguage:
 
 
 SeatChange = Join | Leave | SetDice | MoveUp | ChooseOpener
+LessonAction = (
+    ChooseStarFields
+    | TakeBoardPicture
+    | MarkTrack
+    | VouchForField
+    | RedoField
+    | EndTrack
+    | KeepTaughtBoard
+    | StopTeaching
+)
 Action = (
     Proceed
     | Undo
@@ -208,6 +271,9 @@ Action = (
     | SkipRollCall
     | RedoRollCall
     | MarkBoard
+    | TeachBoard
+    | LessonAction
+    | ForgetBoard
     | RecordGame
     | SetLanguage
 )

@@ -33,6 +33,7 @@ FAULTS = {
     "buzzer": say("No buzzer"),
     "history": say("Log was damaged"),
     "settings": say("Bad settings"),
+    "board": say("Bad board file"),
     "page": say("No phone page"),
     "recording": say("Recording stopped"),
     "power": say("Cannot power off"),

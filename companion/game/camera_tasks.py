@@ -59,4 +59,15 @@ class Aiming:
     dice: str
 
 
-CameraTask = Rest | Survey | Watch | Aiming
+@dataclass(frozen=True)
+class Teach:
+    """Take a picture of the empty board, and then post the dice that are put down."""
+
+    lesson: int  # see `Lesson`; another number asks for another picture
+    dice: str
+    by_phone: bool  # only then may the picture be given out
+    corners: tuple[complex, ...] = ()  # count the fields from each of them to the next
+    steps: int = 0  # along all of them
+
+
+CameraTask = Rest | Survey | Watch | Aiming | Teach

@@ -1,7 +1,7 @@
 """What the game asks the main loop to do, since it does no I/O itself."""
 
 from dataclasses import dataclass
-from enum import StrEnum
+from enum import Enum, StrEnum, auto
 
 from companion.game.preferences import Preferences
 from companion.game.record import Record
@@ -58,5 +58,20 @@ class PowerOff:
     pass
 
 
+class BoardJob(Enum):
+    BEGIN = auto()  # a lesson
+    CANCEL = auto()
+    FORGET = auto()  # the taught board
+
+
+@dataclass(frozen=True)
+class KeepBoard:
+    """Store the lesson's picture with these fields, and use it from now on."""
+
+    fields: tuple[tuple[str, complex], ...]
+    bet_die: tuple[float, float, float]  # its hue, saturation and value
+
+
+BoardEffect = BoardJob | KeepBoard
 LogEffect = LogStart | LogSteps | LogWithdrawal | Remember
-Effect = LogEffect | Sound | RenewSecret | DeleteRecording | PowerOff
+Effect = LogEffect | Sound | RenewSecret | DeleteRecording | PowerOff | BoardEffect

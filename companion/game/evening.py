@@ -9,6 +9,7 @@ from functools import reduce
 
 from companion.game.effects import Effect, LogSteps, Remember
 from companion.game.inputs import AimingAdvice, Fault, RecordingStopped
+from companion.game.lesson import TeachingState
 from companion.game.preferences import Preferences
 from companion.game.record import Record, advance
 from companion.game.standing_bid import checked_round
@@ -137,6 +138,7 @@ class Evening:
     table: TableState = field(default_factory=TableState)
     roll_call: RollCallState = field(default_factory=RollCallState)
     board: BoardState = field(default_factory=BoardState)
+    teaching: TeachingState = field(default_factory=TeachingState)
     devices: DeviceStatus = field(default_factory=DeviceStatus)
     recording: RecordingState = field(default_factory=RecordingState)
     effects: tuple[Effect, ...] = ()  # caused by the input that is being handled

@@ -3,9 +3,10 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from enum import StrEnum
-from typing import Any
+from typing import Any, Literal
 
 from companion.game.actions import Action
+from companion.game.camera_tasks import Teach
 from companion.game.record import Record
 from companion.game.tally import SeenDie, Sighting
 from companion.rules.events import SeatId
@@ -118,6 +119,51 @@ class AimingAdvice:
 
 
 @dataclass(frozen=True)
+class BoardPictured:
+    """The picture of the empty board has been taken for that lesson."""
+
+    lesson: int
+    width: int
+    height: int
+
+
+@dataclass(frozen=True)
+class FieldsCounted:
+    """The answer to a `Teach` with corners: the steps from each to the next."""
+
+    task: Teach
+    steps: tuple[int, ...]
+
+
+Colour = tuple[float, float, float]  # hue in degrees, saturation and value
+
+
+@dataclass(frozen=True)
+class RestingDie:
+    mark: str
+    foot: complex  # where it stands, in pixels of the lesson's picture
+    size: float
+    colour: Colour
+
+
+@dataclass(frozen=True)
+class DiceResting:
+    """All the dice that lie still, and were not in that lesson's picture. One that has not moved stays equal."""
+
+    lesson: int
+    dice: tuple[RestingDie, ...]
+
+
+@dataclass(frozen=True)
+class BoardStored:
+    """News of the taught board's file."""
+
+    event: Literal["found", "unusable", "interrupted", "saved", "forgotten", "failed"]
+    fields: int | None  # as in `TeachingState.stored_fields`
+    cause: str = ""  # in English
+
+
+@dataclass(frozen=True)
 class Fault:
     """A part does not work. It is shown until `FaultCleared` comes."""
 
@@ -165,5 +211,16 @@ class GameDeleted:
 
 RollCallReport = CupLifted | CupUnclear | CalledCupsDown
 CameraReport = DiceSeen | TableSeen | DiceLying | CupsDown | TableInUse | AimingAdvice
-Report = CameraReport | RollCallReport | Fault | FaultCleared | PageServed | LogOpened | RecordingStopped | GameDeleted
+TeachingReport = BoardPictured | FieldsCounted | DiceResting | BoardStored
+Report = (
+    CameraReport
+    | RollCallReport
+    | TeachingReport
+    | Fault
+    | FaultCleared
+    | PageServed
+    | LogOpened
+    | RecordingStopped
+    | GameDeleted
+)
 Post = Callable[[Tap | Report | Notice], None]  # puts an input in the referee's queue, from any thread

@@ -2,18 +2,22 @@
 
 from dataclasses import replace
 
-from companion.game import bidding, counting, payment, recording, roll_call, starting
+from companion.game import bidding, counting, payment, recording, roll_call, starting, teaching
 from companion.game.evening import Evening
 from companion.game.inputs import (
     AimingAdvice,
+    BoardPictured,
+    BoardStored,
     CalledCupsDown,
     CupLifted,
     CupsDown,
     CupUnclear,
     DiceLying,
+    DiceResting,
     DiceSeen,
     Fault,
     FaultCleared,
+    FieldsCounted,
     GameDeleted,
     LogOpened,
     PageServed,
@@ -43,6 +47,16 @@ def take_in(evening: Evening, report: Report) -> Evening:
             return evening
         case AimingAdvice():
             return replace(evening, camera=replace(camera, aiming=camera.aiming and report))
+        case BoardPictured():
+            return teaching.take_picture(evening, report)
+        case FieldsCounted():
+            return teaching.take_count(evening, report)
+        case DiceResting():
+            return teaching.take_dice(evening, report)
+        case BoardStored():
+            return teaching.take_stored(evening, report)
+        case Fault("camera") if evening.teaching.lesson:
+            return take_in(teaching.cancel(evening, teaching.CAMERA_FAILED), report)
         case Fault() if report in devices.faults:
             return evening
         case Fault(part) | FaultCleared(part):

@@ -12,7 +12,19 @@ from dataclasses import dataclass
 from types import UnionType
 from typing import Any
 
-from companion.game import actions, bidding, counting, options, placing, recording, roll_call, seating, starting, undo
+from companion.game import (
+    actions,
+    bidding,
+    counting,
+    options,
+    placing,
+    recording,
+    roll_call,
+    seating,
+    starting,
+    teaching,
+    undo,
+)
 from companion.game.evening import NOT_NOW, Evening, Phase
 from companion.rules.events import PlaceBid, ShowDice
 from companion.rules.phrase import Refused, say
@@ -67,17 +79,23 @@ TRANSITIONS = (
     Transition(ANY,                actions.CountByCup,    counting.count_by_cup,    SAME),
     Transition(ANY,                actions.Aim,           options.aim,              SAME),
     Transition(ANY,                actions.MarkBoard,     options.mark_board,       SAME),
+    Transition(ANY,                actions.TeachBoard,    teaching.begin,           SAME),
+    Transition(ANY,                actions.LessonAction,  teaching.act,             SAME),
+    Transition(ANY,                actions.ForgetBoard,   teaching.forget,          SAME),
     Transition(ANY,                actions.RecordGame,    recording.switch,         SAME),
     Transition(ANY,                actions.SetLanguage,   options.set_language,     SAME),
 )
 # fmt: on
 ALLOWED_WHILE_AIMING = (actions.Aim, actions.PlacePlayer, actions.MarkBoard, actions.RecordGame, actions.SetLanguage)
+ALLOWED_WHILE_TEACHING = actions.TeachBoard | actions.LessonAction | actions.RecordGame | actions.SetLanguage
 
 
 def perform(evening: Evening, action: actions.Action) -> Evening:
     """The evening after a player's action. Raises `Refused` if it cannot be done."""
     if evening.camera.aiming and not isinstance(action, ALLOWED_WHILE_AIMING):
         raise Refused(say("The game is paused while the camera is aimed"))
+    if evening.teaching.lesson and not isinstance(action, ALLOWED_WHILE_TEACHING):
+        raise Refused(say("The game is paused while a board is taught"))
     phase = evening.phase
     for row in TRANSITIONS:
         if phase in row.phases and isinstance(action, row.action):

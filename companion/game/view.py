@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from companion.game.camera_tasks import Aiming, CameraTask, Rest, Scene, Survey, Watch
 from companion.game.evening import Evening, Phase
 from companion.game.inputs import AimingAdvice, Fault
+from companion.game.lesson import TeachingState
 from companion.game.payment import payment_question
 from companion.game.preferences import Preferences
 from companion.game.record import Record
@@ -31,6 +32,7 @@ class View:
     payment_question: Phrase | None
     seats: SeatsView | None  # while a game is being played
     aiming: AimingAdvice | None  # not None while the game is paused for aiming
+    teaching: TeachingState
     faults: tuple[Fault, ...]
     can_undo: bool
     has_camera: bool
@@ -69,6 +71,7 @@ def view_of(evening: Evening, revision: int, *, is_asleep: bool) -> View:
         payment_question=payment_question(evening) if phase in (Phase.BIDDING, Phase.VERDICT) else None,
         seats=seats_view(evening),
         aiming=evening.camera.aiming,
+        teaching=evening.teaching,
         faults=evening.devices.faults,
         can_undo=can_undo(evening),
         has_camera=evening.devices.camera_works,
@@ -81,6 +84,8 @@ def view_of(evening: Evening, revision: int, *, is_asleep: bool) -> View:
 
 def _camera_task(evening: Evening, watch: Watch | None) -> CameraTask:
     phase = evening.phase
+    if evening.teaching.lesson:
+        return evening.teaching.lesson.camera_task
     if evening.camera.aiming:
         return Aiming((evening.preferences.setup if phase is Phase.SETUP else evening.record.setup).dice)
     if phase in (Phase.SETUP, Phase.WON):

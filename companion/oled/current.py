@@ -5,6 +5,7 @@ from functools import lru_cache
 
 from PIL import Image
 
+from companion.game.actions import StopTeaching
 from companion.game.advice import FAULTS
 from companion.game.evening import Evening, Phase
 from companion.game.inputs import Notice
@@ -24,6 +25,7 @@ from companion.oled.screens.message import CLOSE, MessageScreen
 from companion.oled.screens.resume import ResumeScreen
 from companion.oled.screens.roll_call import RollCallScreen
 from companion.oled.screens.setup import SetupScreen
+from companion.oled.screens.teaching import lesson_screen
 from companion.oled.screens.verdict import VerdictScreen
 from companion.oled.screens.watching import WatchingScreen
 from companion.oled.screens.which_bid import WhichBidScreen
@@ -35,6 +37,8 @@ def current_screen(console: Console) -> Screen:
     evening, navigation = console.evening, console.navigation
     if evening.camera.aiming:
         return AimingScreen.of(evening.camera.aiming)
+    if evening.teaching.lesson:
+        return lesson_screen(evening.teaching.lesson)
     if navigation.overlays:
         return navigation.overlays[-1].screen(evening)
     match evening.phase:
@@ -65,6 +69,8 @@ def draw(screen: Screen, language: str, is_recording: bool = False) -> Image.Ima
 
 
 def on_press(console: Console, press: Press) -> Console:
+    if press.kind == "hold" and console.evening.teaching.lesson:
+        return console.doing(StopTeaching())
     if press.kind == "hold" and not console.evening.camera.aiming:
         return console.with_overlays() if console.navigation.overlays else console.opening(MainMenu())
     screen = current_screen(console)

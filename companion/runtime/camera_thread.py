@@ -1,11 +1,14 @@
 """The camera's thread: it keeps a camera open and follows the newest `CameraTask`. Importing it loads no OpenCV."""
 
 import logging
+import queue
 import threading
 from collections.abc import Callable
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from companion.game.camera_tasks import CameraTask, Rest, Watch
+from companion.game.effects import BoardEffect
 from companion.game.inputs import Fault, FaultCleared, Post
 from companion.runtime.controls import RETRY_SECONDS, fault_of
 from companion.runtime.recorder import Recorder
@@ -27,11 +30,13 @@ class CameraThread:
         photos: PhotoStore,
         recorder: Recorder,
         restart: Callable[[], None],
+        folder: Path,
     ) -> None:
         self.shows_a_photo = False  # a photo has no cups to put down, so all its dice count
         self.ready = threading.Event()
         self._open_camera, self._post, self._photos, self._restart = open_camera, post, photos, restart
-        self._recorder = recorder
+        self._recorder, self._folder = recorder, folder
+        self._board_effects = queue.SimpleQueue[BoardEffect]()
         self._task: CameraTask = Rest()
         self._camera: Camera | None = None
         self._worker: CameraWorker | None = None
@@ -47,6 +52,13 @@ class CameraThread:
         if task != self._task:
             self._task = task
             self._changed.set()
+
+    def do(self, effect: BoardEffect) -> None:
+        self._board_effects.put(effect)
+        self._changed.set()
+
+    def teaching_picture(self) -> bytes | None:
+        return self._worker.teaching_picture(self._task) if self._worker else None
 
     def aiming_picture(self) -> bytes | None:
         return self._worker.aiming_picture(self._task) if self._worker else None
@@ -67,7 +79,7 @@ class CameraThread:
             if self._worker is None:
                 from companion.runtime.camera_worker import CameraWorker
 
-                self._worker = CameraWorker(self._post, self._photos, self._recorder)
+                self._worker = CameraWorker(self._post, self._photos, self._recorder, self._folder)
             return self._worker
 
     def _run(self) -> None:
@@ -80,9 +92,16 @@ class CameraThread:
                 pause = RETRY_SECONDS
             self.ready.set()
             self._changed.wait(pause)
+        self._do_board_effects()
         self._drop_camera()
 
+    def _do_board_effects(self) -> None:
+        """They need no camera, so a broken one does not hold them up."""
+        while not self._board_effects.empty():
+            self._loaded().do(self._board_effects.get())
+
     def _work(self) -> float | None:
+        self._do_board_effects()
         if self._open_camera is None:
             self._loaded()
             return None

@@ -4,14 +4,17 @@ import os
 import threading
 import time
 from dataclasses import replace
+from pathlib import Path
 from statistics import median
 
 import cv2
 import numpy as np
 
-from companion.game.camera_tasks import Aiming, CameraTask, Rest, Survey, Watch
+from companion.game.camera_tasks import Aiming, CameraTask, Rest, Survey, Teach, Watch
+from companion.game.effects import BoardEffect
 from companion.game.inputs import AimingAdvice, DiceSeen, Post, Source, TableSeen
 from companion.game.tally import Sighting
+from companion.runtime.board_teacher import BoardTeacher
 from companion.runtime.recorder import Recorder
 from companion.runtime.table_watch import FRAMES_A_SECOND, TableWatch, question_for, seen_dice
 from companion.store.photos import PhotoStore
@@ -28,11 +31,13 @@ LONGEST_UPLOAD_SIDE, AIMING_SIDE = 2600, 960
 
 
 class CameraWorker:
-    def __init__(self, post: Post, photos: PhotoStore, recorder: Recorder) -> None:
+    def __init__(self, post: Post, photos: PhotoStore, recorder: Recorder, folder: Path) -> None:
         cv2.setNumThreads(max(1, (os.cpu_count() or 1) - 1))  # one core stays free for the buttons
         self._post, self._photos, self._recorder = post, photos, recorder
         self._reader, self._reader_in_use = Reader(), threading.Lock()
         self._table = TableWatch(self._reader, self._hold)
+        self._teacher = BoardTeacher(self._reader, folder, post)
+        self._table.taught = self._teacher.board
         self._current: tuple[CameraTask, Camera, bool] | None = None
         self._focused_for: set[object] = set()
         self._photo_read: Image | None = None
@@ -50,7 +55,10 @@ class CameraWorker:
             return AIMING_PAUSE
         started = time.monotonic()
         frame = camera.capture()
-        if not is_photo:
+        if isinstance(task, Teach):
+            with self._reader_in_use:
+                self._teacher.see(task, frame, time.monotonic())
+        elif not is_photo:
             self._follow(task, camera, frame)
         elif isinstance(task, Watch) and (self._photo_read is None or not np.array_equal(frame, self._photo_read)):
             self._photo_read = frame
@@ -67,16 +75,26 @@ class CameraWorker:
         aiming = self._aiming
         return aiming[1] if aiming and aiming[0] is task else None
 
+    def teaching_picture(self, task: CameraTask) -> bytes | None:
+        return self._teacher.picture(task) if isinstance(task, Teach) else None
+
+    def do(self, effect: BoardEffect) -> None:
+        self._teacher.do(effect)
+        self._table.taught = self._teacher.board
+
     def read_upload(self, task: Watch, data: bytes) -> None:
         frame = decode_photo(data, LONGEST_UPLOAD_SIDE)
         self._post(DiceSeen(task.request, self._read_photo(task, frame), Source.PHONE))
 
     def _begin(self, task: CameraTask, camera: Camera, is_photo: bool) -> None:
         self._photo_read = self._advice = self._aiming = None
-        if is_photo or isinstance(task, Rest | Aiming):
+        if is_photo or isinstance(task, Rest | Aiming | Teach):
             self._table.forget()
         if isinstance(task, Survey):
             self._focus(camera, task.scene.game_key)
+        elif isinstance(task, Teach):
+            self._focused_for &= {("lesson", task.lesson)}
+            self._focus(camera, ("lesson", task.lesson))
         elif isinstance(task, Aiming):
             camera.settle()
             self._focused_for.clear()

@@ -7,7 +7,17 @@ import time
 from collections.abc import Sequence
 from typing import Protocol
 
-from companion.game.effects import DeleteRecording, LogEffect, LogSteps, PowerOff, RenewSecret, Sound
+from companion.game.effects import (
+    BoardEffect,
+    BoardJob,
+    DeleteRecording,
+    KeepBoard,
+    LogEffect,
+    LogSteps,
+    PowerOff,
+    RenewSecret,
+    Sound,
+)
 from companion.game.inputs import CupLifted, CupsDown, DiceSeen, Source, TableSeen, Tap
 from companion.game.steps import Counted, is_dialled
 from companion.oled.buttons import Press
@@ -37,7 +47,7 @@ class Outputs(Protocol):
 
     def show(self, state: State) -> None: ...
 
-    def do(self, effect: Sound | RenewSecret | DeleteRecording | PowerOff) -> None: ...
+    def do(self, effect: Sound | RenewSecret | DeleteRecording | PowerOff | BoardEffect) -> None: ...
 
 
 class Loop:
@@ -112,7 +122,7 @@ class Loop:
             case LogSteps(_, steps):
                 tallies = [each.tally for each in steps if isinstance(each, Counted)]
                 self._photos.keep(seen.photo for tally in tallies for seen in tally.sightings if seen.photo)
-            case Sound() | RenewSecret() | DeleteRecording() | PowerOff():
+            case Sound() | RenewSecret() | DeleteRecording() | PowerOff() | BoardJob() | KeepBoard():
                 self._outputs.do(effect)
 
 

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from companion.game import recording
-from companion.game.effects import DeleteRecording, PowerOff, RenewSecret, Sound
+from companion.game.effects import BoardEffect, DeleteRecording, PowerOff, RenewSecret, Sound
 from companion.game.evening import DeviceStatus, Evening
 from companion.game.inputs import Fault, FaultCleared, Notice
 from companion.game.preferences import Preferences
@@ -63,7 +63,7 @@ class Referee:
         self._log = GameLog(folder, self.post)
         self._photos = PhotoStore(folder, settings.photos.keep, settings.photos.limit_mb)
         self.recorder = Recorder(self._photos, self.post)
-        self.camera = CameraThread(devices.open_camera, self.post, self._photos, self.recorder, self._restart)
+        self.camera = CameraThread(devices.open_camera, self.post, self._photos, self.recorder, self._restart, folder)
         self._display = Display(
             devices.open_display, lambda error: self.post(fault_of(error) if error else FaultCleared("display"))
         )
@@ -127,13 +127,15 @@ class Referee:
             for viewer in self.viewers:
                 viewer(view)
 
-    def do(self, effect: Sound | RenewSecret | DeleteRecording | PowerOff) -> None:
+    def do(self, effect: Sound | RenewSecret | DeleteRecording | PowerOff | BoardEffect) -> None:
         if isinstance(effect, Sound):
             self.controls.play(effect)
         elif isinstance(effect, PowerOff):
             threading.Thread(target=self._power_off, name="power", daemon=True).start()
         elif isinstance(effect, DeleteRecording):
             self.recorder.delete(effect.game)
+        elif isinstance(effect, BoardEffect):
+            self.camera.do(effect)
         elif self.page:
             self.page.renew_secret()
 

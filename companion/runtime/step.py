@@ -3,10 +3,10 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 
-from companion.game import actions
+from companion.game import actions, teaching
 from companion.game.effects import Effect
 from companion.game.evening import Evening
-from companion.game.inputs import Notice, Report, TableInUse, Tap
+from companion.game.inputs import DiceResting, Notice, Report, TableInUse, Tap
 from companion.game.reports import take_in
 from companion.game.transitions import perform
 from companion.game.view import View, view_of
@@ -15,6 +15,7 @@ from companion.oled.buttons import Press
 from companion.oled.console import Console, Navigation, Screen
 from companion.oled.guard import Guard, guard_after
 from companion.oled.idle import Idle
+from companion.oled.screens.teaching import with_teaching_outcome
 from companion.rules.phrase import Phrase, Refused, say
 
 OUTDATED = say("The game has moved on: look again")
@@ -70,9 +71,14 @@ class Revisions:
     def after(self, before: Evening, now: Evening) -> "Revisions":
         is_same_game = now.games.current is before.games.current and now.phase is before.phase
         is_same_pause = (now.camera.aiming is None) == (before.camera.aiming is None)
+        is_same_pause &= _lesson_number(now) == _lesson_number(before)
         if not (is_same_game and is_same_pause and now.preferences == before.preferences):
             return Revisions(self.newest + 1, self.newest + 1)
         return self if now.camera.doubtful == before.camera.doubtful else replace(self, newest=self.newest + 1)
+
+
+def _lesson_number(evening: Evening) -> int | None:
+    return evening.teaching.lesson.number if evening.teaching.lesson else None
 
 
 @dataclass(frozen=True)
@@ -119,11 +125,12 @@ def step(state: State, event: Input) -> tuple[State, list[LoopEffect]]:
         case IdleTimerRang():
             idle = idle.darker()
             if idle.brightness == "off":  # a dark screen could not announce the pause
-                console = console.doing(actions.Aim(False))
+                console = replace(console, evening=teaching.cancel(console.evening)).doing(actions.Aim(False))
         case _:
             console = current.after_outside_change(console, take_in(state.evening, event))
-            if isinstance(event, TableInUse) or console.evening.phase is not state.evening.phase:
+            if isinstance(event, TableInUse | DiceResting) or console.evening.phase is not state.evening.phase:
                 idle = Idle(woken_by=idle.woken_by)
+    console = with_teaching_outcome(console, state.evening, event)
     guard = guard_after(state.console, console, event if isinstance(event, Press) else None) or guard
     timers: list[LoopEffect] = []
     if idle is not state.idle and idle.seconds_until_darker:

@@ -20,6 +20,7 @@ from companion.game.inputs import (
 )
 from companion.game.tally import SeenDie
 from vision.arrays import Image
+from vision.board.board import Board
 from vision.detect.reader import Reader
 from vision.reading import Die, Question
 from vision.track.reveal import Reveal
@@ -49,6 +50,7 @@ def seen_dice(dice: Iterable[Die]) -> tuple[SeenDie, ...]:
 
 class TableWatch:
     def __init__(self, reader: Reader, hold_photo: HoldPhoto | None = None) -> None:
+        self.taught: Board | None = None
         self._reader, self._hold_photo = reader, hold_photo
         self._tracker: Tracker | None = None
         self._set_up_for: object = None

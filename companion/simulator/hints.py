@@ -13,6 +13,7 @@ from companion.oled.screens.which_bid import WhichBidScreen
 SEE_OLED = "The OLED says what to press."
 HINTS = {
     "aiming": f"The game is paused while the camera is aimed. {SEE_OLED}",
+    "teaching": f"The game is paused while a board is taught. {SEE_OLED}",
     "message": "The OLED shows a message. Back closes it.",
     "code": "The OLED shows a code for phones to scan. Back closes it.",
     "name": f"A name is being entered. {SEE_OLED}",
@@ -41,6 +42,8 @@ def situation(view: View, screen: Screen | None, *, cups_are_up: bool) -> str:
     """The key of the hint that fits. `cups_are_up` is about the drawn table, and means all of them."""
     if view.aiming:
         return "aiming"
+    if view.teaching.lesson:
+        return "teaching"
     if isinstance(screen, SetupScreen):
         return "setting" if screen.cursor else "setup"
     if overlay := next((key for kind, key in _OVERLAYS.items() if isinstance(screen, kind)), None):

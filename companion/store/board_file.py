@@ -1,9 +1,10 @@
-"""A taught board's file, which `bluff watch --board` takes too. docs/board.md describes it."""
+"""A taught board's file, which `bluff watch --board` takes too. docs/teaching.md describes it."""
 
 import hashlib
 import json
 import os
 import re
+from contextlib import suppress
 from itertools import combinations
 from pathlib import Path
 
@@ -52,9 +53,13 @@ def save_board(folder: Path, board: Board) -> None:
     text = json.dumps({"version": VERSION, "picture": name, "fields": fields, "bet_die": colour})
     _write(folder / name, jpeg)
     _write(folder / FILE_NAME, text.encode() + b"\n")
-    for old in folder.glob("board-*.jpg"):
-        if old.name != name and re.fullmatch(r"board-[0-9a-f]{12}\.jpg", old.name):
-            old.unlink(missing_ok=True)
+    _delete_pictures(folder, but=name)
+
+
+def forget_board(folder: Path) -> None:
+    """Raises OSError."""
+    (folder / FILE_NAME).unlink(missing_ok=True)
+    _delete_pictures(folder)
 
 
 def check_places(board: Board) -> None:
@@ -68,13 +73,23 @@ def check_places(board: Board) -> None:
             raise BadBoard(f"fields {name} and {other} lie in one place; give each its own centre")
 
 
+def _delete_pictures(folder: Path, but: str = "") -> None:
+    for old in folder.glob("board-*.jpg"):
+        if old.name != but and re.fullmatch(r"board-[0-9a-f]{12}\.jpg", old.name):
+            with suppress(OSError):  # the board itself has been dealt with
+                old.unlink()
+
+
 def _write(path: Path, data: bytes) -> None:
     unfinished = path.with_suffix(".part")
-    with unfinished.open("wb") as file:
-        file.write(data)
-        file.flush()
-        os.fsync(file.fileno())
-    unfinished.replace(path)
+    try:
+        with unfinished.open("wb") as file:
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+        unfinished.replace(path)
+    finally:
+        unfinished.unlink(missing_ok=True)
     sync_folder(path.parent)
 
 
@@ -121,12 +136,20 @@ def _fields(given: object) -> dict[str, complex]:
     numbers = max((int(name) for name in fields if "*" not in name), default=0)
     stars = max((int(name[:-1]) for name in fields if "*" in name), default=0)
     # A track with star fields has one for every second number.
-    numbers, stars = max(numbers, 2 * stars - 1, FEWEST_FIELDS), stars and max(stars, numbers // 2)
+    numbers = max(numbers, 2 * stars - 1, FEWEST_FIELDS)
+    stars = stars and max(stars, (numbers - _stars_follow_even_numbers(fields)) // 2)
     wanted = [*map(str, range(1, numbers + 1)), *(f"{count}*" for count in range(1, stars + 1))]
     if missing := [name for name in wanted if name not in fields]:
         more = f" and {len(missing) - 5} more" if len(missing) > 5 else ""
         raise BadBoard(f"fields are missing: {', '.join(missing[:5])}{more}; add them, or teach the board again")
     return fields
+
+
+def _stars_follow_even_numbers(fields: dict[str, complex]) -> bool:
+    """True for Perudo's order, 1 2 1* 3, in which a track may end before its last number's star field."""
+    if not {"1", "1*", "3"} <= fields.keys():
+        return False
+    return abs(fields["1*"] - fields["3"]) < abs(fields["1*"] - fields["1"])
 
 
 def _colour(given: object) -> Hsv | None:

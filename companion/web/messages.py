@@ -7,11 +7,12 @@ from typing import Any
 import voluptuous as v
 
 from companion.game import actions
+from companion.game.track_marks import Mark, Marking
 from companion.rules.bid import Bid
 from companion.rules.events import PlaceBid, ShowDice
 from companion.rules.seating import tidy_name
 
-MOST_CORNERS = 16
+MOST_CORNERS, MOST_MARKS = 16, 150
 
 
 class Malformed(ValueError):
@@ -38,6 +39,11 @@ def _bid(action: type[PlaceBid | actions.ConfirmBid]) -> v.Schema:
     return _message(lambda player, count, face: action(player, Bid(count, face)), player=WHOLE, count=WHOLE, face=TEXT)
 
 
+def _mark_track(marks: list[dict[str, Any]], **track: Any) -> actions.MarkTrack:
+    return actions.MarkTrack(Marking(tuple(Mark(complex(at["x"], at["y"]), at["field"]) for at in marks), **track))
+
+
+MARKS = v.All([v.Schema({"x": PIXEL, "y": PIXEL, "field": v.Maybe(TEXT)}, required=True)], v.Length(max=MOST_MARKS))
 ACTIONS = {
     "proceed": _message(actions.Proceed),
     "undo": _message(actions.Undo),
@@ -62,6 +68,12 @@ ACTIONS = {
     "by-cup": _message(actions.CountByCup, on=bool),
     "aim": _message(actions.Aim, on=bool),
     "board": _message(actions.MarkBoard, outline=OUTLINE),
+    "teach": _message(actions.TeachBoard, by_phone=bool),
+    "board-picture": _message(actions.TakeBoardPicture),
+    "mark-track": _message(_mark_track, marks=MARKS, last=WHOLE, has_stars=bool, is_curved=bool, is_ring=bool),
+    "keep-board": _message(actions.KeepTaughtBoard),
+    "stop-teaching": _message(actions.StopTeaching),
+    "forget-board": _message(actions.ForgetBoard),
     "record": _message(actions.RecordGame, on=bool),
     "language": _message(actions.SetLanguage, language=TEXT),
 }

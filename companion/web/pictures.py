@@ -25,6 +25,8 @@ SECRET_NOW = say("Photos are hidden until the next challenge")
 class PictureSource(Protocol):
     def aiming_picture(self) -> bytes | None: ...
 
+    def teaching_picture(self) -> bytes | None: ...
+
     def read_upload(self, task: Watch, data: bytes) -> None: ...
 
 
@@ -57,6 +59,7 @@ class Pictures:
             web.get(RECORDING + ".zip", self._recording),
             web.delete(RECORDING, self._delete_recording),
             web.get("/aiming.jpg", self._aiming),
+            web.get("/teaching.jpg", self._teaching),
             web.post("/photo", self._upload),
         ]
 
@@ -124,6 +127,13 @@ class Pictures:
         jpeg = self._camera.aiming_picture() if self._view().aiming else None
         if jpeg is None:
             raise web.HTTPConflict(text="There is a live picture only while the game is paused for aiming.")
+        return web.Response(body=jpeg, content_type="image/jpeg")
+
+    async def _teaching(self, _: web.Request) -> web.Response:
+        lesson = self._view().teaching.lesson
+        jpeg = self._camera.teaching_picture() if lesson and lesson.by_phone else None
+        if jpeg is None:
+            raise web.HTTPConflict(text="There is a picture of the board only while a phone teaches it.")
         return web.Response(body=jpeg, content_type="image/jpeg")
 
     async def _upload(self, request: web.Request) -> web.Response:

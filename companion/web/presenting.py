@@ -22,6 +22,7 @@ from companion.rules.rule_sets.base import DICE_SETS
 from companion.rules.seating import DIRECTION_MARKS
 from companion.rules.telling import spoken, tell, tell_winner
 from companion.rules.track import open_fields
+from companion.web.presenting_lesson import teaching_json
 
 Json = dict[str, Any]
 LIMITS = {"dice": MAX_DICE, "name": MAX_NAME, "fewest": MIN_PLAYERS, "most": MAX_PLAYERS}
@@ -68,6 +69,7 @@ class Presenter:
             "board": view.preferences.board,
             "faults": [{"title": self.words(FAULTS[fault.part]), "detail": fault.detail} for fault in view.faults],
             "aiming": aiming and asdict(aiming) | {"problems": [self.words(problem_words(p)) for p in aiming.problems]},
+            "teaching": teaching_json(view.teaching, self.words),
             "setup": None if record else self._setup(view),
             "game": record and self._game(record, bid) | {"number": view.game},
             "payment_question": self.words(view.payment_question),

@@ -1,9 +1,10 @@
 """Every screen, reached as players reach it."""
 
-from companion.game.actions import Aim, ChangeDie, CountByCup, RecordGame
-from companion.game.inputs import AimingAdvice, CupUnclear, DiceLying, Fault, Notice
+from companion.game.actions import Aim, ChangeDie, CountByCup, RecordGame, TeachBoard
+from companion.game.inputs import AimingAdvice, BoardStored, CupUnclear, DiceLying, Fault, Notice
 from companion.game.tally import Mismatch
 from companion.runtime.recorder import LIMIT_REACHED
+from tests.lessons import by_buttons, by_phone, put, ring, walk
 from tests.seated import called, lifting
 from tests.table import Table
 
@@ -145,5 +146,19 @@ CATALOGUE = {
     "wifi": lambda: (
         Table(address=ADDRESS, hotspot="WIFI:T:WPA;S:Bluff;P:abcdefgh2345;;").press("hold").choose("Join the Wi-Fi")
     ),
+    "teach-clear": lambda: Table().press("hold").choose("Teach the board"),
+    "teach-picture": lambda: Table().press("hold").choose("Teach the board").press("next"),
+    "teach-first": by_buttons,
+    "teach-walk": lambda: walk(by_buttons(), ring()[:4]),
+    "teach-astray": lambda: walk(by_buttons(), [*ring()[:3], ring()[5]]),
+    "teach-end": lambda: walk(by_buttons(), ring()[:28]),
+    "teach-try": lambda: put(walk(by_buttons(), ring()).press("next")),
+    "teach-bid": lambda: put(walk(by_buttons(), ring()).press("next"), ring()[9], mark="4"),
+    "teach-kept": lambda: walk(by_buttons(), ring()).press("next next").post(BoardStored("saved", 30)),
+    "teach-phone": lambda: Table().do(TeachBoard(by_phone=True)),
+    "teach-phone-bid": lambda: put(by_phone(), ring()[7], mark="*"),
+    "teach-restarted": lambda: Table().post(BoardStored("interrupted", 30)),
+    "teach-disk-full": lambda: Table().post(BoardStored("failed", 30, "No space left on device")),
+    "menu-forget": lambda: Table().post(BoardStored("found", 30)).press("hold").choose("Forget the board"),
     "aiming": lambda: tapped(Table(), Aim(True)).post(AimingAdvice(("too-dark",), 0, None)),
 }

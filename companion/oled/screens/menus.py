@@ -16,6 +16,7 @@ from companion.oled.console import Console, Overlay, Screen
 from companion.oled.screens.lists import OFF, ON, Change, ListScreen, Row, doing, next_choice, opening
 from companion.oled.screens.message import MessageScreen
 from companion.oled.screens.qr_code import JoinCode, WifiCode
+from companion.oled.screens.teaching import TeachingOutcome
 from companion.oled.words import name_in
 from companion.rules.bid import MAX_DICE
 from companion.rules.events import SeatId, ShowDice
@@ -69,7 +70,7 @@ class MainMenu(Menu):
     title = say("Menu")
 
     def subject(self, evening: Evening) -> object:
-        return [row.label for row in self._game_rows(evening)]
+        return [row.label for row in (*self._game_rows(evening), *self._board_rows(evening))]
 
     def rows(self, evening: Evening) -> list[Row]:
         by_cup, language = evening.preferences.by_cup, evening.preferences.language
@@ -78,6 +79,7 @@ class MainMenu(Menu):
         return [
             *self._game_rows(evening),
             *self._phone_rows(evening),
+            *self._board_rows(evening),
             Row(say("Count cup by cup"), ON if by_cup else OFF, on_face=doing(actions.CountByCup(not by_cup))),
             self._recording_row(evening),
             Row(say("Language"), evening.languages[language], on_face=doing(other_language)),
@@ -107,6 +109,11 @@ class MainMenu(Menu):
         if may_call_the_roll(evening):
             rows.append(Row(say("Roll call"), on_next=_finishing(actions.StartRollCall())))
         return [*rows, Row(say("New game"), on_next=_finishing(actions.NewGame()))]
+
+    def _board_rows(self, evening: Evening) -> list[Row]:
+        teach = Row(say("Teach the board"), on_next=_finishing(actions.TeachBoard(by_phone=False)))
+        forget = Row(say("Forget the board"), on_next=opening(ForgetBoardMenu()))
+        return [teach] * evening.devices.has_camera + [forget] * (evening.teaching.stored_fields is not None)
 
     def _recording_row(self, evening: Evening) -> Row:
         is_on = is_recording(evening)
@@ -182,6 +189,14 @@ class RenewMenu(Menu):
 
     def rows(self, evening: Evening) -> list[Row]:
         return _yes_or_no(say("Yes, new code"), lambda console: console.replacing(JoinCode()).causing(RenewSecret()))
+
+
+class ForgetBoardMenu(Menu):
+    title = say("Forget the board?")
+
+    def rows(self, evening: Evening) -> list[Row]:
+        forget = doing(actions.ForgetBoard())
+        return _yes_or_no(say("Yes, forget it"), lambda console: forget(console).with_overlays(TeachingOutcome()))
 
 
 class PowerMenu(Menu):

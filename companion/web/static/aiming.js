@@ -1,4 +1,4 @@
-// The live picture, and the board marked on it.
+// The live picture, and the area for lost dice marked on it.
 
 import { h } from "./dom.js";
 import { page, send, set } from "./link.js";
@@ -48,7 +48,7 @@ function markable(board) {
 
 function edgeSliders(board) {
   const edges = board.length ? [...board[0], ...board[2]] : [0.35, 0.35, 0.65, 0.65];
-  return h("details", { "data-key": "edges" }, h("summary", {}, t("Set the board's edges")),
+  return h("details", { "data-key": "edges" }, h("summary", {}, t("Set the area's edges")),
     [t("Left"), t("Top"), t("Right"), t("Bottom")].map((label, index) => h("label", { class: "slider" }, label, h("input", {
       type: "range", min: 0, max: 1, step: 0.01, value: edges[index],
       onchange: (event) => mark(edges.map((edge, at) => (at === index ? Number(event.target.value) : edge))),
@@ -56,7 +56,7 @@ function edgeSliders(board) {
 }
 
 export function cameraCard({ aiming, board, has_camera }) {
-  const forget = board.length > 0 && button(t("Forget the board"), () => mark(null));
+  const forget = board.length > 0 && button(t("Remove the area for lost dice"), () => mark(null));
   if (!aiming) {
     return card("camera", t("Camera"),
       note(has_camera ? t("Aiming pauses the game, and every player is told.") : t("There is no camera. At a reveal, a phone can take the photo.")),
@@ -68,7 +68,7 @@ export function cameraCard({ aiming, board, has_camera }) {
     livePicture && markable(board),
     h("p", { class: "advice", role: "status", "data-key": "advice" }, advice),
     note(size),
-    note(t("Drag over the board to mark it. Dice on it are out of play.")),
+    note(t("Drag over the area where lost dice lie. Dice in it are out of play. A taught board needs no such area.")),
     edgeSliders(board),
     row(forget));
 }

@@ -6,6 +6,7 @@ import { loadPast, pastScreen } from "./past.js";
 import { heading, headline, playScreen } from "./play.js";
 import { seatingCard } from "./seating.js";
 import { canSpeak, setSpeaking, speaks, speakVerdict } from "./speech.js";
+import { teachingBanner, teachingCard } from "./teaching.js";
 import { t } from "./words.js";
 
 function open(tab) {
@@ -17,8 +18,10 @@ function open(tab) {
 const isBetweenGames = ({ phase }) => phase === "setup" || phase === "won";
 
 function tableScreen(view) {
+  if (view.teaching.lesson) return teachingCard(view);
   return [
     !view.aiming && seatingCard(view),
+    !view.aiming && teachingCard(view),
     cameraCard(view),
     card("options", t("Options"),
       choices(t("Language"), Object.entries(view.languages), view.language, (language) => send("language", { language })),
@@ -38,6 +41,7 @@ function banners(view) {
     link && h("p", { class: "banner", role: "alert" }, link),
     aiming && h("div", { class: "banner", role: "alert" }, t("Paused: the camera is being aimed, and phones can see the table."),
       !isTv && button(t("Play on"), () => send("aim", { on: false }))),
+    teachingBanner(view),
     recording.on && h("p", { class: "banner", role: "status", "data-key": "recording" },
       `● ${isBetweenGames(view) ? t("The next game will be recorded.") : t("This game is being recorded.")}`),
     faults.map(({ title, detail }) => h("details", { class: "fault" }, h("summary", {}, `⚠ ${title}`), h("p", { class: "note", lang: "en" }, detail))));

@@ -1,0 +1,58 @@
+from dataclasses import replace
+
+import pytest
+
+from companion.store.board_file import FILE_NAME, load_board
+from tests.page.phone import Phone
+from tests.rig import until
+from vision.synthetic.table import IVORY, Table, TableDie, draw_table
+
+pytestmark = pytest.mark.browser
+TABLE = Table(board=True, width=1200, height=900, die_size=30, board_turn=0.4, board_slant=0.05)
+ON_SCREEN = """(svg, [x, y]) => {
+  svg.scrollIntoView({ block: "center" });
+  const at = new DOMPoint(x, y).matrixTransform(svg.getScreenCTM());
+  return [at.x, at.y];
+}"""
+
+
+def touch(phone, picture, place, slip=0j):
+    """A thumb aims at a place of the camera's picture, and misses it by `slip` pixels of the screen."""
+    svg = phone.caught_up().page.get_by_role("application", name=picture).locator("svg")
+    x, y = svg.evaluate(ON_SCREEN, [place.real, place.imag])
+    phone.page.touchscreen.tap(x + slip.real, y + slip.imag)
+
+
+def test_a_thumb_and_a_keyboard_teach_a_board_on_a_small_phone(browser, rig):
+    table = rig(page=True, picture=draw_table(TABLE)).start("Anna Ben")
+    phone = Phone(browser, table, size=(320, 568)).tap("Table").do("Teach the board").sees("phones can see the table")
+    phone.tap("Take the picture").sees("Tap field 1.")
+    for name, slip in (("1", 6 + 3j), ("7", -4 + 5j), ("11", -6j), ("17", -5 - 4j)):
+        touch(phone, "The board", TABLE.field_place(name), slip)
+        touch(phone, "Close-up", TABLE.field_place(name), slip)
+    phone.inspect("teach-marks").tap("Fill in the fields").sees("Put the bet die on any field")
+
+    def fields():
+        return table.view.teaching.lesson.fields
+
+    assert max(abs(place - TABLE.field_place(name)) for name, place in fields().items()) < 0.3 * 1.25 * TABLE.die_size
+
+    # A corner is given a wrong name and its own again, and is then moved by keyboard.
+    touch(phone, "The board", TABLE.field_place("7"))
+    corner = fields()["7"]
+    for name in ("8", "7"):
+        phone.page.get_by_label("This is field").select_option(name)
+        phone.sees(f"Tap the middle of field {name},")
+        assert fields()[name] == corner
+    for key in ("ArrowRight", "Enter"):
+        phone.page.get_by_role("application", name="Close-up").press(key)
+    until(lambda: fields()["7"] == corner + 2)
+
+    table.camera.show(draw_table(replace(TABLE, dice=(TableDie("4", TABLE.field_place("9"), 0.3, IVORY),))))
+    until(lambda: str(table.screen.bid) == "9×4")
+    phone.page.get_by_role("status").get_by_role("img", name="4").wait_for()
+    phone.inspect("teach-bid").do("Right: keep this board").sees("A board with 30 fields has been taught")
+    assert load_board(table.folder / FILE_NAME).bet_die[1] < 0.25
+    assert phone.page.request.get(table.address + "teaching.jpg").status == 409
+    phone.inspect("teach-done").tap("Forget the taught board").tap("Yes, forget it").sees("The board is forgotten")
+    assert not list(table.folder.glob("board*"))
