@@ -3,28 +3,33 @@
 import io
 import logging
 import math
+import random
 import threading
 import time
 from base64 import b64encode
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 from gpiozero.pins.mock import MockFactory
 from PIL import Image as Pillow
 
 from companion.game.evening import Phase
-from companion.game.inputs import PageServed
+from companion.game.inputs import PageServed, Tap
 from companion.game.view import View
+from companion.oled.buttons import Press
 from companion.rules.events import SeatId
+from companion.rules.phrase import Phrase
 from companion.runtime.devices import Devices
 from companion.runtime.referee import Referee
 from companion.runtime.step import Input
 from companion.settings import Settings
 from companion.simulator import hints, photos, scenery, table_file
-from companion.simulator.layout import EMPTY
-from companion.simulator.pacing import Pacing
+from companion.simulator.boards import BoardChoice
+from companion.simulator.layout import EMPTY, Layout
+from companion.simulator.moving_table import MovingTable
+from companion.simulator.self_play import SelfPlay, first_move
 from companion.simulator.tabletop import Memory, Tabletop
 from hardware.camera import SimulatedCamera
 from hardware.oled_emulator import Brightness, simulated_oled
@@ -38,7 +43,7 @@ log = logging.getLogger(__name__)
 
 
 class Bench:
-    """The referee learns nothing about the dice from it but its picture."""
+    """The referee learns nothing about the dice or the bids from it but its picture."""
 
     def __init__(self, settings: Settings, folder: Path, seed: int | None = None) -> None:
         self.on_change: Callable[[], None] = lambda: None
@@ -54,6 +59,8 @@ class Bench:
         self._can_save = True
         self._panel: dict[str, str] = {}
         self._phone: str | None = None
+        self._self_play: SelfPlay | None = None
+        self._own_tap: Tap | None = None
         self.devices = Devices(
             lambda: simulated_oled(self._on_frame),
             lambda: self._pins,
@@ -63,9 +70,8 @@ class Bench:
 
     def attach(self, referee: Referee) -> None:
         self._referee: Referee = referee
-        self._phase = referee.view.phase
-        self._tabletop = Tabletop(referee.view, self._seed, table_file.load(self._folder))
-        self._pacing = Pacing(self._tabletop.layout)
+        self._view = referee.view  # the last that the table has followed
+        self._table = MovingTable(Tabletop(referee.view, self._seed, table_file.load(self._folder)))
         self._advance()
         referee.viewers.append(self._follow)
         referee.listeners.append(self._listen)
@@ -74,7 +80,7 @@ class Bench:
     def save(self) -> None:
         """Stores the table if it has changed. The bench does so itself, but may be in the middle of it at the end."""
         with self._saving:
-            memory = self._tabletop.memory
+            memory = self._table.top.memory
             if memory == self._saved:
                 return
             try:
@@ -88,53 +94,80 @@ class Bench:
     def status(self) -> dict[str, Any]:
         view, screen = self._referee.view, self._referee.screen
         with self._lock:
-            layout, is_table = self._tabletop.layout, self._source == "table"
-            visible = self._pacing.visible(layout, time.monotonic())
-            table = scenery.page_overlay(self._tabletop, visible, self._pacing.waiting(layout))
+            is_table, is_playing = self._source == "table", self._self_play is not None
+            table = scenery.page_overlay(self._table, time.monotonic())
             picture = {"source": self._source, "picture": self._pictures}
             reading = self._reading and photos.summary(self._reading, view)
-        cups_are_up = is_table and all(hand.aside is not None for hand in layout.hands_in_play)
-        situation = hints.situation(view, screen, cups_are_up=cups_are_up)
-        game = {"phase": view.phase, "situation": situation, "hint": hints.hint(situation, shows_the_table=is_table)}
+            advice = hints.advice(view, screen, self._table.top if is_table else None, is_playing=is_playing)
+        game = {"phase": view.phase, "playing": is_playing, **advice}
         return {**picture, **self._panel, **table, **game, "reading": reading, "phone": self._phone}
 
     def button(self, name: str, down: bool) -> None:
         pin = self._pins.pin(self._pin_numbers[name])
         pin.drive_low() if down else pin.drive_high()
 
+    def play(self) -> None:
+        """Lets the game play itself. Starting or resuming it is the only thing that the camera is not left to see."""
+        self.use_table()
+        with self._changing() as table:
+            view = self._view
+            table.top.choose_board(BoardChoice.PRINTED)
+            self._self_play = SelfPlay(table, lambda: self._view, random.Random(self._seed))
+        self._get_going(view)
+
+    def stop_playing(self) -> None:
+        if self._self_play:
+            with self._changing():
+                self._self_play = None
+
     def roll(self) -> None:
-        with self._changing() as tabletop:
-            tabletop.roll()
+        with self._changing() as table:
+            table.top.roll()
 
     def show_die(self, die: int) -> None:
-        with self._changing() as tabletop:
-            tabletop.show(die)
+        with self._changing() as table:
+            table.top.show(die)
 
     def move_die(self, die: int, x: float, y: float) -> None:
-        with self._changing() as tabletop:
-            tabletop.change(lambda layout: layout.moved(die, scenery.place_at(tabletop, x, y)))
+        with self._changing() as table:
+            table.top.change(lambda layout: layout.moved(die, scenery.place_at(table.top, x, y)))
+
+    def bet(self, face: str, x: float, y: float, by: SeatId | Literal["turn"] | None) -> None:
+        """Moves and turns the bet die with that player's arm, or with none. Raises ValueError for bad values."""
+        with self._changing() as table:
+            if face not in table.top.faces:
+                raise ValueError("the die has no such face")
+            record, place = self._view.record, scenery.place_at(table.top, x, y)
+            seats = [hand.seat for hand in table.top.layout.hands]
+            seat = (record.game.turn if record else seats[0]) if by == "turn" else by
+            table.by_hand(seat if seat in seats else None, lambda layout: layout.betting(face, place))
+
+    def choose_board(self, board: BoardChoice) -> None:
+        with self._changing() as table:
+            table.reaching.stop()
+            table.top.choose_board(board)
+
+    def clear_board(self) -> None:
+        with self._changing() as table:
+            table.top.change(Layout.board_cleared)
 
     def lift(self, seat: SeatId | None) -> None:
-        """Lifts one cup or all, as soon as they have stood for long enough."""
-        with self._changing() as tabletop:
-            for hand in tabletop.layout.hands_in_play:
-                if seat in (None, hand.seat):
-                    self._pacing.want_lifted(tabletop.layout, hand.seat, True)
+        with self._changing() as table:
+            table.lift(seat)
 
     def cover(self, seat: SeatId) -> None:
-        with self._changing() as tabletop:
-            self._pacing.want_lifted(tabletop.layout, seat, False)
-            tabletop.change(lambda layout: layout.covered(seat))
+        with self._changing() as table:
+            table.cover(seat)
 
     def bump_camera(self) -> None:
-        with self._changing() as tabletop:
-            tabletop.bump_camera()
+        with self._changing() as table:
+            table.top.bump_camera()
 
     def use_picture(self, source: str, data: bytes) -> None:
         """Shows the camera a photo or a webcam's frame in place of the drawn table. Raises ValueError for a bad one."""
         frame, reading, jpeg = decode_photo(data, LONGEST_SIDE), None, b""
         if source == "photo":
-            reading, marked = self._photo_reader.read(frame, self._tabletop.rules)
+            reading, marked = self._photo_reader.read(frame, self._table.top.rules)
             jpeg = encode_jpeg(marked, EMPTY.width)
         with self._lock:
             replaces_a_photo = self._source == "photo"
@@ -148,28 +181,42 @@ class Bench:
         self.on_change()
 
     def use_table(self) -> None:
-        with self._changing():
-            self._source, self._reading = "table", None
-            self._pacing.start_again()
+        with self._changing() as table:
+            if self._source != "table":
+                self._source, self._reading = "table", None
+                table.pacing.start_again()
 
     @contextmanager
-    def _changing(self) -> Iterator[Tabletop]:
+    def _changing(self) -> Iterator[MovingTable]:
         with self._lock:
-            yield self._tabletop
+            yield self._table
         self._stale.set()
         self.on_change()
 
+    def _get_going(self, view: View) -> None:
+        """Taps as a phone would, until a game is in play."""
+
+        def go_on(refusal: Phrase | None) -> None:
+            if refusal is None and self._self_play:
+                self._get_going(self._referee.view)
+
+        if action := first_move(view):
+            self._own_tap = Tap(action, view.revision, go_on)
+            self._referee.post(self._own_tap)
+
     def _follow(self, view: View) -> None:
-        with self._changing() as tabletop:
-            tabletop.follow(view)
-            if self._phase is Phase.RESUME and view.phase is not Phase.RESUME:
-                self._pacing.start_again()
-            self._phase = view.phase
+        with self._changing() as table:
+            table.top.follow(view)
+            if self._view.phase is Phase.RESUME and view.phase is not Phase.RESUME:
+                table.pacing.start_again()
+            self._view = view
 
     def _listen(self, event: Input) -> None:
         if isinstance(event, PageServed):
             self._phone = event.address
             self.on_change()
+        elif isinstance(event, Press | Tap) and event is not self._own_tap:
+            self.stop_playing()
 
     def _on_frame(self, image: Pillow.Image, brightness: Brightness) -> None:
         png = io.BytesIO()
@@ -185,21 +232,29 @@ class Bench:
             self._stale.wait(None if next_change == math.inf else max(0, next_change - time.monotonic()))
 
     def _advance(self) -> float:
-        """Lifts the cups that are due and shows the table. Gives the time at which to do so again."""
+        """Makes the moves that are due and shows the table. Gives the time at which to do so again."""
         with self._lock:
-            tabletop, pacing = self._tabletop, self._pacing
-            for seat in pacing.due(tabletop.layout, time.monotonic()):
-                tabletop.lift(seat)
-            visible = pacing.visible(tabletop.layout, time.monotonic())
-            table = scenery.table_to_draw(tabletop, visible)
-            is_new = self._source == "table" and table != self._drawn
+            table, now = self._table, time.monotonic()
+            table.advance(now)
+            visible, pose = table.visible(now), table.reaching.pose
+            picture = scenery.table_to_draw(table.top, visible, pose)
+            is_new = self._source == "table" and picture != self._drawn
         if is_new:
-            self._show(table)
+            self._show(picture)
         with self._lock:
-            pacing.was_shown(visible, time.monotonic())
-            next_change = pacing.next_change(tabletop.layout)
+            table.was_shown(visible, pose, time.monotonic())
+            next_change = min(self._let_them_play(), table.next_change)
         self.on_change()
         return next_change
+
+    def _let_them_play(self) -> float:
+        if self._self_play is None:
+            return math.inf
+        before = self._table.top.layout
+        next_move = self._self_play.advance(time.monotonic())
+        if next_move is None:
+            self._self_play = None
+        return 0 if self._table.top.layout != before else next_move or math.inf
 
     def _show(self, table: Table) -> None:
         frame = draw_table(table)

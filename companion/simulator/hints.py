@@ -9,6 +9,7 @@ from companion.oled.screens.message import MessageScreen
 from companion.oled.screens.qr_code import QrScreen
 from companion.oled.screens.setup import SetupScreen
 from companion.oled.screens.which_bid import WhichBidScreen
+from companion.simulator.tabletop import Tabletop
 
 SEE_OLED = "The OLED says what to press."
 HINTS = {
@@ -33,8 +34,11 @@ HINTS = {
 }
 WITHOUT_THE_TABLE = {
     "bidding": f"Dial a bid and press Bluff, and the referee counts this picture. {SEE_OLED}",
+    "watching": HINTS["counting"],
     "verdict": f"The round is settled. {SEE_OLED}",
 }
+PLAYING = "The players move the red die and lift their cups, and nobody presses a button. Do anything to take over."
+DUE = {"watching": "lift", "verdict": "roll"}  # the control that is lit
 _OVERLAYS = {MessageScreen: "message", QrScreen: "code", InitialsScreen: "name", ListScreen: "menu"}
 
 
@@ -59,5 +63,14 @@ def situation(view: View, screen: Screen | None, *, cups_are_up: bool) -> str:
     return "lifted-early" if view.phase is Phase.BIDDING and cups_are_up else view.phase.value
 
 
-def hint(key: str, *, shows_the_table: bool) -> str:
-    return HINTS[key] if shows_the_table else (HINTS | WITHOUT_THE_TABLE | {"watching": HINTS["counting"]})[key]
+def advice(view: View, screen: Screen | None, table: Tabletop | None, *, is_playing: bool) -> dict[str, object]:
+    """`table` is None while the camera is shown something else."""
+    cups_are_up = table is not None and all(hand.aside is not None for hand in table.layout.hands_in_play)
+    key = situation(view, screen, cups_are_up=cups_are_up)
+    hints = HINTS if table else HINTS | WITHOUT_THE_TABLE
+    return {
+        "situation": key,
+        "hint": PLAYING if is_playing else hints[key],
+        "due": DUE.get(key) if table and not is_playing else None,
+        "is_bidding": view.phase in (Phase.BIDDING, Phase.VERDICT),
+    }

@@ -1,19 +1,22 @@
 """What lies on the bench's table at one moment, and what hands can do to it. It knows no game."""
 
 import cmath
+import math
 import random
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from enum import StrEnum
 
 from companion.rules.events import SeatId
+from vision.synthetic.boards import drawn_board
 from vision.synthetic.props import CUP_RADIUS, place_for_lost_die
-from vision.synthetic.room import room_for_cup, room_for_die
+from vision.synthetic.room import is_on_board, room_for_cup, room_for_die
 from vision.synthetic.table import Cup, Table, TableDie, throw
 
-EMPTY = Table(board=True)
+EMPTY = Table(board=drawn_board())  # laid as wide as a printed one, so that cups keep clear of any board
 SIZE = EMPTY.die_size
-*LOST_PLACES, BET_DIE_REST = (place_for_lost_die(index, EMPTY.middle, SIZE) for index in range(40))
+LOST_PLACES = [place_for_lost_die(index, EMPTY.middle, SIZE) for index in range(40)]
+BET_DIE_REST = EMPTY.middle - (9 + 4.6j) * SIZE  # beside the board, where it cannot be taken for a bid
 IN_HAND = (CUP_RADIUS - 0.8) * SIZE  # a die this near to its hand's middle fits under the cup
 TOUCHING = 1.15 * SIZE
 
@@ -23,6 +26,7 @@ class Role(StrEnum):
     SHOWN = "shown"  # laid out beside the cup, and still in play
     PAID = "paid"  # taken from a lifted hand before the game has asked for it
     LOST = "lost"
+    BET = "bet"
     REMOVED = "removed"  # by a correction; it is off the table, and kept for the correction's undo
 
 
@@ -33,7 +37,10 @@ class Die:
     place: complex
     angle: float
     role: Role
-    owner: SeatId | None = None  # None only for a lost die
+    owner: SeatId | None = None  # None only for a lost die and the bet die
+
+
+BET_DIE = Die(0, "1", BET_DIE_REST, 0.1, Role.BET)
 
 
 @dataclass(frozen=True)
@@ -78,6 +85,14 @@ class Layout:
         """Players who are out have put their cup away."""
         return [hand for hand in self.hands if self.dice_of(hand.seat, Role.IN_CUP, Role.SHOWN, Role.PAID)]
 
+    @property
+    def bet_die(self) -> Die | None:
+        return next(iter(self.dice_of(None, Role.BET)), None)
+
+    @property
+    def on_the_board(self) -> list[Die]:
+        return [die for die in self.open_dice if is_on_board(EMPTY, die.place, 0.5)]
+
     def hand(self, seat: SeatId) -> Hand:
         """Raises KeyError for somebody who is not at the table."""
         return {hand.seat: hand for hand in self.hands}[seat]
@@ -86,8 +101,8 @@ class Layout:
         return [die for die in self.dice if die.owner == seat and die.role in roles]
 
     def gathered(self) -> "Layout":
-        """Only the lost dice: the table between two rolls."""
-        return Layout(self.roll, (), tuple(self.dice_of(None, Role.LOST)))
+        """Only the lost dice and the bet die: the table between two rolls."""
+        return Layout(self.roll, (), tuple(self.dice_of(None, Role.LOST, Role.BET)))
 
     def rolled(self, deal: Deal, roll: int, chance: random.Random) -> "Layout":
         paid = [replace(die, role=Role.LOST, owner=None) for die in self.dice if die.role is Role.PAID]
@@ -130,6 +145,8 @@ class Layout:
         die = self._die(die_id)
         if die not in self.open_dice:
             return self
+        if die.role is Role.BET:
+            return self.betting(None, to)
         place, role = room_for_die(self._obstacles(without=die), to), die.role
         if die.owner and role is not Role.SHOWN:
             hand = self.hand(die.owner)
@@ -140,6 +157,40 @@ class Layout:
             else:  # no room there; a paid die that is given back takes any gap in the hand
                 return self._with_dice(self._in_a_gap(die, hand)) if role is Role.PAID else self
         return self._with_dice(replace(die, place=place, role=role))
+
+    def betting(self, face: str | None, to: complex) -> "Layout":
+        """Puts the bet die down with that face up, or with the one that it has."""
+        die = self.bet_die
+        if die is None:
+            return self
+        angle = math.sin(to.real + to.imag) / 4  # nobody sets a die down square
+        return self.with_bet_die(replace(die, face=face or die.face, place=to, angle=angle))
+
+    def with_bet_die(self, die: Die | None) -> "Layout":
+        """It may lie closer to other dice than they do to each other, so that none pushes it off its field."""
+        if die is None:
+            return replace(self, dice=tuple(each for each in self.dice if each.role is not Role.BET))
+        others = self._obstacles(without=self.bet_die)
+        touching = tuple(each for each in others.dice if abs(each.place - die.place) < TOUCHING)
+        if touching or room_for_die(replace(others, dice=()), die.place) != die.place:
+            die = replace(die, place=room_for_die(others, die.place))
+        return self._with_dice(die)
+
+    def paying(self, seat: SeatId, count: int) -> "Layout":
+        """Takes dice from a lifted hand to the board, until so many are paid."""
+        due = max(0, count - len(self.dice_of(seat, Role.PAID)))
+        layout = self
+        for die in [die for die in self.dice_of(seat, Role.IN_CUP) if die in self.open_dice][:due]:
+            layout = layout._with_dice(replace(die, place=layout._place_for_lost_die(), angle=0, role=Role.PAID))
+        return layout
+
+    def board_cleared(self) -> "Layout":
+        layout = self
+        for die in self.on_the_board:
+            near = BET_DIE_REST if die.role is Role.BET else 2 * EMPTY.middle - BET_DIE_REST
+            place = room_for_die(layout._obstacles(without=die), near, off_the_board=True)
+            layout = layout._with_dice(replace(die, place=place))
+        return layout
 
     def _in_a_gap(self, die: Die, hand: Hand) -> Die:
         others = [each.place for each in self.open_dice if each != die]
@@ -191,10 +242,13 @@ class Layout:
         lost = self.dice_of(None, Role.LOST)
         layout = replace(self, dice=tuple(die for die in self.dice if die not in lost[deal.lost :]))
         for number in self._new_ids(deal.lost - len(lost)):
-            free = (at for at in LOST_PLACES if all(abs(at - die.place) > TOUCHING for die in layout.open_dice))
-            place = next(free, None) or room_for_die(layout._obstacles(), EMPTY.middle)
+            place = layout._place_for_lost_die()
             layout = layout._with_dice(Die(number, chance.choice(deal.faces), place, 0, Role.LOST))
         return layout
+
+    def _place_for_lost_die(self) -> complex:
+        free = (at for at in LOST_PLACES if all(abs(at - die.place) > TOUCHING for die in self.open_dice))
+        return next(free, None) or room_for_die(self._obstacles(), EMPTY.middle)
 
     def _obstacles(self, without: Die | None = None) -> Table:
         dice = tuple(TableDie(die.face, die.place) for die in self.open_dice if die != without)

@@ -19,7 +19,7 @@ class Pacing:
         self._wanted: set[tuple[int, SeatId]] = set()
 
     def visible(self, layout: Layout, now: float) -> Layout:
-        """What to show of the layout: for a while after the roll has changed, only the lost dice."""
+        """What to show of the layout: for a while after the roll has changed, only the dice of no player."""
         if self._gathered:
             is_due = self._gathered[0] == layout.roll and now >= self._gathered[1] + BARE_SECONDS
             return layout if is_due else layout.gathered()
@@ -32,6 +32,10 @@ class Pacing:
             self._gathered = visible.roll, now
         cups = [(visible.roll, hand.seat, hand.place) for hand in visible.hands if hand.aside is None]
         self._down_since = {cup: self._down_since.get(cup, now) for cup in cups}
+
+    def has_cups_down(self, layout: Layout) -> bool:
+        """True once the camera has been shown the cups of that roll."""
+        return self._roll == layout.roll and self._gathered is None
 
     def start_again(self) -> None:
         """The camera has not been watching, so the cups have to stand once more."""

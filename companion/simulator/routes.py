@@ -9,6 +9,7 @@ from typing import Any
 from aiohttp import WSCloseCode, web
 
 from companion.simulator.bench import Bench
+from companion.simulator.boards import BoardChoice
 from companion.web import files
 from companion.web.phones import LONGEST_MESSAGE, dismiss
 from companion.web.pictures import uploaded
@@ -31,6 +32,7 @@ class BenchPage:
 
     async def _picture(self, request: web.Request) -> web.Response:
         data = await uploaded(request)
+        self._bench.stop_playing()
         try:
             await asyncio.to_thread(self._bench.use_picture, request.match_info["source"], data)
         except ValueError as error:
@@ -83,7 +85,22 @@ class BenchPage:
 
     def _obey(self, message: Any, held: set[str]) -> None:
         bench = self._bench
+        bench.stop_playing()  # whatever the user does, they have taken over
         match message:
+            case {"play": bool(is_wanted)}:
+                if is_wanted:
+                    bench.play()
+            case {
+                "bet": str(face),
+                "x": int() | float() as x,
+                "y": int() | float() as y,
+                "by": int() | "turn" | None as by,
+            }:
+                bench.bet(face, x, y, by)
+            case {"board": str(board)}:
+                bench.choose_board(BoardChoice(board))
+            case {"clear": True}:
+                bench.clear_board()
             case {"button": str(name), "down": bool(down)}:
                 bench.button(name, down)
                 (held.add if down else held.discard)(name)

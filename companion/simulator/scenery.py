@@ -3,40 +3,45 @@
 from dataclasses import replace
 from typing import Any
 
-from companion.rules.bid import STAR
 from companion.rules.events import SeatId
-from companion.simulator.layout import BET_DIE_REST, EMPTY, SIZE, TOUCHING, Layout, Role
+from companion.simulator.boards import fields_of
+from companion.simulator.layout import EMPTY, SIZE, Die, Layout, Role
+from companion.simulator.moving_table import MovingTable
+from companion.simulator.reaching import Pose
 from companion.simulator.tabletop import Tabletop
 from vision.arrays import Colour
 from vision.synthetic import table as drawn
-from vision.synthetic.props import CUP_RADIUS, track_field
-from vision.synthetic.room import room_for_die
+from vision.synthetic.arm import SKINS, Arm
+from vision.synthetic.props import CUP_RADIUS
 from vision.synthetic.table import Cup, Table, TableDie
 
 COLOURS = (drawn.BLUE, drawn.RED, drawn.ORANGE, drawn.PURPLE, drawn.GREEN, drawn.YELLOW, drawn.IVORY, (0.2, 0.2, 0.2))
 
 
-def table_to_draw(tabletop: Tabletop, layout: Layout) -> Table:
-    rules, colours = tabletop.rules, _colours(layout)
+def table_to_draw(tabletop: Tabletop, layout: Layout, pose: Pose | None = None) -> Table:
+    rules, colours = tabletop.rules, _colours(tabletop.layout)
 
-    def die_colour(owner: SeatId | None) -> Colour:
+    def die_colour(die: Die) -> Colour:
+        if die.role is Role.BET:
+            return drawn.RED
         if rules.dice == "pips":
             return drawn.IVORY
-        return drawn.YELLOW if rules.has_bet_die or owner is None else colours[owner]
+        # The bet die is known by its colour, so beside one the players' dice are all alike.
+        return drawn.YELLOW if rules.has_bet_die or layout.bet_die or die.owner is None else colours[die.owner]
 
-    dice = tuple(TableDie(die.face, die.place, die.angle, die_colour(die.owner)) for die in layout.open_dice)
+    dice = tuple(TableDie(die.face, die.place, die.angle, die_colour(die)) for die in layout.open_dice)
     cups = tuple(
         Cup(hand.aside or hand.place, colours[hand.seat], mouth_up=hand.aside is not None)
         for hand in layout.hands_in_play
     )
-    table = replace(EMPTY, dice=dice, cups=cups, board=rules.has_bet_die, bump=tabletop.memory.bump)
-    if rules.has_bet_die and rules.dice == "star":
-        return replace(table, dice=(*dice, _bet_die(tabletop, table)))
-    return table
+    arms = (_arm(pose, colours[pose.seat]),) if pose and pose.seat in colours else ()
+    return replace(tabletop.bare, dice=dice, cups=cups, arms=arms, bump=tabletop.memory.bump)
 
 
-def page_overlay(tabletop: Tabletop, layout: Layout, waiting: list[SeatId]) -> dict[str, Any]:
+def page_overlay(table: MovingTable, now: float) -> dict[str, Any]:
     """Places and sizes are shares of the picture's width and height."""
+    tabletop, waiting = table.top, table.waiting
+    layout = table.pacing.visible(tabletop.layout, now)
     camera, colours = replace(EMPTY, bump=tabletop.memory.bump), _colours(tabletop.layout)
 
     def share(place: complex) -> dict[str, float]:
@@ -57,10 +62,17 @@ def page_overlay(tabletop: Tabletop, layout: Layout, waiting: list[SeatId]) -> d
     ]
     dice = [
         {"id": die.id, "face": die.face, "role": die.role, "owner": tabletop.names.get(die.owner or 0)}
-        | share(die.place)
+        | {"moving": table.reaching.is_moving(die.id), **share(die.place)}
         for die in layout.open_dice
     ]
+    laid = tabletop.bare.laid_board
     return {
+        "board": tabletop.memory.board,
+        "board_is_clear": not layout.on_the_board,
+        "fields": [{"name": name, **share(place)} for name, place in fields_of(tabletop.bare).items()],
+        "field_width": laid.board.pitch / laid.size.real * laid.width / EMPTY.width,
+        "faces": tabletop.faces,
+        "shape": EMPTY.width / EMPTY.height,
         "roll": tabletop.layout.roll,
         "rolling": not layout.hands,
         "cups": cups,
@@ -83,12 +95,7 @@ def _colours(layout: Layout) -> dict[SeatId, Colour]:
     return {hand.seat: colour for hand, colour in zip(layout.hands, COLOURS, strict=False)}
 
 
-def _bet_die(tabletop: Tabletop, table: Table) -> TableDie:
-    """On the bid's field. Before the first bid it is off the track, where it cannot be taken for one."""
-    bid, place = tabletop.bid, BET_DIE_REST
-    if bid:
-        field = 3 * bid.count - 2 if bid.face == STAR else bid.count - 1 + bid.count // 2
-        place = track_field(field, EMPTY.middle, SIZE)
-    if any(abs(place - die.place) < TOUCHING for die in table.dice):
-        place = room_for_die(table, place)
-    return TableDie(bid.face if bid else "1", place, 0.2 if bid else 0, drawn.RED)
+def _arm(pose: Pose, cup: Colour) -> Arm:
+    """The sleeve is a darker shade of its player's cup."""
+    blue, green, red = (0.08 + 0.55 * channel for channel in cup)
+    return Arm(pose.hand, pose.bearing, SKINS[pose.seat % len(SKINS)], (blue, green, red))

@@ -9,7 +9,8 @@ from typing import Any
 import voluptuous as vol
 
 from companion.rules.bid import MAX_DICE, MAX_PLAYERS, PIP_FACES, STAR
-from companion.simulator.layout import EMPTY, Die, Hand, Layout, Role
+from companion.simulator.boards import BoardChoice
+from companion.simulator.layout import BET_DIE, EMPTY, Die, Hand, Layout, Role
 from companion.simulator.tabletop import Memory, Round, Stage
 from vision.synthetic.table import Bump
 
@@ -20,7 +21,8 @@ def load(folder: Path) -> Memory:
     """The stored table. A file that is missing, damaged or of another version gives an empty one."""
     try:
         stored = _FILE(json.loads((folder / NAME).read_bytes()))
-        memory = Memory(stored["key"], stored["stage"], dict(stored["rounds"]), stored["early"], stored["bump"])
+        rounds = dict(stored["rounds"])
+        memory = Memory(stored["key"], stored["stage"], rounds, stored["early"], stored["bump"], stored["board"])
     except (OSError, ValueError, OverflowError, RecursionError, vol.Invalid):
         return Memory()
     return memory if memory.key in memory.rounds else Memory()
@@ -35,6 +37,7 @@ def save(folder: Path, memory: Memory) -> None:
         "rounds": [(key, asdict(each)) for key, each in memory.rounds.items()],
         "early": memory.early and asdict(memory.early),
         "bump": asdict(memory.bump),
+        "board": memory.board,
     }
     unfinished = folder / f"{NAME}.new"
     with unfinished.open("w", encoding="utf-8") as file:
@@ -61,7 +64,8 @@ def _is_whole(layout: Layout) -> bool:
     return (
         len(set(seats)) == len(seats) <= MAX_PLAYERS
         and len({die.id for die in layout.dice}) == len(layout.dice)
-        and all(die.owner is None if die.role is Role.LOST else die.owner in seats for die in layout.dice)
+        and all(die.owner is None if die.role in (Role.LOST, Role.BET) else die.owner in seats for die in layout.dice)
+        and all((die.role is Role.BET) == (die.id == BET_DIE.id) for die in layout.dice)
         and all(len(layout.dice_of(seat, *Role)) <= MAX_DICE for seat in seats)
     )
 
@@ -83,4 +87,5 @@ _FILE = _record(
     rounds=[vol.ExactSequence([_KEY, _record(Round, now=_LAYOUT, covered=_LAYOUT)])],
     early=vol.Maybe(_LAYOUT),
     bump=_record(Bump, shift=_point(100), turn=_number(0.1)),
+    board=vol.Coerce(BoardChoice),
 )

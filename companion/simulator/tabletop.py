@@ -8,11 +8,12 @@ from dataclasses import dataclass, field, replace
 from enum import IntEnum
 
 from companion.game.view import View
-from companion.rules.bid import PIP_FACES, STAR, Bid
+from companion.rules.bid import PIP_FACES, STAR
 from companion.rules.events import SeatId
 from companion.rules.rule_sets import rule_set
-from companion.simulator.layout import Deal, Layout
-from vision.synthetic.table import Bump
+from companion.simulator.boards import BoardChoice, bare_table
+from companion.simulator.layout import BET_DIE, Deal, Die, Layout
+from vision.synthetic.table import Bump, Table
 
 ROUNDS_KEPT = 48  # more than one game can have
 RoundKey = tuple[int | None, int]  # the game's number, or None in the set-up; and the round's
@@ -39,6 +40,7 @@ class Memory:
     rounds: Mapping[RoundKey, Round] = field(default_factory=dict)  # the last is the most recently used
     early: Layout | None = None  # rolled for the next round, before the game has begun it
     bump: Bump = field(default_factory=Bump)
+    board: BoardChoice = BoardChoice.PRINTED
 
 
 class Tabletop:
@@ -47,13 +49,22 @@ class Tabletop:
         self.memory = memory or Memory()
         game = _position(view)[0][0]
         if self.memory.key and self.memory.key[0] != game:  # the log has changed, and may use its numbers again
-            self.memory = Memory()
+            self.memory = Memory(board=self.memory.board)
         self.follow(view)
 
     @property
     def layout(self) -> Layout:
         memory = self.memory
         return memory.early or (memory.rounds[memory.key].now if memory.key else Layout())
+
+    @property
+    def bare(self) -> Table:
+        """The table with nothing on it but its board."""
+        return bare_table(self.memory.board, self.rules.name)
+
+    @property
+    def faces(self) -> tuple[str, ...]:
+        return self._deal.faces
 
     def follow(self, view: View) -> None:
         record = view.record
@@ -66,20 +77,21 @@ class Tabletop:
         lost = max(each.game.dice_in_play for each in record.backwards()) - record.game.dice_in_play if record else 0
         self._deal = Deal({seat.id: seat.dice for seat in seats}, lost, faces if star_stands_for else PIP_FACES)
         key, stage = _position(view)
+        is_new_game = key[0] is not None and all(known[0] != key[0] for known in self.memory.rounds)
+        bet_die = None if is_new_game else self.layout.bet_die
         if key != self.memory.key:
             self._enter(key, stage)
         elif stage < self.memory.stage:
             self._go_back(key, stage)
         self.memory = replace(self.memory, stage=stage)
+        self._lay_bet_die(bet_die)  # not even an undo moves it, since the camera would read that as a bid
         if stage is not Stage.SETTLED or self.memory.early:
             self._keep(self.layout.fitted(self._deal, self._chance))
-        last = record and (record.game.verdict if stage is Stage.SETTLED else record.game)
-        self._bid = last.bid if last else None
 
-    @property
-    def bid(self) -> Bid | None:
-        """What the red die shows."""
-        return None if self.memory.early and self.memory.stage is not Stage.BIDDING else self._bid
+    def choose_board(self, board: BoardChoice) -> None:
+        if board is not self.memory.board:
+            self.memory = replace(self.memory, board=board)
+            self._lay_bet_die(None)
 
     def roll(self) -> None:
         """Roll again. After a challenge or a reveal, that is the next round's roll, whatever the game says yet."""
@@ -110,6 +122,10 @@ class Tabletop:
         way = cmath.phase(self.memory.bump.shift) + math.pi + self._chance.uniform(-1, 1)
         bump = Bump(cmath.rect(self._chance.uniform(15, 30), way), math.radians(self._chance.uniform(-1, 1)))
         self.memory = replace(self.memory, bump=bump)
+
+    def _lay_bet_die(self, die: Die | None) -> None:
+        """Every board has one. Given none, it lies beside the board."""
+        self._keep(self.layout.with_bet_die(None if self.memory.board is BoardChoice.NONE else die or BET_DIE))
 
     def _enter(self, key: RoundKey, stage: Stage) -> None:
         before = self.memory

@@ -17,6 +17,8 @@ from playwright.sync_api import expect
 
 from companion.game.actions import SetDice
 from companion.oled.current import draw
+from companion.simulator.boards import BoardChoice, bare_table
+from companion.simulator.layout import EMPTY
 from tests.rig import table_of, until
 from tests.table import Table
 from vision.photo import encode_jpeg
@@ -108,6 +110,20 @@ def lift_all(page):
 def centre(locator):
     box = locator.bounding_box()
     return complex(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
+
+
+def printed_field(name):
+    return bare_table(BoardChoice.PRINTED, "bluff").field_place(name)
+
+
+def drag_red_die(page, place):
+    """`place` is in pixels of the camera's picture."""
+    box, here = page.locator("#picture").bounding_box(), centre(page.get_by_role("button", name="Red die"))
+    there = complex(box["x"], box["y"]) + place * box["width"] / EMPTY.width
+    page.mouse.move(here.real, here.imag)
+    page.mouse.down()
+    page.mouse.move(there.real, there.imag, steps=2)
+    page.mouse.up()
 
 
 def drop_photo(page, *hands):
@@ -210,6 +226,34 @@ def test_dice_are_moved_by_mouse_touch_and_keyboard_and_lie_there_after_a_restar
         assert (page.locator("#dice").aria_snapshot(), centre(page.get_by_label("Paid die"))) == seen
 
 
+def test_the_red_die_is_moved_and_turned_by_mouse_touch_and_keyboard(bench):
+    def lies(words):
+        expect(bench.get_by_role("button", name=f"Red die: {words}", exact=True, pressed=False)).to_be_visible()
+
+    start(bench)
+    lies("1, off the track")
+    drag_red_die(bench, printed_field("4"))
+    inspect(bench, "simulator-faces")
+    bench.get_by_label("Put it down as 3").click()
+    lies("3, on field 4")
+
+    bench.get_by_role("button", name="Red die").tap()
+    bench.get_by_label("Put it down as ★").tap()
+    lies("★, on field 4")
+
+    press(bench, "d", "+", "+", "2", "Enter")
+    lies("2, on field 5")
+    press(bench, "Enter", "ArrowRight", "5", "Escape")
+    lies("2, on field 5")
+    press(bench, "Enter", "ArrowDown", "ArrowDown", "6", "Enter")
+    lies("★, beside field 5")
+
+    bench.get_by_role("button", name="Clear the board").click()
+    lies("★, off the track")
+    bench.get_by_role("combobox", name="Board").select_option("None")
+    expect(bench.get_by_role("button", name="Red die")).to_have_count(0)
+
+
 @pytest.mark.parametrize("viewport", [DESKTOP, PHONE], ids=["desktop", "phone"])
 def test_eight_seats_leave_every_die_in_sight_beside_the_oled(browser, tmp_path, viewport):
     with running(browser, tmp_path, viewport) as page:
@@ -219,7 +263,7 @@ def test_eight_seats_leave_every_die_in_sight_beside_the_oled(browser, tmp_path,
         lift_all(page)
         page.get_by_label("Cover the dice of A").click()
         page.get_by_label("Peek under the cup of A").click()
-        expect(page.locator(".handle")).to_have_count(35)
+        expect(page.locator(".handle")).to_have_count(36)
         is_uncovered = """(handle) => {
             const { x, y, width, height } = handle.getBoundingClientRect();
             return document.elementsFromPoint(x + width / 2, y + height / 2).find((each) => !each.closest("#dice")).id;

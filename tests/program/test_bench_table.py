@@ -1,7 +1,9 @@
 """The bench's table beside a game, with no page and no clock."""
 
 import json
-from itertools import combinations
+import random
+from collections import Counter
+from itertools import combinations, groupby
 
 import pytest
 from hypothesis import given
@@ -10,13 +12,18 @@ from hypothesis import strategies as st
 from companion.game import actions
 from companion.game.evening import Phase
 from companion.game.inputs import Notice
+from companion.rules.rule_sets import RULE_SETS
+from companion.rules.rule_sets.base import DICE_SETS
 from companion.simulator import hints, photos, table_file
-from companion.simulator.layout import BET_DIE_REST, EMPTY, SIZE, Role
+from companion.simulator.boards import BoardChoice, fields_of
+from companion.simulator.layout import BET_DIE_REST, EMPTY, SIZE, Deal, Layout, Role
+from companion.simulator.moving_table import MovingTable
 from companion.simulator.pacing import Pacing
 from companion.simulator.scenery import table_to_draw
 from companion.simulator.tabletop import Memory, Tabletop
 from tests.table import Table
-from vision.synthetic.props import CUP_RADIUS, track_field
+from vision.board.printed import printed_board
+from vision.synthetic.props import CUP_RADIUS
 
 BARE_PLACE = 800 + 100j
 
@@ -57,6 +64,10 @@ class BenchTable(Table):
 
     def move(self, die, to):
         self.top.change(lambda layout: layout.moved(die.id, to))
+
+    def bet(self, face, to):
+        self.top.change(lambda layout: layout.betting(face, to))
+        return self
 
     def settle(self, count=1):
         """Anna has bid three twos. With one of them on the table, she pays two dice."""
@@ -135,18 +146,62 @@ def test_a_paid_die_can_be_given_back_and_a_covered_one_cannot_be_moved():
     assert len(table.in_cups[0]) == 5
 
 
-def test_the_red_die_follows_the_bid_and_stays_for_the_verdict():
+def test_the_red_die_stays_where_it_was_put_until_a_new_game():
     table = BenchTable()
-    assert table.picture.dice[-1].place == BET_DIE_REST
-    for bid, field in (("2x*", 4), ("5x3", 6)):
-        red = table.dial("Anna", bid).picture.dice[-1]
-        assert (red.face, red.place) == (bid[-1], track_field(field, EMPTY.middle, SIZE))
-    assert table.press("bluff").settle(4).picture.dice[-1] == red
-    assert table.do(actions.Proceed()).picture.dice[-1].place == BET_DIE_REST
+    assert table.dial("Anna", "5x3").layout.bet_die.place == BET_DIE_REST
+    red = table.bet("*", table.picture.field_place("2*")).layout.bet_die
+    assert (red.face, red.place) == ("*", table.picture.field_place("2*"))
+    assert table.press("bluff").settle(4).do(actions.Proceed()).layout.bet_die == red
+    red = table.bet("2", BARE_PLACE).layout.bet_die
+    assert table.undo_to(Phase.VERDICT).undo_to(Phase.BIDDING).layout.bet_die == red
+    assert table.do(actions.NewGame(), actions.Proceed()).layout.bet_die.place == BET_DIE_REST
+
+
+@pytest.mark.parametrize("dice", DICE_SETS)
+@pytest.mark.parametrize("rules", RULE_SETS)
+def test_each_game_has_its_printed_board_and_one_die_of_another_colour(rules, dice):
+    table = BenchTable(rules=rules, dice=dice).lift()
+    assert table.picture.board is printed_board(rules)
+    assert sorted(Counter(die.colour for die in table.picture.dice).values()) == [1, 20]
+    table.top.choose_board(BoardChoice.OTHER)
+    assert (table.picture.board, len(table.picture.dice)) == (True, 21)
+    table.top.choose_board(BoardChoice.NONE)
+    assert (table.picture.board, len(table.bet("1", BARE_PLACE).picture.dice)) == (False, 20)
+
+
+def test_a_full_board_leaves_each_field_to_the_red_die_and_can_be_cleared():
+    table = BenchTable("Anna B C D E F G H")
+    table.top.change(lambda layout: layout.rolled(Deal({1: 1, 2: 1}, 38, table.top.faces), 1, random.Random(1)))
+    for place in fields_of(table.top.bare).values():
+        assert table.bet("3", place).layout.bet_die.place == place
+    assert len(table.layout.on_the_board) == 39
+    table.top.change(Layout.board_cleared)
+    assert (table.layout.on_the_board, len(table.picture.dice)) == ([], 39)
+
+
+def test_an_arm_fetches_the_red_die_from_its_players_side_and_the_cups_wait_for_it():
+    table = BenchTable()
+    moving, field = MovingTable(table.top), table.picture.field_place("9")
+    moving.was_shown(table.layout, None, -9)
+    moving.by_hand(3, lambda layout: layout.betting("4", field))
+    moving.lift(None)
+    now, seen = 0, []
+    while pose := moving.reaching.pose:
+        visible = moving.visible(now)
+        (arm,) = table_to_draw(table.top, visible, pose).arms
+        assert visible.is_covered and arm.covers(table.layout.hand(3).place, 4 * SIZE, SIZE)
+        seen.append(visible.bet_die and (visible.bet_die.place, arm.covers(visible.bet_die.place, 0, SIZE)))
+        moving.was_shown(visible, pose, now)
+        moving.advance(now := moving.next_change)
+    rest = BET_DIE_REST
+    assert [each for each, _ in groupby(seen)] == [(rest, False), (rest, True), None, (field, True), (field, False)]
+    assert len(moving.visible(now).open_dice) == 21
 
 
 PLACES = st.builds(complex, st.integers(0, EMPTY.width), st.integers(0, EMPTY.height))
-STEPS = st.sampled_from(["lift", "lift", "show", "move", "move", "roll", "round", "undo", "correct", "bump"])
+STEPS = st.sampled_from(
+    ["lift", "lift", "show", "move", "move", "roll", "round", "undo", "correct", "bump", "bet", "clear"]
+)
 
 
 @given(st.integers(2, 8), st.lists(st.tuples(STEPS, st.integers(0, 99), PLACES), max_size=25))
@@ -164,6 +219,10 @@ def test_whatever_is_done_the_cups_hold_the_games_dice_and_nothing_open_is_hidde
             table.tap(actions.SetDice(((seat, number % 5 + 1),)))
         elif step == "move":
             table.move(die, place)
+        elif step == "bet":
+            table.bet("2", place)
+        elif step == "clear":
+            table.top.change(Layout.board_cleared)
         elif step == "lift":
             table.top.lift(seat)
         elif step == "show":
@@ -186,12 +245,14 @@ def test_a_restart_finds_the_table_and_its_earlier_rounds(tmp_path):
     first = table.layout
     table.settle().do(actions.Proceed()).move(table.lost[0], BARE_PLACE)
     table.top.bump_camera()
+    table.top.choose_board(BoardChoice.OTHER)
+    table.bet("4", table.picture.field_place("5"))
     picture, cups = table.picture, table.in_cups
     table_file.save(tmp_path, table.top.memory)
     table.top = None
     table.top = Tabletop(table.restarted().view, memory=table_file.load(tmp_path))
     assert (table.picture, table.do(actions.Proceed()).in_cups) == (picture, cups)
-    assert table.undo_to(Phase.VERDICT).layout == first
+    assert table.undo_to(Phase.VERDICT).layout == first.with_bet_die(table.layout.bet_die)
 
 
 @pytest.mark.parametrize(
@@ -205,6 +266,8 @@ def test_a_restart_finds_the_table_and_its_earlier_rounds(tmp_path):
         lambda text: text.replace('"owner": 2', '"owner": 1'),
         lambda text: text.replace('"turn": 0', '"turn": NaN'),
         lambda text: text.replace('"face": "', '"face": "9'),
+        lambda text: text.replace('"printed"', '"round"'),
+        lambda text: text.replace('"role": "bet"', '"role": "lost"'),
         lambda text: json.dumps(json.loads(text) | {"rounds": []}),
     ],
 )

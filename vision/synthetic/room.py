@@ -11,11 +11,11 @@ DIE_RADIUS = 0.72  # of the circle round a die, in die edges
 STEP = 0.35  # between the places that are tried, in die edges
 
 
-def room_for_die(table: Table, near: complex) -> complex:
+def room_for_die(table: Table, near: complex, off_the_board: bool = False) -> complex:
     """The place nearest to `near` where a die lies in the picture, clear of the table's dice and cups."""
     taken = [(die.place, 2 * DIE_RADIUS) for die in table.dice]
     taken += [(cup.place, CUP_RADIUS + DIE_RADIUS + 0.3) for cup in table.cups]
-    return _nearest(table, near, taken, margin=1.5, avoid_board=False)
+    return _nearest(table, near, taken, margin=1.5, avoid_board=off_the_board)
 
 
 def room_for_cup(table: Table, near: complex, hands: Iterable[complex] = (), margin: float = 0.5) -> complex:

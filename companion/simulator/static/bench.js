@@ -8,15 +8,38 @@ const KEYS = {
   ArrowUp: "up", ArrowDown: "down", f: "face", ArrowLeft: "face", n: "next", ArrowRight: "next",
   b: "bluff", z: "back", Backspace: "back", Escape: "back",
 };
+const TABLE_KEYS = { l: () => byId("lift").click(), r: () => byId("roll").click(), d: takeBetDie };
 const WEBCAM_PAUSE_MS = 120;
 
 const byId = (id) => document.getElementById(id);
 const complain = (text) => (byId("trouble").textContent = text);
 let socket, status, stream = null;
-const showDice = makeDraggable(byId("dice"), (id, x, y) => send({ move: id, x, y }));
+const showDice = makeDraggable(byId("dice"), byId("held"), {
+  drop: ({ id, role, face, x, y }) => send(role === "bet" ? { bet: face, x, y, by: JSON.parse(byId("arm").value) } : { move: id, x, y }),
+  taken: takeOver,
+});
 
 function send(message) {
   if (socket.readyState === WebSocket.OPEN) socket.send(JSON.stringify(message));
+}
+
+// The bench stops playing at any message. This is for what the user does that needs none.
+function takeOver() {
+  if (status.playing) send({ play: false });
+}
+
+function showBoard() {
+  const arms = [["turn", "whose turn it is"], ...status.cups.map((cup) => [cup.seat, cup.name]), [null, "no arm"]];
+  update(byId("arm"), arms.map(([by, words]) => h("option", { "data-key": String(by), value: JSON.stringify(by) }, words)));
+  byId("board").value = status.board;
+  byId("clear").disabled = status.board_is_clear;
+  for (const id of ["clear", "arms", "how-to-bid"]) byId(id).hidden = status.board === "none" || status.source !== "table";
+}
+
+function takeBetDie() {
+  const handle = byId("dice").querySelector(".bet");
+  handle?.focus();
+  handle?.click();
 }
 
 function reading({ faces, reason, in_play }) {
@@ -36,14 +59,16 @@ function render() {
   Object.assign(byId("phone"), { href: status.phone, hidden: !status.phone });
   byId("picture").hidden = Boolean(stream);
   byId("webcam").hidden = !stream;
-  for (const id of ["cups", "dice", "peek", "moves", "seats", "how-to-drag", "how-to-show"]) byId(id).hidden = !isTable;
+  for (const id of ["cups", "dice", "peek", "moves", "boards", "seats", "how-to-drag", "how-to-show"]) byId(id).hidden = !isTable;
   byId("use-table").hidden = isTable;
-  byId("lift").classList.toggle("due", status.situation === "watching" && !status.cups.every((cup) => cup.up || cup.waiting));
-  byId("roll").classList.toggle("due", status.situation === "verdict");
-  Object.assign(document.body.dataset, { phase: status.phase, situation: status.situation });
+  const due = status.due === "lift" && status.cups.every((cup) => cup.up || cup.waiting) ? null : status.due;
+  for (const id of ["play", "lift", "roll", "clear", "dice"]) byId(id).classList.toggle("due", id === due);
+  update(byId("play").firstChild, document.createTextNode(status.playing ? "Stop, and take over" : "Let a game play itself"));
+  Object.assign(document.body.dataset, { phase: status.phase, situation: status.situation, playing: status.playing });
   update(byId("hint"), document.createTextNode(status.hint));
   update(byId("reading"), status.reading && reading(status.reading));
   showTable(status, send);
+  showBoard();
   showDice(status);
 }
 
@@ -70,12 +95,15 @@ function press(name, down) {
 function onKey(event) {
   if (event.defaultPrevented || event.ctrlKey || event.metaKey || event.altKey) return;
   const key = event.key.length === 1 ? event.key.toLowerCase() : event.key;
+  // A list that has the focus needs these keys itself.
+  if (event.target.matches("select") && key.length > 1 && event.type === "keydown") return;
   const name = KEYS[key] ?? ([" ", "Enter"].includes(key) && event.target.dataset.button);
   if (name) {
     event.preventDefault();
     press(name, event.type === "keydown");
   } else if (event.type === "keydown" && !event.repeat) {
-    if (status?.source === "table") byId({ l: "lift", r: "roll" }[key])?.click();
+    const act = { p: () => byId("play").click(), ...(status?.source === "table" && TABLE_KEYS) }[key];
+    if (act) event.preventDefault(), act();
   }
 }
 
@@ -125,6 +153,11 @@ window.onblur = () => Object.values(KEYS).forEach((name) => press(name, false));
 document.ondragover = (event) => event.preventDefault();
 document.ondrop = (event) => (event.preventDefault(), usePhoto(event.dataTransfer.files[0]));
 byId("photo").onchange = async ({ target }) => (await usePhoto(target.files[0]), (target.value = ""));
+byId("play").onclick = async () => (await stopWebcam(), send({ play: !status.playing }));
+byId("board").onchange = ({ target }) => send({ board: target.value });
+byId("arm").onchange = takeOver;
+byId("cups").onclick = takeOver;
+byId("clear").onclick = () => send({ clear: true });
 byId("lift").onclick = () => send({ lift: null });
 byId("roll").onclick = () => send({ roll: true });
 byId("bump").onclick = () => send({ bump: true });

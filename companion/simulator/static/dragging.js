@@ -1,4 +1,6 @@
 // The open dice, as handles over the picture that a mouse, a finger or the keyboard can move.
+// A die in the hand is only on this page: the table changes once, when it is put down.
+import { afterKey, betLabel, faceChooser } from "./bet_die.js";
 import { die, sign } from "./dice.js";
 import { h, update } from "./dom.js";
 import { placed } from "./table.js";
@@ -7,32 +9,41 @@ const STEPS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowD
 const SMALLEST_DRAG_PX = 4;
 
 const within = (share) => Math.min(1, Math.max(0, share));
+const isBet = (each) => each?.role === "bet";
 
-// Gives the function that shows a status. `drop` gets a die's id and its new place, as shares of the picture.
-export function makeDraggable(layer, drop) {
+// `drop` gets a die with its new place, as shares of the picture; `taken` hears that one is picked up.
+// `spoken` is told where the keyboard has the red die.
+export function makeDraggable(layer, spoken, { drop, taken }) {
   let status, held = null;
 
   function handle(each) {
     const isHeld = held?.id === each.id;
+    const now = isHeld ? held : each;
     const what = each.role === "lost" ? "Lost die" : each.role === "paid" ? `Paid die of ${each.owner}` : `Die of ${each.owner}`;
     return h("button", {
-      class: isHeld ? "handle held" : "handle", "data-key": each.id, style: placed(isHeld ? held : each, status.die_width * 1.4),
-      "aria-label": `${what}: ${sign(each.face)}`, "aria-pressed": isHeld, "aria-describedby": "how-to-drag",
+      class: `handle ${each.role}${isHeld ? " held" : ""}`, "data-key": String(each.id), style: placed(now, status.die_width * 1.4),
+      "aria-label": isBet(each) ? betLabel(now, status) : `${what}: ${sign(each.face)}`,
+      "aria-pressed": isHeld, "aria-describedby": isBet(each) ? "how-to-bid" : "how-to-drag",
       onclick: (event) => event.detail === 0 && (isHeld ? putDown() : hold(each)), // Enter, Space or a screen reader
-      onblur: () => isHeld && !held?.grip && queueMicrotask(() => hold(null)),
-    }, isHeld && die(each.face));
+      onblur: () => queueMicrotask(() => held?.id === each.id && !held.grip && !held.isTurning && hold(null)),
+    }, (isHeld || each.moving) && die(now.face));
   }
 
   function hold(what) {
+    if (what && !held) taken();
     held = what && { ...what, roll: status.roll };
-    update(layer, status.dice.map(handle));
+    update(layer, status.dice.map(handle), held?.isTurning && faceChooser(held, status, putDown));
+    update(spoken, isBet(held) && !held.grip && document.createTextNode(betLabel(held, status)));
   }
 
-  function putDown() {
-    const from = status.dice.find((each) => each.id === held.id);
-    if (pixelsBetween(from, held) >= SMALLEST_DRAG_PX) drop(held.id, held.x, held.y);
+  function putDown(face = held.face) {
+    if (hasMoved() || face !== lying().face) drop({ ...held, face });
+    if (held.isTurning && layer.contains(document.activeElement)) layer.querySelector(".bet").focus({ preventScroll: true });
     hold(null);
   }
+
+  const lying = () => status.dice.find((each) => each.id === held.id);
+  const hasMoved = () => pixelsBetween(lying(), held) >= SMALLEST_DRAG_PX;
 
   function pixelsBetween(one, other) {
     return Math.hypot((one.x - other.x) * layer.clientWidth, (one.y - other.y) * layer.clientHeight);
@@ -44,31 +55,53 @@ export function makeDraggable(layer, drop) {
   }
 
   layer.onpointerdown = (event) => {
-    if (event.button !== 0 || !event.isPrimary) return;
+    if (event.button !== 0 || !event.isPrimary || event.target.closest(".chooser")) return;
     // On a small picture the handles overlap, so the one on top need not be the one that was meant.
     const at = pointer(event);
-    const nearest = status.dice.reduce((one, other) => (pixelsBetween(one, at) <= pixelsBetween(other, at) ? one : other));
+    const dice = status.dice.map((each) => (each.id === held?.id ? held : each));
+    const nearest = dice.reduce((one, other) => (pixelsBetween(one, at) <= pixelsBetween(other, at) ? one : other));
+    if (held?.isTurning && nearest !== held) putDown();
     layer.setPointerCapture(event.pointerId);
-    hold({ ...nearest, grip: { x: nearest.x - at.x, y: nearest.y - at.y } });
+    hold({ ...nearest, isTurning: false, grip: { x: nearest.x - at.x, y: nearest.y - at.y } });
   };
   layer.onpointermove = (event) => {
     if (!held?.grip || !event.isPrimary) return;
     const { x, y } = pointer(event);
     hold({ ...held, x: within(x + held.grip.x), y: within(y + held.grip.y) });
   };
-  layer.onpointerup = (event) => held?.grip && event.isPrimary && putDown();
+  layer.onpointerup = (event) => {
+    if (!held?.grip || !event.isPrimary) return;
+    // A bid is a field and a face, so the die stays in the hand until it has both.
+    if (!isBet(held) || (hasMoved() && !status.is_bidding)) return putDown();
+    hold({ ...held, grip: null, isTurning: true });
+    layer.querySelector("[aria-current=true]").focus({ preventScroll: true });
+  };
   layer.onpointercancel = () => hold(null);
+  document.addEventListener("pointerdown", ({ target }) => held?.isTurning && !layer.contains(target) && putDown(), true);
+
   // The arrows and Escape are the referee's buttons, except while a die is held.
   layer.onkeydown = (event) => {
+    if (event.ctrlKey || event.metaKey || event.altKey) return;
+    const bet = held ?? (event.target.matches(".bet") && status.dice.find(isBet));
+    const changed = isBet(bet) && afterKey(bet, event.key, status);
     const step = STEPS[event.key];
-    if (!held || !(step || event.key === "Escape")) return;
+    if (changed) {
+      const isChosen = changed.isTurning && changed.x === bet.x && changed.y === bet.y;
+      isChosen ? putDown(changed.face) : hold(changed);
+    } else if (held && step) {
+      const across = status.die_width / (isBet(held) ? 2 : 1);
+      hold({ ...held, x: within(held.x + step[0] * across), y: within(held.y + step[1] * across * status.shape) });
+    } else if (held && event.key === "Escape") {
+      hold(null);
+    } else {
+      return void (isBet(held) && !held.grip && /^[a-z]$/i.test(event.key) && putDown()); // before the cups go up
+    }
     event.preventDefault();
-    const down = (status.die_width * layer.clientWidth) / layer.clientHeight;
-    hold(step ? { ...held, x: within(held.x + step[0] * status.die_width), y: within(held.y + step[1] * down) } : null);
   };
 
   return (newest) => {
     status = newest;
-    hold(held?.roll === status.roll && status.dice.some((each) => each.id === held.id) ? held : null);
+    const isStillThere = held && lying() && (isBet(held) || held.roll === status.roll);
+    hold(isStillThere ? held : null);
   };
 }

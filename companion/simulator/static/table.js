@@ -45,7 +45,8 @@ function peekRow({ name, dice }, status, send) {
   ];
 }
 
-function note({ cups, rolling }) {
+function note({ cups, rolling, playing }) {
+  if (playing) return "The referee is told nothing: it has only this picture.";
   if (cups.some((cup) => cup.waiting)) return "Lifting in a moment: cups stand for 3 s first.";
   if (rolling) return "Gathering the dice…";
   return cups.every((cup) => cup.up) ? "Drag a die out of a hand to pay it." : "Choose a cup to peek under it.";

@@ -1,0 +1,32 @@
+"""How the bench's players bid. Each knows their own dice and no others."""
+
+import random
+from collections.abc import Callable, Sequence
+
+from companion.rules.bid import Bid
+from companion.rules.game import Game
+from companion.rules.odds import chance
+from companion.rules.track import open_fields
+
+SAFE_OPENING = (0.6, 0.85)  # an opener wants a chance of holding that lies in this range
+BOLDNESS = 0.2  # by so much a player may overrate a raise
+
+
+def choose_bid(game: Game, own: Sequence[str], can_bid: Callable[[Bid], bool], luck: random.Random) -> Bid | None:
+    """The bid of a player who holds the faces `own`, or None for a challenge."""
+
+    def odds(bid: Bid) -> float:
+        counted = game.rules.counted_faces(game, bid.face)
+        missing = bid.count - sum(face in counted for face in own)
+        return float(chance(max(missing, 0), game.dice_in_play - len(own), len(counted)))
+
+    legal = (Bid(field.count, face) for field in open_fields(game) for face in field.faces)
+    bids = [bid for bid in legal if bid.count <= game.dice_in_play and can_bid(bid)]
+    if not bids:
+        return None
+    if game.bid is None:
+        wanted = luck.uniform(*SAFE_OPENING)
+        ordinary = [bid for bid in bids if bid.face != game.rules.wild_face(game)]
+        return min(ordinary or bids, key=lambda bid: (abs(odds(bid) - wanted), luck.random()))
+    best = max(bids, key=odds)
+    return best if odds(best) + luck.uniform(0, BOLDNESS) > 1 - odds(game.bid) else None

@@ -1,0 +1,130 @@
+"""A game that plays itself. Its players read the referee as people read the OLED, and only move what is on the table."""
+
+import random
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import partial
+
+from companion.game.actions import Action, Aim, Proceed
+from companion.game.evening import Phase
+from companion.game.view import View
+from companion.rules.bid import Bid
+from companion.rules.events import PlaceBid, SeatId
+from companion.rules.game import Game, Verdict
+from companion.simulator.bidding import choose_bid
+from companion.simulator.boards import field_for, fields_of
+from companion.simulator.layout import BET_DIE_REST, SIZE, Layout, Role
+from companion.simulator.moving_table import MovingTable
+
+PATIENCE = 20.0  # seconds; after that, players give up on a referee that does not follow
+THINKING, BETWEEN_CUPS, READING_THE_VERDICT = 0.35, 0.15, 2.0  # seconds
+FIRST_ROUND_BIDS = 3  # at most, so that the first verdict comes soon
+
+
+@dataclass(frozen=True)
+class Until:
+    holds: Callable[[], object]
+
+
+Script = Iterator[float | Until]  # a number is a pause, in seconds
+
+
+def first_move(view: View) -> Action | None:
+    """What has to be asked of the referee before the table can take over; None once a game is in play."""
+    if view.aiming:
+        return Aim(False)
+    is_in_play = view.record and not view.record.game.winner and view.phase is not Phase.RESUME
+    return None if is_in_play else Proceed()
+
+
+class SelfPlay:
+    """It takes a game up wherever it stands. It ends with a winner, or when the referee wants a press."""
+
+    def __init__(self, table: MovingTable, view: Callable[[], View], luck: random.Random) -> None:
+        self._table, self._view, self._luck = table, view, luck
+        self._script = self._game()
+        self._until: Until | None = None
+        self._deadline = 0.0
+
+    def advance(self, now: float) -> float | None:
+        """Does what is due. Gives the latest time at which to call again, or None at the end."""
+        while now >= self._deadline or (self._until and self._until.holds()):
+            has_waited_in_vain = self._until and not self._until.holds()
+            wait = None if has_waited_in_vain else next(self._script, None)
+            if wait is None:
+                return None
+            self._until, seconds = (wait, PATIENCE) if isinstance(wait, Until) else (None, wait)
+            self._deadline = now + seconds
+        return self._deadline
+
+    @property
+    def _state(self) -> Game:
+        record = self._view().record
+        assert record
+        return record.game
+
+    def _is_in(self, *phases: Phase) -> bool:
+        return self._view().phase in phases
+
+    def _game(self) -> Script:
+        yield Until(lambda: first_move(self._view()) is None)
+        is_first = True
+        while not self._state.winner:
+            if self._is_in(Phase.VERDICT) and self._state.verdict:
+                yield from self._pay_and_roll(self._state.verdict)
+            if self._is_in(Phase.BIDDING):
+                yield from self._bid(FIRST_ROUND_BIDS if is_first else None)
+            yield from self._lift_cups()
+            yield READING_THE_VERDICT
+            is_first = False
+
+    def _bid(self, most: int | None) -> Script:
+        table = self._table
+        if not table.top.layout.is_covered:
+            table.top.roll()
+        yield Until(lambda: table.pacing.has_cups_down(table.top.layout))
+        while self._is_in(Phase.BIDDING) and (most is None or len(self._state.bids) < most):
+            game, player = self._state, self._state.turn
+            yield THINKING
+            bid = self._choose(game, player)
+            if bid is None:
+                return
+            yield from self._place(game, PlaceBid(player, bid))
+
+    def _choose(self, game: Game, player: SeatId) -> Bid | None:
+        top = self._table.top
+        own = game.rules.die_faces(die.face for die in top.layout.dice_of(player, Role.IN_CUP, Role.SHOWN))
+        return choose_bid(game, own, lambda bid: field_for(game, bid) in fields_of(top.bare), self._luck)
+
+    def _place(self, game: Game, move: PlaceBid) -> Script:
+        top, luck = self._table.top, self._luck
+        mark = next(mark for mark in top.faces if game.rules.marks[mark] == move.bid.face)
+        place = fields_of(top.bare)[field_for(game, move.bid)]
+        place += complex(luck.uniform(-1, 1), luck.uniform(-1, 1)) * 0.12 * SIZE
+        yield from self._by_hand(move.player, partial(Layout.betting, face=mark, to=place))
+        yield Until(lambda: self._state.bid == move.bid)
+
+    def _lift_cups(self) -> Script:
+        """The challenger's goes up first."""
+        game, table = self._state, self._table
+        player = game.turn
+        for _ in game.active:
+            table.lift(player)
+            yield Until(lambda: not table.waiting)
+            yield BETWEEN_CUPS
+            player = game.after(player)
+        yield Until(lambda: self._is_in(Phase.VERDICT, Phase.WON))
+
+    def _pay_and_roll(self, verdict: Verdict) -> Script:
+        top = self._table.top
+        if not top.memory.early:
+            for player, dice in verdict.lost:
+                yield from self._by_hand(player, partial(Layout.paying, seat=player, count=dice))
+            # Left on the track, it could not show that the next round opens with the same bid.
+            yield from self._by_hand(self._state.opener, partial(Layout.betting, face=None, to=BET_DIE_REST))
+            top.roll()
+        yield Until(lambda: self._is_in(Phase.BIDDING))
+
+    def _by_hand(self, player: SeatId, change: Callable[[Layout], Layout]) -> Script:
+        self._table.by_hand(player, change)
+        yield Until(lambda: not self._table.reaching.pose)
