@@ -1,4 +1,4 @@
-"""A game that plays itself. Its players read the referee as people read the OLED, and only move what is on the table."""
+"""A game that plays itself. Its players read the referee as people read the OLED, and only change the table."""
 
 import random
 from collections.abc import Callable, Iterator
