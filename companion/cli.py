@@ -10,7 +10,7 @@ import click
 from companion import __version__
 from companion.commands.errors import print_error
 
-COMMANDS = ("play", "simulate", "read", "watch", "referee", "games", "doctor")
+COMMANDS = ("play", "simulate", "read", "watch", "referee", "games", "board", "doctor")
 
 
 def _explain(error: click.UsageError) -> None:

@@ -84,9 +84,10 @@ class Referee:
 
     def serve_page(self, bench: "BenchRoutes | None" = None) -> "PageServer":
         from companion.web.server import PageServer
+        from vision.board.pdf import pdf_named
 
         self.page = PageServer(
-            self._settings.page, self._folder, self.post, self._photos, self.camera, self.view, bench
+            self._settings.page, self._folder, self.post, self._photos, self.camera, self.view, pdf_named, bench
         )
         self.page.publish(self.view)  # it may have changed meanwhile
         return self.page

@@ -22,6 +22,7 @@ from companion.web.network import own_address
 from companion.web.past import PastGames
 from companion.web.phones import LOCKED_OUT, Phones
 from companion.web.pictures import Pictures, PictureSource
+from companion.web.printing import PdfNamed, printing_route
 from companion.web.secret import Secret
 
 CHECK_SECONDS = 5  # for a busy port, and for a network that comes up late or changes
@@ -54,6 +55,7 @@ class PageServer:
         photos: PhotoStore,
         camera: PictureSource,
         view: View,
+        pdf_named: PdfNamed,
         bench: BenchRoutes | None = None,
     ) -> None:
         self.address = ""
@@ -61,7 +63,7 @@ class PageServer:
         self._secret = Secret(folder / "secret")
         self._bench_secret = Secret(folder / "bench-secret") if bench else None
         self._phones = Phones(view, post)
-        self.app = self._application(History(folder, photos), camera)
+        self.app = self._application(History(folder, photos), camera, pdf_named)
         self._loop = asyncio.new_event_loop()
         self._closing, self._tried = asyncio.Event(), threading.Event()
         self._thread = threading.Thread(target=self._run, name="page", daemon=True)
@@ -91,7 +93,7 @@ class PageServer:
         with contextlib.suppress(RuntimeError):  # the server has stopped
             self._loop.call_soon_threadsafe(work)
 
-    def _application(self, history: History, camera: PictureSource) -> web.Application:
+    def _application(self, history: History, camera: PictureSource, pdf_named: PdfNamed) -> web.Application:
         guard = Guard(self._secret if self._settings.enabled else None, self._bench_secret)
         app = web.Application(middlewares=[guard.check, _explain_history_errors])
         app.on_response_prepare.append(guard.add_headers)
@@ -100,6 +102,7 @@ class PageServer:
             *files.file_routes(files.STATIC),
             web.get("/words/{language}", files.words),
             web.get("/socket", self._phones.serve),
+            printing_route(pdf_named),
             *Pictures(lambda: self._view, history, camera).routes(),
             *PastGames(lambda: self._view, history, self._post).routes(),
         ]

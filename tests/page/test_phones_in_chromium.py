@@ -171,6 +171,15 @@ def test_the_board_is_marked_by_dragging_and_remembered(browser, rig):
     assert corners == pytest.approx([0.3, 0.2, 0.7, 0.2, 0.7, 0.6, 0.3, 0.6], abs=0.02)
 
 
+def test_a_board_to_print_is_downloaded(browser, rig):
+    page = Phone(browser, rig(page=True)).tap("Table").page
+    links = page.locator("a[href^=print]")
+    assert [page.request.get(link.evaluate("link => link.href")).status for link in links.all()] == [200] * 6
+    with page.expect_download() as download:
+        page.get_by_role("link", name="Perudo, US Letter").click()
+    assert download.value.suggested_filename == "perudo-board-letter.pdf"
+
+
 def test_a_renewed_code_locks_phones_out(browser, rig):
     table = rig(page=True)
     phone, old = Phone(browser, table), table.address

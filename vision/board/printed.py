@@ -24,7 +24,7 @@ def printed_board(rules: str) -> Board:
         if shape.fill:
             cv2.fillPoly(fine, points, shape.fill[::-1], cv2.LINE_8, FRACTION_BITS)
         if shape.ink:
-            width = max(1, round(shape.width * scale - 0.5))
+            width = max(1, 2 * round((shape.width * scale - 1) / 2))  # it draws an even width one pixel wider
             cv2.polylines(fine, points, bool(shape.fill), shape.ink[::-1], width, cv2.LINE_8, FRACTION_BITS)
     picture = cv2.resize(fine, None, fx=1 / FINER, fy=1 / FINER, interpolation=cv2.INTER_AREA)
     picture.flags.writeable = False

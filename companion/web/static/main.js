@@ -4,6 +4,7 @@ import { connect, page, refuse, send } from "./link.js";
 import { button, card, choices, isTv, note, row, toggle } from "./parts.js";
 import { loadPast, pastScreen } from "./past.js";
 import { heading, headline, playScreen } from "./play.js";
+import { printingCard } from "./printing.js";
 import { seatingCard } from "./seating.js";
 import { canSpeak, setSpeaking, speaks, speakVerdict } from "./speech.js";
 import { teachingBanner, teachingCard } from "./teaching.js";
@@ -30,6 +31,7 @@ function tableScreen(view) {
         t("Films the table and everybody's hands. After the game, the film is under Games.")),
       canSpeak && toggle(t("Speak the verdict on this phone"), speaks(), setSpeaking),
       row(h("a", { href: "?tv" }, t("View for a TV")), view.game && button(t("New game"), async () => (await send("new-game")) && open("play")))),
+    printingCard(),
   ];
 }
 

@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 Rgb = tuple[int, int, int]
 Points = tuple[complex, ...]
 WHITE: Rgb = (255, 255, 255)
-CURVE_STEPS = 20  # straight pieces in a curve; too short to see in print
+CURVE_STEPS = 32  # straight pieces in a curve; too short to see in print
 
 
 @dataclass(frozen=True)

@@ -39,6 +39,6 @@ def design(rules: str) -> Design:
     ring = SIZE - 2 * BORDER
     middle = ring - 2 * cell_size(track, ring)
     scale = min(middle.real / SCENE.real, middle.imag / SCENE.imag)
-    scene = draw_scene() + lettering(f"BLUFF COMPANION  V{DESIGN}", 100 + 120.5j, 2.2, track.ink, weight=1.1)
+    scene = draw_scene() + lettering(f"BLUFF COMPANION  V{DESIGN}", 100 + 120.5j, 2.4, track.ink)
     shapes = placed(draw_track(track, ring), BORDER) + placed(scene, SIZE / 2 - (100 + 61j) * scale, scale)
     return Design(shapes, {name: BORDER + centre for name, centre in centres(track, ring).items()})

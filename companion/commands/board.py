@@ -1,0 +1,51 @@
+"""`bluff board`: a board to print."""
+
+from pathlib import Path
+
+import click
+
+from companion.commands.errors import BadInput, printable
+from vision.board.design.sheet import GAMES
+from vision.board.pdf import PAPERS, board_pdf, file_name
+
+
+@click.command("board")
+@click.argument("game", type=click.Choice(list(GAMES), case_sensitive=False), default="bluff")
+@click.option("--paper", type=click.Choice(list(PAPERS), case_sensitive=False), default="a4", show_default=True)
+@click.option("-o", "--output", type=click.Path(path_type=Path), help="The file to write, or a folder for it.")
+def command(game: str, paper: str, output: Path | None) -> None:
+    """Make a board to print, as a PDF.
+
+    The referee knows it with no teaching. Bid on it with one die of another colour than the players' dice.
+
+    \b
+    Examples:
+      bluff board                          writes bluff-board-a4.pdf
+      bluff board perudo --paper letter    writes perudo-board-letter.pdf
+      bluff board liars-dice -o board.pdf
+    """
+    path, pdf = output or Path(), board_pdf(game, paper)
+    try:
+        if path.is_dir():
+            path /= file_name(game, paper)
+        if not _holds(path, pdf):
+            _write_new(path, pdf)
+    except FileExistsError:
+        raise BadInput(f"{path}: another file has that name; delete it, or choose a name with --output") from None
+    except OSError as error:
+        raise BadInput(f"{path}: it cannot be written ({error.strerror}); choose a name with --output") from None
+    print(printable(f"The board is in {path}. Print it at its actual size, in colour or grey."))
+
+
+def _holds(path: Path, pdf: bytes) -> bool:
+    return path.is_file() and path.stat().st_size == len(pdf) and path.read_bytes() == pdf
+
+
+def _write_new(path: Path, pdf: bytes) -> None:
+    file = path.open("xb")
+    try:
+        with file:
+            file.write(pdf)
+    except OSError:
+        path.unlink()  # or half a PDF would be in the way of the next try
+        raise
