@@ -13,7 +13,7 @@ from vision.board.printed import PIXELS_PER_MM, printed_board
 def sheet_of(rules, pdf, grey=False):
     """The whole page as a `Board` to lay on a table, drawn by Chromium's PDF library."""
     (page,) = pypdfium2.PdfDocument(pdf)
-    drawn = page.render(PIXELS_PER_MM / POINTS_PER_MM).to_pil()
+    drawn = page.render(PIXELS_PER_MM / POINTS_PER_MM - 1e-6).to_pil()  # it rounds its size up
     picture = np.array(drawn.convert("L" if grey else "RGB").convert("RGB"))[..., ::-1].copy()
     margin, board = (complex(*drawn.size) - SIZE * PIXELS_PER_MM) / 2, printed_board(rules)
     return replace(board, picture=picture, fields={name: place + margin for name, place in board.fields.items()})
