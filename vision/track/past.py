@@ -17,6 +17,9 @@ from vision.track.limits import COVER_SECONDS, LYING_SECONDS
 PICTURES, SECONDS_APART = 160, 0.3  # a still table adds none
 _DIE = np.add.outer(np.linspace(-0.6, 0.6, 6), np.linspace(-0.6j, 0.6j, 6)).ravel()
 _RING = np.outer([0.95, 1.2], np.exp(2j * np.pi * np.arange(16) / 16)).ravel()
+_RAYS = np.outer(np.exp(2j * np.pi * np.arange(60) / 60), np.linspace(3, 15, 13))  # as long as a hand and a forearm
+ARM = 0.7  # the share of a ray that an arm fills; the rest of it may have the table's colour
+USUAL_PICTURES = 20  # no arm is in one place in most of so many
 SHADOW = 0.3  # an arm's shadow changes the logarithm of a place's brightness by up to so much
 SAME_BRIGHTNESS, SAME_COLOUR = 0.15, 0.07
 SAME_TINT = 0.01  # of a whole ring, in which most of the noise averages out
@@ -104,6 +107,26 @@ class Past:
                 run = index
         return Arrival(bool(was_uncovered), down, up, first > 0, first == roughly)
 
+    def arm_at(self, place: complex, size: float, now: float) -> float | None:
+        """The direction, from a die that has just come into view, of the arm that was last over it. None if unclear.
+
+        An arm is what fills a whole ray from that place, and is neither there now nor was usually there.
+        """
+        order = self._order()[-USUAL_PICTURES:]
+        is_hidden = ~self._is_there(order, place + _DIE * size) & (self._until[order] > now - COVER_SECONDS)
+        rays = place + _RAYS * size
+        difference = self._difference(order, rays.ravel())
+        is_filled = ~(_is_alike(difference) | _is_alike(difference - np.median(difference, 0)))
+        rows, columns = np.array(self._pictures.shape[1:3]) / self._scale
+        is_seen = (rays.real >= 0) & (rays.real < columns) & (rays.imag >= 0) & (rays.imag < rows)
+        for filled in is_filled[is_hidden][::-1]:
+            shares = (filled.reshape(rays.shape) & is_seen).sum(1) / np.maximum(is_seen.sum(1), rays.shape[1] / 2)
+            if shares.max() >= ARM:
+                ways = _RAYS[shares >= 0.85 * shares.max(), 0]
+                mean = np.mean(ways / np.abs(ways))
+                return float(np.angle(mean)) if abs(mean) > 0.9 else None  # otherwise there are two arms
+        return None
+
     def _order(self) -> np.ndarray:
         """The indices of the pictures, oldest first."""
         return np.arange(max(0, self._added - PICTURES), self._added) % PICTURES
@@ -137,9 +160,13 @@ def _logarithm(values: Image | Floats) -> Floats:
 
 def _likeness(difference: Floats, tolerance: float = 1) -> Floats:
     """For each picture, the share of the places that look as they do now."""
+    return _is_alike(difference, tolerance).mean(1)
+
+
+def _is_alike(difference: Floats, tolerance: float = 1) -> np.ndarray:
     brightness = difference.mean(2)
     colour = np.abs(difference - brightness[..., None]).max(2)
-    return ((np.abs(brightness) < SAME_BRIGHTNESS * tolerance) & (colour < SAME_COLOUR * tolerance)).mean(1)
+    return (np.abs(brightness) < SAME_BRIGHTNESS * tolerance) & (colour < SAME_COLOUR * tolerance)
 
 
 def _most_alike(difference: Floats, is_alike: np.ndarray) -> np.ndarray:
