@@ -1,5 +1,6 @@
 """The game with a camera: a drawn film goes through the tracker, and its reports into `Table`."""
 
+from companion.game.actions import ReadBoard
 from companion.game.camera_tasks import Survey, Watch
 from companion.game.evening import Phase
 from companion.game.inputs import TableSeen
@@ -12,12 +13,20 @@ from vision.detect.reader import shared_reader
 class Watched(Table):
     """Script `filming`, call `watch` to let the camera catch up with it, and press buttons in between."""
 
-    def __init__(self, players="Anna Ben Cem", rules="bluff", dice="star", fps=5, **filming):
+    def __init__(
+        self, players="Anna Ben Cem", rules="bluff", dice="star", fps=5, reads_board=False, taught=None, **filming
+    ):
         super().__init__(players, rules, dice)
         self.filming = Filming(self.dice, dice=dice, **filming)
+        self.do(ReadBoard(reads_board))
+        self._taught = taught
         self.reports, self.pictures = [], []  # each report with the phase that it was made in
         self._fps, self._until = fps, 0.0
+        self._start_camera()
+
+    def _start_camera(self):
         self._camera = TableWatch(shared_reader(), self._hold)
+        self._camera.taught = self._taught
 
     def _hold(self, _, picture):
         self.pictures.append(picture)
@@ -35,7 +44,7 @@ class Watched(Table):
         return self
 
     def restarted(self):
-        self._camera = TableWatch(shared_reader(), self._hold)
+        self._start_camera()
         return super().restarted()
 
     def rolled(self, *faces):

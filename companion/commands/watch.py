@@ -17,6 +17,7 @@ from companion.commands.progress import film_progress
 from companion.game.from_notation import read_record, with_statements
 from companion.game.record import Record
 from companion.rules.events import SeatId
+from companion.rules.game import Game, Verdict
 from companion.rules.notation.reading import NotationError
 from companion.rules.notation.words import split_statements
 from companion.rules.telling import as_json, tell
@@ -32,6 +33,7 @@ if TYPE_CHECKING:
 @click.argument("video", type=click.Path(path_type=Path))
 @click.option("--game", "game_file", required=True, metavar="GAME", help="The game so far; at least its players.")
 @click.option("--calls", "calls_file", metavar="FILE", help="Each round's last bid, and its time.")
+@click.option("--board", "board_file", type=click.Path(path_type=Path), metavar="FILE", help="A taught board.")
 @click.option("--seats", metavar="X,Y,...", help="Roughly where each player's cup stands, in pixels.")
 @click.option("--by-cup", is_flag=True, help="The players show their dice one after another, in seat order.")
 @click.option("--ignore", metavar="X,Y,X,Y,...", help="The marked board, in pixels. Dice on it do not count.")
@@ -42,6 +44,7 @@ def command(
     video: Path,
     game_file: str,
     calls_file: str | None,
+    board_file: Path | None,
     seats: str | None,
     by_cup: bool,
     ignore: str | None,
@@ -54,7 +57,9 @@ def command(
     Without --ask, a round that the camera cannot settle ends the run with status 3.
 
     \b
-    Example:
+    With no presses, on a taught board (a printed one needs no --board):
+      bluff watch table.mp4 --game start.txt --board board.json --seats 300,600,1300,600
+    With the buttons:
       bluff watch table.mp4 --game start.txt --calls calls.jsonl
     where start.txt has a line such as
       players Anna Ben Cem
@@ -65,6 +70,7 @@ def command(
     from companion.commands.read import polygon
     from companion.runtime.film_referee import FilmReferee, RefusedCall
     from companion.runtime.table_watch import FRAMES_A_SECOND
+    from companion.store.board_file import BadBoard, load_board
     from vision.film import Film, FilmError
 
     if ask and "-" in (game_file, calls_file):
@@ -74,9 +80,14 @@ def command(
         calls = read_calls(text_of(calls_file)) if calls_file else []
     except ValueError as error:
         raise BadInput(f"{calls_file}, {error}") from None
-    answer = partial(_show_and_ask, video=video, ask=ask, in_json=in_json, with_hands=seats is not None)
+    try:
+        taught = load_board(board_file) if board_file else None
+    except BadBoard as error:
+        raise BadInput(f"{board_file}: {error}") from None
+    details = {"hands": seats is not None, "bids": taught is not None or not calls}
+    answer = partial(_show_and_ask, video=video, ask=ask, in_json=in_json, details=details)
     places = _places(seats, record)
-    referee = FilmReferee(record, answer, places, by_cup)
+    referee = FilmReferee(record, answer, places, by_cup, taught)
     try:
         with Film(video) as film:
             frames = _with_seats_in_view(film.frames(None if every_frame else FRAMES_A_SECOND), places)
@@ -94,8 +105,10 @@ def command(
     if referee.unused_calls:
         call = referee.unused_calls[0]
         raise BadInput(f"{calls_file}, line {call.line}: the film ends before second {call.at:g}; check both files")
-    if not calls:
-        print_error(f"{video}: no round was challenged; give each round's last bid with --calls")
+    if board_file and not referee.has_found_board:
+        raise BadInput(f"{board_file}: this board is nowhere in {video}; check both files, or teach the board again")
+    if not (calls or referee.has_found_board):
+        print_error(f"{video}: no round was challenged; give a taught --board, or each round's last bid with --calls")
 
 
 def _read_game(file: str) -> Record:
@@ -136,8 +149,10 @@ def _with_seats_in_view(frames: "Frames", places: dict[SeatId, complex]) -> "Fra
         yield at, frame
 
 
-def _show_and_ask(shown: "Shown", video: Path, ask: bool, in_json: bool, with_hands: bool) -> Record:
-    print_json(_as_json(shown, with_hands)) if in_json else print(printable(_in_words(shown)))
+def _show_and_ask(shown: "Shown", video: Path, ask: bool, in_json: bool, details: dict[str, bool]) -> Record:
+    print_json({key: value for key, value in _as_json(shown).items() if details.get(key, True)}) if in_json else print(
+        printable(_in_words(shown))
+    )
     sys.stdout.flush()
     if shown.is_overruled:
         return shown.record
@@ -164,7 +179,7 @@ def _answered(shown: "Shown", answer: str) -> Record:
     where = f"the answer for round {shown.before.game.round}"
     word = {"y": "yes", "n": "no"}.get(answer.lower(), answer.lower())
     if word == "no":
-        return shown.before
+        return shown.unchallenged
     if word == "yes" and shown.accepted:
         return shown.accepted
     if word in ("yes", ""):
@@ -179,28 +194,33 @@ def _answered(shown: "Shown", answer: str) -> Record:
     return record
 
 
-def _as_json(shown: "Shown", with_hands: bool) -> dict[str, Any]:
+def _as_json(shown: "Shown") -> dict[str, Any]:
     game = shown.record.game
     when: dict[str, Any] = {"at": round(shown.at, 3), "sure": shown.question is None}
     when |= {"by": "calls"} if shown.by_call else {}
     if shown.question:
-        assert game.last_bid and shown.record.call
-        who = {"bidder": game.name_of(game.last_bid.player), "bid": game.last_bid.bid.notation}
-        challenger = game.name_of(shown.record.call.exact_by or game.turn)
+        assert shown.record.call
+        last, challenger = game.last_bid, game.name_of(shown.record.call.exact_by or game.turn)
+        who = {"bidder": game.name_of(last.player), "bid": last.bid.notation, "challenger": challenger} if last else {}
         seen = shown.accepted and shown.accepted.game.verdict
         count = {"count": seen.count} if seen else {}
-        return {"round": game.round, **who, "challenger": challenger, **count, **when, "reason": str(shown.question)}
+        return {"round": game.round, **who, **count, **when, "reason": str(shown.question), "bids": _bids(game)}
     assert game.verdict
     hands = {game.verdict.name_of(player): sorted(faces) for player, faces in game.verdict.hands}
-    return as_json(game.verdict) | when | ({"hands": hands} if with_hands else {})
+    return as_json(game.verdict) | when | {"hands": hands, "bids": _bids(game.verdict)}
+
+
+def _bids(played: Game | Verdict) -> list[dict[str, str]]:
+    return [{"player": played.name_of(each.player), "bid": each.bid.notation} for each in played.bids]
 
 
 def _in_words(shown: "Shown") -> str:
     game, time = shown.record.game, f"{int(shown.at // 60)}:{int(shown.at % 60):02}"
     if shown.question:
         seen = shown.accepted and shown.accepted.game.verdict
+        on_bid = f", on {game.bid}," if game.bid else ""
         count = f" The camera's count is {seen.count}." if seen else ""
-        return f"{time} Round {game.round}, on {game.bid}, is not sure.{count} {shown.question}"
+        return f"{time} Round {game.round}{on_bid} is not sure.{count} {shown.question}"
     assert game.verdict
     whose = ", as counted at the table" if shown.by_call else ""
     return f"{time} Round {game.verdict.round}{whose}: " + " ".join(map(str, tell(game.verdict)))

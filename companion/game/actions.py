@@ -135,6 +135,11 @@ class CountByCup:
 
 
 @dataclass(frozen=True)
+class ReadBoard:
+    on: bool
+
+
+@dataclass(frozen=True)
 class Aim:
     """Pause the game and show the camera's picture, or end that pause."""
 
@@ -265,6 +270,7 @@ Action = (
     | AddDie
     | LookAgain
     | CountByCup
+    | ReadBoard
     | Aim
     | PlacePlayer
     | StartRollCall

@@ -24,6 +24,17 @@ PROBLEMS = {
     "earlier-roll": say("Shown a while ago: this roll?"),
 }
 
+# What the camera doubts about a bid on the board.
+BID_DOUBTS = {
+    "whose": say("Whose bid?"),
+    "which-field": say("Which field?"),
+    "which-face": say("Wrong face?"),
+    "too-low": say("Bid too low?"),
+    "unclear": say("Bet die moved?"),
+    "unmoved": say("An old bid?"),
+    "exact": say("Called exact?"),
+}
+
 # The gravest comes first.
 FAULTS = {
     "log": say("Not saving games"),

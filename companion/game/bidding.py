@@ -5,6 +5,7 @@ from companion.game.actions import CallBluff, ChangeBid, ConfirmBid, DialBid, Pr
 from companion.game.counting import settle_if_sure
 from companion.game.effects import Sound
 from companion.game.evening import NOT_NOW, Evening, Phase
+from companion.game.hands_free import was_read_from_board
 from companion.game.inputs import CupsDown
 from companion.game.standing_bid import shown_bid
 from companion.rules.bid import Bid
@@ -50,8 +51,11 @@ def confirm(evening: Evening, action: ConfirmBid) -> Evening:
     """Sets the bid with the cups up, and ends that entry. A sure count that has waited for it is then settled."""
     dialled = dial(evening, action)
     record = dialled.record
-    is_news = record.bid_is_open or record.tally.for_bid(record.game.bid) != record.tally
-    return settle_if_sure(dialled.taking(steps.BidConfirmed()) if is_news else dialled)
+    is_unconfirmed = record.bid_is_open or record.bid_is_seen or record.bid_doubt
+    is_news = is_unconfirmed or record.tally.for_bid(record.game.bid) != record.tally
+    # Whoever opens a verdict and changes the camera's bid has found its mistake, and wants the new verdict.
+    is_mended = record.bid_is_open and was_read_from_board(record)
+    return settle_if_sure(dialled.taking(steps.BidConfirmed()) if is_news else dialled, even_again=is_mended)
 
 
 def show_dice(evening: Evening, action: ShowDice) -> Evening:

@@ -22,6 +22,8 @@ class Scene:
     bet_die: bool
     may_show: bool  # open dice may be shown ones, which count
     board: Outline
+    boards_of: str | None = None  # the game whose printed board is looked for, beside a taught one; None: no board is
+    everybody: int = 0  # so many dice are seen only if every player has shown some
 
 
 @dataclass(frozen=True)

@@ -69,15 +69,20 @@ def _count_picture(evening: Evening, sighting: Sighting) -> Evening:
     return settle_if_sure(evening.taking(Counted(counted)).causing(Sound.READING))
 
 
-def settle_if_sure(evening: Evening) -> Evening:
+def settle_if_sure(evening: Evening, even_again: bool = False) -> Evening:
     """Gives the verdict with no press, if the bid is known and the count is complete, sure and the camera's alone.
 
-    Otherwise it changes nothing, so it may be called at any time. A verdict that was undone never returns by itself.
+    Otherwise it changes nothing, so it may be called at any time. A verdict that was undone returns only `even_again`.
     """
     if evening.phase is not Phase.REVEAL:
         return evening
     record = evening.record
-    if record.is_reopened or record.bid_is_open or shown_bid(record.game).guessed:
+    if (
+        (record.is_reopened and not even_again)
+        or record.bid_is_open
+        or record.bid_doubt
+        or shown_bid(record.game).guessed
+    ):
         return evening
     has_doubt = any(sighting.problem for sighting in record.tally.sightings)
     if has_doubt or record.tally.by_hand or is_corrected(record.tally) or current_reveal(evening).count is None:
@@ -95,7 +100,7 @@ def accept(evening: Evening, _: Proceed) -> Evening:
     reveal = current_reveal(evening)
     if reveal.can_accept_doubtful:
         return _count_picture(evening, reveal.sightings[-1])
-    if shown_bid(evening.game).guessed:
+    if shown_bid(evening.game).guessed or evening.record.bid_doubt:
         raise Refused(say("Set the bid and the bidder first"))
     if reveal.count is None:
         raise Refused(say("The dice are not all counted yet"))

@@ -7,8 +7,9 @@ from dataclasses import dataclass, field, replace
 from enum import Enum, StrEnum, auto
 from functools import reduce
 
+from companion.game.board_reading import Explanation
 from companion.game.effects import Effect, LogSteps, Remember
-from companion.game.inputs import AimingAdvice, Fault, RecordingStopped
+from companion.game.inputs import AimingAdvice, BetDie, Fault, RecordingStopped
 from companion.game.lesson import TeachingState
 from companion.game.preferences import Preferences
 from companion.game.record import Record, advance
@@ -108,6 +109,11 @@ class RollCallState:
 @dataclass(frozen=True)
 class BoardState:
     is_found: bool | None = None  # a known board lies in view; None until the camera has looked
+    missed_in: tuple[int, int] | None = None  # the game and the round in which it was last found missing
+    explanations: tuple[Explanation, ...] = ()  # of the bet die's moves in this round, the best first
+    explains: object = None  # the round as they left it
+    entered: int = 0  # so many of the round's moves come before their bids
+    die: BetDie | None = None  # after the last of those moves
 
 
 @dataclass(frozen=True)

@@ -104,6 +104,45 @@ class CalledCupsDown:
 
 
 @dataclass(frozen=True)
+class BoardSeen:
+    """A known board has come into view, or the camera has looked for one in vain."""
+
+    game: int
+    round: int
+    is_found: bool
+
+
+@dataclass(frozen=True)
+class BetDie:
+    """The bet die on the track. Places are x + y * 1j, in pixels of the camera's picture."""
+
+    fields: tuple[str, ...]  # such as "7" or "4*"; two if it lies between them
+    face: str | None  # the mark on top; None if it cannot be read
+    place: complex = 0
+    middle: complex = 0  # of the board
+    arm: float | None = None  # the direction from the die along the arm that left it there, in radians
+    unseen: float = 0.0  # the seconds for which it was out of sight before
+    lap: int = 20  # the track's last number
+    has_star_fields: bool = True
+
+
+@dataclass(frozen=True)
+class BetMoved:
+    game: int
+    round: int
+    die: BetDie
+
+
+@dataclass(frozen=True)
+class CupsUp:
+    """The cups have gone up for more than a peek. No die in play is given out before the game has taken that."""
+
+    game: int
+    round: int
+    die: BetDie | None  # as it lay then; None if it was not seen on the track
+
+
+@dataclass(frozen=True)
 class TableInUse:
     """The camera sees people playing. It keeps the referee awake as a press does, and changes nothing else."""
 
@@ -210,7 +249,8 @@ class GameDeleted:
 
 
 RollCallReport = CupLifted | CupUnclear | CalledCupsDown
-CameraReport = DiceSeen | TableSeen | DiceLying | CupsDown | TableInUse | AimingAdvice
+BoardReport = BoardSeen | BetMoved | CupsUp
+CameraReport = BoardReport | DiceSeen | TableSeen | DiceLying | CupsDown | TableInUse | AimingAdvice
 TeachingReport = BoardPictured | FieldsCounted | DiceResting | BoardStored
 Report = (
     CameraReport

@@ -16,3 +16,4 @@ class Preferences:
     language: str
     board: Outline = ()  # dice inside it are out of play
     by_cup: bool = False
+    reads_board: bool = True  # bids and challenges are taken from a known board, if one is in view

@@ -33,6 +33,8 @@ class Record:
     game: Game  # `game.bid` and `game.bidder` are the standing bid, also while it is being dialled
     left: frozenset[SeatId] = frozenset()
     bid_is_dialled: bool = False  # the dial can still lower it
+    bid_is_seen: bool = False  # the camera has read it from the board, and no player has vouched for it
+    bid_doubt: str | None = None  # the camera's; no verdict comes by itself until a player has set or confirmed the bid
     # The challenge stays out of `game` until it is settled, because the bid and the bidder may still change.
     call: Called | None = None
     bid_is_open: bool = False  # it is being changed with the cups up, and has not been confirmed yet
@@ -53,7 +55,7 @@ class Record:
     @property
     def game_to_bid_on(self) -> Game:
         """The game that a placed bid joins. Where every bid is entered, it takes the place of a dialled one."""
-        return self.game_below_dial if self.game.rules.strict else self.game
+        return self.game_below_dial if self.game.rules.strict and not self.bid_is_seen else self.game
 
     @property
     def winner_name(self) -> str | None:
@@ -108,8 +110,13 @@ def advance(record: Record, step: Step) -> Record:
         case steps.BidDialled(bid, after_moves, is_placed):
             below = replace(record.game, moves=record.game.moves[:after_moves])
             return replace(_with_move(after, below, bid, dialled=not is_placed), bid_is_open=record.call is not None)
+        case steps.BidsSeen(bids, after_moves, doubt):
+            game = replace(record.game, moves=record.game.moves[:after_moves] + bids)
+            seen = replace(after, game=game, bid_doubt=doubt, verdict_showing=False)
+            return replace(seen, bid_is_dialled=True, bid_is_seen=True) if bids else seen
         case steps.BidConfirmed():
-            return replace(after, bid_is_open=False, tally=record.tally.for_bid(record.game.bid))
+            confirmed = replace(after, bid_is_open=False, bid_is_seen=False, bid_doubt=None)
+            return replace(confirmed, tally=record.tally.for_bid(record.game.bid))
         case steps.DiceShown(show):
             return _with_move(after, record.game, show)
         case steps.Called():
@@ -142,7 +149,7 @@ def _step_back(record: Record) -> Record:
 
 def _with_move(record: Record, game: Game, move: Move, *, dialled: bool = False) -> Record:
     moved = replace(game, moves=(*game.moves, move))
-    return replace(record, game=moved, bid_is_dialled=dialled, verdict_showing=False)
+    return replace(record, game=moved, bid_is_dialled=dialled, bid_is_seen=False, bid_doubt=None, verdict_showing=False)
 
 
 def _with_names(record: Record, game: Game, names: Names) -> Record:
@@ -154,6 +161,8 @@ def _settled(record: Record, verdict: Verdict) -> Record:
         record,
         game=next_round(record.game, verdict),
         bid_is_dialled=False,
+        bid_is_seen=False,
+        bid_doubt=None,
         call=None,
         bid_is_open=False,
         tally=NOT_COUNTED,
@@ -174,5 +183,6 @@ def _reseated(record: Record, step: Reseated) -> Record:
         _with_names(record, replace(game, opener=game.first_in_from(step.opener)), names),
         left=step.left,
         bid_is_dialled=record.bid_is_dialled and before.bidder not in step.void,
+        bid_is_seen=record.bid_is_seen and before.bidder not in step.void,
         verdict_showing=False,
     )

@@ -2,15 +2,18 @@
 
 from dataclasses import replace
 
-from companion.game import bidding, counting, payment, recording, roll_call, starting, teaching
+from companion.game import bidding, counting, hands_free, payment, recording, roll_call, starting, teaching
 from companion.game.evening import Evening
 from companion.game.inputs import (
     AimingAdvice,
+    BetMoved,
     BoardPictured,
+    BoardSeen,
     BoardStored,
     CalledCupsDown,
     CupLifted,
     CupsDown,
+    CupsUp,
     CupUnclear,
     DiceLying,
     DiceResting,
@@ -43,6 +46,12 @@ def take_in(evening: Evening, report: Report) -> Evening:
             return roll_call.take_lift(evening, report)
         case CalledCupsDown():
             return roll_call.take_cups_down(evening, report)
+        case BoardSeen():
+            return hands_free.note_board(evening, report)
+        case BetMoved():
+            return hands_free.follow_bet_die(evening, report)
+        case CupsUp():
+            return hands_free.follow_cups(evening, report)
         case TableInUse():
             return evening
         case AimingAdvice():

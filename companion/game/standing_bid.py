@@ -32,6 +32,12 @@ def shown_bid(game: Game, call: Called | None = None) -> ShownBid:
     return ShownBid(player, lowest or _likely_opening(game), guessed=True)
 
 
+def is_bid_asked(record: Record) -> bool:
+    """True if, with the cups up, the players have to say or confirm which bid was challenged."""
+    is_in_question = record.bid_doubt or (record.is_reopened and record.bid_is_seen)
+    return bool(record.bid_is_open or is_in_question or shown_bid(record.game).guessed)
+
+
 def _likely_opening(game: Game) -> Bid:
     """The count to expect of an ordinary face, rounded up, because the bid that gets challenged is rather high."""
     ordinary = next(face for face in game.rules.faces if face != game.rules.wild_face(game))

@@ -24,6 +24,15 @@ class BidDialled:
 
 
 @dataclass(frozen=True)
+class BidsSeen:
+    """The camera has read these bids from the board. With none, the standing bid stays, and only the doubt is new."""
+
+    bids: tuple[PlaceBid, ...]
+    after_moves: int  # so many of the round's moves stay before them
+    doubt: str | None = None  # about the last bid; a key of `advice.BID_DOUBTS`
+
+
+@dataclass(frozen=True)
 class BidConfirmed:
     """With the cups up, the players have finished setting the bid."""
 
@@ -105,6 +114,7 @@ class Undone:
 Step = (
     BidPlaced
     | BidDialled
+    | BidsSeen
     | BidConfirmed
     | DiceShown
     | Called

@@ -3,8 +3,9 @@
 Each row says in which phases an action is allowed, which function carries it out, and in which phases the game can be
 afterwards. An action that has no row for the present phase is refused. docs/architecture.md has the diagram.
 
-The camera's reports are no actions, and make two moves of their own: a sure count leads from REVEAL to VERDICT
-(`counting.settle_if_sure`), and cups that go down lead from VERDICT to BIDDING (`bidding.follow_the_cups`).
+The camera's reports are no actions, and make moves of their own: a sure count leads from REVEAL to VERDICT
+(`counting.settle_if_sure`), and cups that go down lead from VERDICT to BIDDING (`bidding.follow_the_cups`). With a
+board in view, the bet die bids and the cups challenge (`hands_free.py`).
 """
 
 from collections.abc import Callable, Set
@@ -16,6 +17,7 @@ from companion.game import (
     actions,
     bidding,
     counting,
+    hands_free,
     options,
     placing,
     recording,
@@ -77,6 +79,7 @@ TRANSITIONS = (
     Transition(SETUP | IN_A_GAME,  actions.Undo,          undo.undo,                SETUP | IN_A_GAME),
     Transition(ANY,                actions.NewGame,       starting.open_setup,      SETUP),
     Transition(ANY,                actions.CountByCup,    counting.count_by_cup,    SAME),
+    Transition(ANY,                actions.ReadBoard,     hands_free.switch,        SAME),
     Transition(ANY,                actions.Aim,           options.aim,              SAME),
     Transition(ANY,                actions.MarkBoard,     options.mark_board,       SAME),
     Transition(ANY,                actions.TeachBoard,    teaching.begin,           SAME),

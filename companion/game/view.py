@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from companion.game.camera_tasks import Aiming, CameraTask, Rest, Scene, Survey, Watch
 from companion.game.evening import Evening, Phase
+from companion.game.hands_free import is_hands_free
 from companion.game.inputs import AimingAdvice, Fault
 from companion.game.lesson import TeachingState
 from companion.game.payment import payment_question
@@ -31,6 +32,7 @@ class View:
     reveal: Reveal | None
     payment_question: Phrase | None
     seats: SeatsView | None  # while a game is being played
+    is_hands_free: bool  # bids and challenges are being read from a board
     aiming: AimingAdvice | None  # not None while the game is paused for aiming
     teaching: TeachingState
     faults: tuple[Fault, ...]
@@ -70,6 +72,7 @@ def view_of(evening: Evening, revision: int, *, is_asleep: bool) -> View:
         reveal=reveal,
         payment_question=payment_question(evening) if phase in (Phase.BIDDING, Phase.VERDICT) else None,
         seats=seats_view(evening),
+        is_hands_free=is_hands_free(evening),
         aiming=evening.camera.aiming,
         teaching=evening.teaching,
         faults=evening.devices.faults,
@@ -106,4 +109,6 @@ def _scene(evening: Evening) -> Scene:
         bet_die=game.rules.has_bet_die,
         may_show=game.rules.may_show,
         board=evening.preferences.board,
+        boards_of=game.rules.name if evening.preferences.reads_board else None,
+        everybody=game.dice_in_play - min(seat.dice for seat in game.active) + 1,
     )

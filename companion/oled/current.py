@@ -11,7 +11,7 @@ from companion.game.evening import Evening, Phase
 from companion.game.inputs import Notice
 from companion.game.reveal import current_reveal
 from companion.game.seats_view import current_roll_call
-from companion.game.standing_bid import shown_bid
+from companion.game.standing_bid import is_bid_asked
 from companion.language import catalogue
 from companion.oled.buttons import Button, Press
 from companion.oled.canvas import Canvas
@@ -52,7 +52,7 @@ def current_screen(console: Console) -> Screen:
             return BiddingScreen.of(console)
         case Phase.REVEAL:
             reveal = current_reveal(evening)
-            if evening.record.bid_is_open or shown_bid(evening.game).guessed:
+            if is_bid_asked(evening.record):
                 return WhichBidScreen.of(console, reveal)
             return WatchingScreen.of(evening, reveal) if reveal.count is None else CountScreen.of(evening, reveal)
         case Phase.VERDICT:

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
 
 from companion.game import actions
+from companion.game.advice import BID_DOUBTS
 from companion.game.camera_tasks import Survey, Watch
 from companion.game.evening import Evening, Games, OpenGame, Phase, Stage, TableState
 from companion.game.inputs import Report
@@ -23,6 +24,7 @@ from companion.rules.play import apply
 from companion.rules.seating import name_key
 from companion.runtime.table_watch import TableWatch
 from vision.arrays import Image
+from vision.board.board import Board
 from vision.detect.reader import Reader
 
 
@@ -54,7 +56,8 @@ class Shown:
     at: float
     record: Record  # with the verdict, or else with the open challenge
     question: Phrase | None
-    before: Record  # as it was before the round's bid was entered
+    before: Record  # as it was before the round's bids
+    unchallenged: Record  # as it is if the players say that no round has ended
     accepted: Record | None  # as it is if the players say yes; None if there is no count to say yes to
     is_overruled: bool = False  # the call's own count is shown next, so this needs no answer
     by_call: bool = False  # this is the verdict on that count
@@ -64,14 +67,24 @@ Answer = Callable[[Shown], Record]  # gives the game as it goes on
 
 
 class FilmReferee:
-    def __init__(self, record: Record, answer: Answer, places: Mapping[SeatId, complex], by_cup: bool = False) -> None:
+    def __init__(
+        self,
+        record: Record,
+        answer: Answer,
+        places: Mapping[SeatId, complex],
+        by_cup: bool = False,
+        board: Board | None = None,
+    ) -> None:
         games = Games(Stage.PLAY, OpenGame(1, record), next_key=2, numbered_from=0)
         preferences = Preferences(record.setup, "en", by_cup=by_cup)
         self._evening = Evening(preferences, {}, games, table=TableState(places))
         self._answer, self._table = answer, TableWatch(Reader())
-        self._before, self._until = record, float("inf")
+        self._table.taught = board
+        self._before, self._unchallenged, self._until = record, record, float("inf")
         self._by_cup = by_cup
+        self._was_pressed = True  # the challenge of the last round
         self._call: Call | None = None
+        self.has_found_board = False
         self.unused_calls: deque[Call] = deque()
 
     @property
@@ -82,20 +95,29 @@ class FilmReferee:
         """`board` is the marked one, in pixels. Raises `RefusedCall`, and whatever the frames and the answers raise."""
         waiting, now = self.unused_calls, 0.0
         waiting.extend(calls)
+        self._do(actions.ReadBoard(bool(self._table.taught) or not waiting))
         for now, frame in frames:
             if board and not self._evening.preferences.board:
                 self._do(actions.MarkBoard(tuple((x / frame.shape[1], y / frame.shape[0]) for x, y in board)))
             self._catch_up(waiting, now)
             if task := self._task():
                 self._take_in(self._table.see(task, frame, now), now)
+            if self._is_stuck():
+                self._show(now)
         if self._evening.phase is Phase.REVEAL:
             self._show(now)
+
+    def _is_stuck(self) -> bool:
+        """True if the cups have challenged, and the round cannot be settled without the players."""
+        if self._call or self._evening.phase is not Phase.REVEAL:
+            return False
+        return current_reveal(self._evening).count is not None or self._table.is_reveal_over
 
     def _catch_up(self, waiting: deque[Call], now: float) -> None:
         """Whatever the players do before the frame of that time."""
         while True:
             next_at = waiting[0].at if waiting else float("inf")
-            if self._evening.phase is Phase.REVEAL and (self._until < now or next_at <= now):
+            if self._call and (self._until < now or next_at <= now):
                 self._show(min(self._until, next_at))
             elif next_at <= now:
                 self._press(waiting.popleft())
@@ -103,16 +125,28 @@ class FilmReferee:
                 return
 
     def _press(self, call: Call) -> None:
-        self._until, self._call = call.until, call
         try:
+            if self._is_late(call):
+                return
+            self._until, self._call = call.until, call
+            self._go_on_from(self._before)  # a press wins over whatever the camera has read
             self._set_table(call)
-            self._before = self.record
+            self._before = self._unchallenged = self.record
             self._do(PlaceBid(self._seat(call.bidder), call.bid))
             self._do(actions.CallBluff(self._seat(call.exact_by) if call.exact_by else None))
         except Refused as refusal:
             raise RefusedCall(call, refusal.why) from None
         if task := self._task():
             self._take_in(self._table.reports(task, call.at), call.at)
+
+    def _is_late(self, call: Call) -> bool:
+        """True if the cups have already settled the round that is meant, on that very bid."""
+        verdict = self.record.game.verdict
+        is_showing = self.record.verdict_showing and not self._was_pressed
+        return bool(verdict and is_showing and verdict.bids[-1] == PlaceBid(self._seat(call.bidder), call.bid))
+
+    def _go_on_from(self, record: Record) -> None:
+        self._evening = self._evening.with_games(replace(self._evening.games, current=OpenGame(1, record)))
 
     def _set_table(self, call: Call) -> None:
         self._do(actions.CountByCup(self._by_cup if call.by_cup is None else call.by_cup))
@@ -139,23 +173,27 @@ class FilmReferee:
 
     def _take_in(self, reports: Iterable[Report], now: float) -> None:
         for report in reports:
-            was_open = self._evening.phase is Phase.REVEAL
+            before, was_open = self.record, self._evening.phase is Phase.REVEAL
             self._evening = replace(take_in(self._evening, report), effects=())
+            self.has_found_board |= bool(self._evening.board.is_found)
+            if self.record.call and not was_open:
+                self._unchallenged = before
             if was_open and self._evening.phase is Phase.VERDICT:
                 self._show(now)
 
     def _show(self, now: float) -> None:
         evening, question = self._evening, None
         if evening.phase is Phase.REVEAL:
-            question = current_reveal(evening).advice or say("Count the dice")
-        shown = Shown(now, evening.record, question, self._before, _accepted(evening))
+            doubt = BID_DOUBTS.get(evening.record.bid_doubt or "")
+            question = current_reveal(evening).advice or doubt or say("Count the dice")
+        shown = Shown(now, evening.record, question, self._before, self._unchallenged, _accepted(evening))
         if self._call and (counted := _on_own_count(evening, shown, self._call)):
             self._answer(replace(shown, is_overruled=True))
-            shown = Shown(now, counted, None, self._before, counted, by_call=True)
+            shown = replace(shown, record=counted, question=None, accepted=counted, by_call=True)
         record = self._answer(shown)
-        games = replace(evening.games, current=OpenGame(1, record))
-        self._evening = evening.with_games(games)
-        self._until = float("inf")
+        self._go_on_from(record)
+        self._before = self._before if record is shown.unchallenged else record
+        self._until, self._call, self._was_pressed = float("inf"), None, self._call is not None
         if task := self._task():  # so that the tracker knows that this round is over before the next is challenged
             self._take_in(self._table.reports(task, now), now)
 
@@ -185,6 +223,8 @@ def _on_own_count(evening: Evening, shown: Shown, call: Call) -> Record | None:
 def _accepted(evening: Evening) -> Record | None:
     """The game after the players have pressed Next until the verdict is given, if that leads to one."""
     try:
+        if evening.record.bid_doubt and (last := evening.game.last_bid):
+            evening = perform(evening, actions.ConfirmBid(last.player, last.bid))
         while evening.phase is Phase.REVEAL:
             evening = perform(evening, actions.Proceed())
     except Refused:

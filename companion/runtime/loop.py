@@ -18,7 +18,7 @@ from companion.game.effects import (
     RenewSecret,
     Sound,
 )
-from companion.game.inputs import CupLifted, CupsDown, DiceSeen, Source, TableSeen, Tap
+from companion.game.inputs import BetMoved, CupLifted, CupsDown, CupsUp, DiceSeen, Source, TableSeen, Tap
 from companion.game.steps import Counted, is_dialled
 from companion.oled.buttons import Press
 from companion.oled.idle import DIM_AFTER
@@ -129,6 +129,6 @@ class Loop:
 def _source_of(event: Input) -> Source | None:
     if isinstance(event, DiceSeen):
         return event.source
-    if isinstance(event, CupLifted | TableSeen | CupsDown):
+    if isinstance(event, CupLifted | TableSeen | CupsDown | BetMoved | CupsUp):
         return Source.CAMERA
     return Source.BUTTONS if isinstance(event, Press) else Source.PHONE if isinstance(event, Tap) else None

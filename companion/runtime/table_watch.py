@@ -19,8 +19,10 @@ from companion.game.inputs import (
     TableSeen,
 )
 from companion.game.tally import SeenDie
+from companion.runtime.board_watch import BoardWatch
 from vision.arrays import Image
 from vision.board.board import Board
+from vision.board.printed import printed_board
 from vision.detect.reader import Reader
 from vision.reading import Die, Question
 from vision.track.reveal import Reveal
@@ -53,6 +55,7 @@ class TableWatch:
         self.taught: Board | None = None
         self._reader, self._hold_photo = reader, hold_photo
         self._tracker: Tracker | None = None
+        self._board: BoardWatch
         self._set_up_for: object = None
         self._challenged_at = self._in_use_at = -math.inf
         self._has_called_cups = False
@@ -64,9 +67,12 @@ class TableWatch:
 
     def see(self, task: Survey | Watch, frame: Image, now: float) -> list[Report]:
         question = question_for(task.scene, frame.shape[1], frame.shape[0])
+        boards = self._boards(task.scene)
         set_up = task.scene.game_key, frame.shape, replace(question, dice="star")
         if self._tracker is None or set_up != self._set_up_for:
             self._tracker, self._set_up_for = Tracker(self._reader, question), set_up
+            self._board = BoardWatch(self._tracker)
+        self._tracker.look_for(boards)
         self._tracker.ask(question)
         self._tell(self._tracker, task, now)
         self._tracker.see(frame, now)
@@ -78,7 +84,7 @@ class TableWatch:
         if tracker is None:
             return []
         self._tell(tracker, task, now)
-        reports: list[Report] = []
+        reports = self._board.reports(scene, isinstance(task, Watch) or task.is_challenged, now)
         if tracker.last_activity > self._in_use_at + KEEP_AWAKE_SECONDS:
             self._in_use_at = tracker.last_activity
             reports.append(TableInUse())
@@ -111,6 +117,16 @@ class TableWatch:
             self._has_called_cups = True
             return [CupLifted(wanted.player, round(answer.place.real), round(answer.place.imag), round(answer.reach))]
         return [CupUnclear(wanted.player, answer)] if self._is_news(CupUnclear, answer) and answer else []
+
+    @property
+    def is_reveal_over(self) -> bool:
+        """True once the table has gone on from the challenged roll, so that no more of it will be seen."""
+        return self._tracker is not None and self._tracker.is_reveal_over
+
+    def _boards(self, scene: Scene) -> tuple[Board, ...]:
+        if scene.boards_of is None:
+            return ()
+        return (*filter(None, [self.taught]), printed_board(scene.boards_of))
 
     def _tell(self, tracker: Tracker, task: Survey | Watch, now: float) -> None:
         if isinstance(task, Watch) or task.is_challenged:

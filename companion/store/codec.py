@@ -43,6 +43,8 @@ def write_step(step: Logged) -> Json:
             return {"kind": "move", "move": _write_move(move)}
         case steps.BidDialled(move, after_moves, is_placed):
             return {"kind": "dial", "move": _write_move(move), "after": after_moves, "placed": is_placed}
+        case steps.BidsSeen(bids, after_moves, doubt):
+            return {"kind": "board", "moves": list(map(_write_move, bids)), "after": after_moves, "doubt": doubt}
         case steps.Called(exact_by):
             return {"kind": "call", "exact_by": exact_by}
         case steps.Counted(tally):
@@ -75,6 +77,9 @@ def read_step(data: Json) -> Logged:
         case "dial":
             player, count, face = data["move"]
             return steps.BidDialled(PlaceBid(player, Bid(count, face)), data["after"], data["placed"])
+        case "board":
+            bids = tuple(PlaceBid(player, Bid(count, face)) for player, count, face in data["moves"])
+            return steps.BidsSeen(bids, data["after"], data["doubt"])
         case "call":
             return steps.Called(data["exact_by"])
         case "count":

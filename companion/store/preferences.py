@@ -43,4 +43,10 @@ def _board(value: Any) -> Outline:
     return outline
 
 
-_READERS: dict[str, Callable[[Any], Any]] = {"setup": _setup, "language": _language, "board": _board, "by_cup": bool}
+_READERS: dict[str, Callable[[Any], Any]] = {
+    "setup": _setup,
+    "language": _language,
+    "board": _board,
+    "by_cup": bool,
+    "reads_board": bool,
+}

@@ -66,6 +66,7 @@ ACTIONS = {
     "add-die": _message(actions.AddDie, sighting=WHOLE, mark=TEXT, x=PIXEL, y=PIXEL),
     "look-again": _message(actions.LookAgain),
     "by-cup": _message(actions.CountByCup, on=bool),
+    "read-board": _message(actions.ReadBoard, on=bool),
     "aim": _message(actions.Aim, on=bool),
     "board": _message(actions.MarkBoard, outline=OUTLINE),
     "teach": _message(actions.TeachBoard, by_phone=bool),

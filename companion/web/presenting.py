@@ -4,11 +4,11 @@ import unicodedata
 from dataclasses import asdict, replace
 from typing import Any
 
-from companion.game.advice import FAULTS, problem_words
+from companion.game.advice import BID_DOUBTS, FAULTS, problem_words
 from companion.game.counting import objection_to_count
 from companion.game.evening import Phase
 from companion.game.record import Record, Round
-from companion.game.standing_bid import ShownBid, dial_fields, shown_bid
+from companion.game.standing_bid import ShownBid, dial_fields, is_bid_asked, shown_bid
 from companion.game.steps import Settled
 from companion.game.tally import Mismatch, Sighting
 from companion.game.view import View
@@ -65,6 +65,7 @@ class Presenter:
             "undo_reopens": bool(record and isinstance(record.step, Settled)),
             "has_camera": view.has_camera,
             "by_cup": view.preferences.by_cup,
+            "hands_free": {"on": view.preferences.reads_board, "has_board": view.is_hands_free},
             "recording": {"on": view.is_recording, "stopped": view.why_recording_stopped},
             "board": view.preferences.board,
             "faults": [{"title": self.words(FAULTS[fault.part]), "detail": fault.detail} for fault in view.faults],
@@ -141,6 +142,10 @@ class Presenter:
         fields = dial_fields(record) if record.call else open_fields(record.game_to_bid_on)
         return about | {
             "bid": {"player": shown.player, "guessed": shown.guessed, "exact_by": exact_by} | asdict(shown.bid),
+            "bids": [{"player": each.player, "bid": str(each.bid)} for each in game.bids],
+            "bid_is_seen": record.bid_is_seen,
+            "bid_is_asked": is_bid_asked(record),
+            "bid_doubt": self.words(BID_DOUBTS.get(record.bid_doubt or "")),
             "challenger": exact_by or game.after(shown.player),
             "next_bidder": shown.player if shown.guessed else record.game_to_bid_on.turn,
             "track": [[field.count, "".join(field.faces)] for field in fields],
@@ -160,7 +165,7 @@ class Presenter:
         marks = {die.mark for sighting in reveal.sightings for die in sighting.dice}
         return {
             "count": reveal.count,
-            "can_settle": not (reveal.count is None or view.bid.guessed or objection),
+            "can_settle": not (reveal.count is None or view.bid.guessed or record.bid_doubt or objection),
             "has_foreign_face": not marks <= record.game.rules.marks.keys(),
             "counted": bid_face_first(reveal.counted_faces, view.bid.bid),
             "by_hand": reveal.by_hand,

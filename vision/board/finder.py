@@ -2,7 +2,7 @@
 
 import itertools
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -19,7 +19,8 @@ TILE, OVERLAP = 320, 40  # one tile is searched in each frame: SIFT on all of it
 LONGEST_PAUSE = 10.0  # seconds between two searches of a table that has no board
 AS_PRINTED = 0.7  # a field that correlates so well with its print has nothing on it
 IN_VIEW = 0.5  # the share of such fields that shows a board to lie where it is thought to
-GONE_SECONDS = 8.0  # no arm covers a board for so long
+PASSING_SECONDS = 1.0  # a board that is hidden for no longer has only had an arm over it
+GONE_SECONDS = 8.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,32 +42,38 @@ class Pose:
     @cached_property
     def fields(self) -> dict[str, complex]:
         """Each field's centre in the frame."""
-        return dict(zip(self.board.fields, map(complex, transformed(self.to_frame, self.template.centres)), strict=True))
+        return dict(
+            zip(self.board.fields, map(complex, transformed(self.to_frame, self.template.centres)), strict=True)
+        )
+
+    @property
+    def most_changed_field(self) -> str:
+        return list(self.board.fields)[int(self.likeness.argmin())]
 
     @cached_property
-    def bare_fields(self) -> set[str]:
-        """Those that look as they were printed."""
-        return {name for name, likeness in zip(self.board.fields, self.likeness, strict=True) if likeness > AS_PRINTED}
+    def _from_frame(self) -> Floats:
+        return np.linalg.pinv(self.to_frame)
 
     def on_board(self, place: complex) -> complex:
         """A place of the frame, in the board's own picture."""
-        return complex(transformed(np.linalg.inv(self.to_frame @ self.template.from_board), place))
+        return complex(transformed(np.linalg.inv(self.template.from_board) @ self._from_frame, place))
 
     def holds(self, place: complex) -> bool:
         """True for a place on the track or inside it."""
-        at = complex(transformed(np.linalg.inv(self.to_frame), place))
+        at = complex(transformed(self._from_frame, place))
         return cv2.pointPolygonTest(self.template.outline, (at.real, at.imag), True) > -MARGIN * PITCH
 
 
 class BoardFinder:
     """Call `see` with each frame in turn."""
 
-    def __init__(self, boards: Sequence[Board]) -> None:
+    def __init__(self, boards: tuple[Board, ...]) -> None:
+        self.boards = boards
         self.pose: Pose | None = None  # the last in which a board was seen, until that is gone
         self.is_in_view = self.has_searched = False
         self._templates = [Template(board) for board in boards]
         self._search: Iterator[Pose | None] | None = None
-        self._seen_at = self._search_at = -math.inf
+        self._lost_at, self._search_at = math.inf, -math.inf
         self._pause = 0.0
         self._grey: Image
         self._scale = 1.0
@@ -75,15 +82,16 @@ class BoardFinder:
         """`picture` is the frame at that scale. The pose is only made more exact while the board `is_still`."""
         self._grey, self._scale = cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY), scale
         pose = self._followed(self.pose, is_still) if self.pose else None
-        if pose is None and now - self._seen_at > 1:
+        self._lost_at = math.inf if pose else min(self._lost_at, now)
+        if pose is None and (self.pose is None or now - self._lost_at > PASSING_SECONDS):
             pose = self._searched(now)
         if pose and not self.is_in_view:
             turned = (self._fitted(pose.template, pose.to_frame @ turn) for turn in pose.template.turns)
             pose = max([pose, *turned], key=lambda each: each.likeness.mean())
         self.is_in_view = pose is not None
         if pose:
-            self.pose, self._seen_at, self._search, self._pause, self._search_at = pose, now, None, 0.0, now
-        elif now - self._seen_at > GONE_SECONDS:
+            self.pose, self._lost_at, self._search, self._pause, self._search_at = pose, math.inf, None, 0.0, now
+        elif now - self._lost_at > GONE_SECONDS:
             self.pose = None
 
     def _followed(self, before: Pose, is_still: bool) -> Pose | None:
@@ -110,7 +118,7 @@ class BoardFinder:
             seen, poses = find_features(self._grey[top : top + TILE, left : left + TILE]), []
             for template, pairs in found.items():
                 known, points = matches(template.features, seen)
-                pairs.append((known, (points + np.float32([left, top])) / self._scale))
+                pairs.append((known, (points + np.array([left, top], np.float32)) / self._scale))
                 # The matches of the whole table may drown those of one tile, and one tile's may be too few.
                 for some in (pairs[-1:], pairs)[: len(pairs)]:
                     if (guess := guess_homography(*map(np.vstack, zip(*some, strict=True)))) is not None:

@@ -32,6 +32,11 @@ class Challenge:
         return max(self.rolled_at, min([self.at, *(hand.up for hand in self.roll)]) - LYING_SECONDS)
 
     @property
+    def ended_at(self) -> float:
+        """When the last hand but one was last in view. A loser may leave their lost dice where they lie."""
+        return min(sorted(hand.last_in_view for hand in self.roll)[-2:], default=self.at)
+
+    @property
     def is_old(self) -> bool:
         """True if the players must say whether the dice that were seen are the ones that they mean."""
         if not self.roll:

@@ -26,6 +26,7 @@ class TrackedDie:
     last_vouched: float = 0.0  # when it was last in view, here or where it has been moved to
     is_sure: bool = False  # two readings agree, and three times as many agree as do not
     is_bet_die: bool = False
+    is_on_board: bool = False  # on a known board, where no die is in play
     in_view: bool = True
     is_gone: bool = False  # its place has been seen bare
     was_sorted: bool = False  # it has stood in for a die that was missing from a hand

@@ -6,6 +6,8 @@ COVER_SECONDS = 2.5
 LIFT_SECONDS = 0.7
 # Nobody peeks for this long, so a die that has lain open for longer is not a hidden one.
 LYING_SECONDS = 3.0
+# A cup that is only tipped for a look shows all its dice for less than this.
+GLANCE_SECONDS = 0.45
 # In one reveal, some die is in view at least this often. After a longer gap, the cups may have been shaken.
 LULL_SECONDS = 6.0
 # Two dice under one cup lie no farther apart than this.

@@ -49,6 +49,11 @@ class Spotter:
         """Has the surroundings of these dice read in the next frame, for any that were missed."""
         self._boxes_due += [_box_round(dice, CUP_WIDTH / 2) for dice in groups if dice]
 
+    def read_at(self, place: complex, reach: float) -> None:
+        """Has that place read in the next frame, even if it looks as it usually does."""
+        x, y = place.real, place.imag
+        self._boxes_due.append((round(x - reach), round(y - reach), round(x + reach), round(y + reach)))
+
     def update(self, frame: Image, before: Image, changes: Changes, now: float) -> list[TrackedDie]:
         """Gives the dice that are new."""
         for die in self.dice:

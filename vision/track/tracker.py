@@ -8,14 +8,18 @@ from collections.abc import Collection, Hashable, Sequence
 from dataclasses import replace
 
 from vision.arrays import Image
+from vision.board.board import Board
+from vision.board.finder import BoardFinder
 from vision.detect.conditions import poor_conditions
 from vision.detect.reader import Reader
 from vision.reading import Die, Problem, Question
+from vision.track.bet_die import BetDie, Placing
 from vision.track.challenge import Challenge
+from vision.track.cups_up import first_lift
 from vision.track.dice import TrackedDie, cupfuls
 from vision.track.follower import Follower
 from vision.track.hands import Hand
-from vision.track.limits import COVER_SECONDS, LIFT_SECONDS, LYING_SECONDS
+from vision.track.limits import COVER_SECONDS, LIFT_SECONDS, LULL_SECONDS, LYING_SECONDS
 from vision.track.reveal import Group, Reveal, put_together
 from vision.track.roll_call import RollCall
 
@@ -46,6 +50,11 @@ class Tracker:
     def ask(self, question: Question) -> None:
         """Says which kind of dice are played with."""
         self._follower.spotter.ask(question)
+
+    def look_for(self, boards: tuple[Board, ...]) -> None:
+        """Says which boards may lie on the table."""
+        if boards != self._follower.finder.boards:
+            self._follower.finder, self._follower.bet_die = BoardFinder(boards), BetDie()
 
     def challenge(self, name: Hashable, now: float) -> None:
         """That round is challenged. Saying so again changes nothing."""
@@ -79,6 +88,47 @@ class Tracker:
         challenge = self._challenges.get(self._settled)
         return challenge is not None and challenge.is_cleared(self._follower.now)
 
+    @property
+    def is_reveal_over(self) -> bool:
+        """True if the challenged roll has been out of view for a lull, or the bet die has opened the next round."""
+        challenge, follower = self._challenges.get(self._open), self._follower
+        if challenge is None:
+            return False
+        has_bid = any(each.at > challenge.ended_at + COVER_SECONDS for each in follower.bet_die.placings)
+        return has_bid or challenge.is_overtaken or follower.now - max(challenge.at, challenge.last_full) > LULL_SECONDS
+
+    @property
+    def board(self) -> Board | None:
+        pose = self._follower.finder.pose
+        return pose.board if pose else None
+
+    @property
+    def has_looked_for_board(self) -> bool:
+        return self._follower.finder.has_searched
+
+    def take_placings(self) -> list[Placing]:
+        """The bet die's moves in this round, each given once. Those made while a reveal lay open are no bids."""
+        waiting, taken = self._follower.bet_die.placings, []
+        settled, challenge = self._challenges.get(self._settled), self._challenges.get(self._open)
+        until = min((hand.up for hand in challenge.roll), default=math.inf) + COVER_SECONDS if challenge else math.inf
+        while waiting and waiting[0].at < until:
+            taken.append(waiting.popleft())
+        return [each for each in taken if settled is None or each.at > settled.ended_at + COVER_SECONDS]
+
+    def cups_up(self, enough: int, last_bid_at: float | None, may_show: bool) -> float | None:
+        """When the cups began to go up, if they have. See `first_lift`."""
+        follower, settled = self._follower, self._challenges.get(self._settled)
+        hands = [hand for hand in follower.hands.all if settled is None or hand.up > settled.ended_at]
+        rolled_at = min((hand.down for hand in hands if not hand.spent_on), default=math.inf) if may_show else math.inf
+        laid_out = sum(die.in_view and die.arrival.up > rolled_at and not die.is_on_board for die in self._loose())
+        return first_lift(hands, max(2, enough - laid_out), last_bid_at, follower.now)
+
+    def bet_die_at(self, lifted_at: float) -> Placing | None:
+        """How the bet die lay when the cups went up, if it has surely been seen there since."""
+        die, placing = self._follower.bet_die.die, self._follower.bet_die.last
+        is_seen = die and die.is_sure and die.last_in_view >= lifted_at + LIFT_SECONDS / 2
+        return placing if is_seen and placing and placing.at < lifted_at + COVER_SECONDS else None
+
     def lying_dice(self) -> int | None:
         """How many dice have lain open for a while with the cups down, or None if that cannot be said just now."""
         return self._lying if self._follower.now - self._lying_since >= LYING_SECONDS else None
@@ -96,7 +146,7 @@ class Tracker:
         # A die that has left its hand may turn up anywhere, with any face.
         is_whole = all(len(hand.in_view) == len(hand.dice) or hand.is_vague for hand in roll)
         is_live = is_whole and not (challenge.is_overtaken or challenge.is_cleared(self._follower.now))
-        in_view = [die for die in self._loose() if die.in_view and is_live]
+        in_view = [die for die in self._loose() if die.in_view and is_live and not die.is_on_board]
         lifted_at = min((hand.up for hand in roll), default=-math.inf) if may_show else -math.inf
         laid_out = [die for die in in_view if challenge.rolled_at < die.arrival.up < lifted_at]
         put_down = [die for die in self._put_down(challenge) if die in in_view and die not in laid_out]
@@ -179,7 +229,7 @@ class Tracker:
     def _put_down(self, challenge: Challenge) -> list[TrackedDie]:
         """The dice in view that have turned up in this reveal, and are in no hand."""
         since = max(challenge.since, self._follower.began)
-        return [die for die in self._loose() if die.in_view and die.arrival.up > since]
+        return [die for die in self._loose() if die.in_view and die.arrival.up > since and not die.is_on_board]
 
     def _groups(self, put_down: Sequence[TrackedDie], challenge: Challenge) -> list[Group]:
         """The dice in cupfuls. One that turned up after another had gone may be that one, paid and turned over."""

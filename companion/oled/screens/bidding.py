@@ -4,6 +4,8 @@ from dataclasses import dataclass, replace
 from typing import Self
 
 from companion.game.actions import CallBluff
+from companion.game.advice import BID_DOUBTS
+from companion.game.hands_free import is_hands_free, misses_board
 from companion.game.payment import payment_question
 from companion.game.standing_bid import ShownBid
 from companion.oled.buttons import Button
@@ -21,7 +23,7 @@ class BiddingScreen(Screen):
     bidder: Name
     challenger: Name
     shown: ShownBid
-    turn: SeatId  # whose bid the dial sets
+    turn: SeatId  # who is to bid
     hint: Phrase
     note: Phrase | None
 
@@ -30,9 +32,11 @@ class BiddingScreen(Screen):
         evening, shown = console.evening, on_the_dial(console)
         record, game = evening.record, evening.game
         challenger = game.after(shown.player)
-        turn = shown.player if shown.guessed or record.bid_is_dialled else challenger
+        turn = shown.player if shown.guessed or (record.bid_is_dialled and not record.bid_is_seen) else challenger
         note = say("Dice shown: raise") if game.must_raise else payment_question(evening)
+        note = BID_DOUBTS.get(record.bid_doubt or "") or note
         note = with_names(note, game) if note else game.rules.round_title(game)
+        note = note or (say("No board: use buttons") if misses_board(evening) else None)
         fault = warning(evening.devices)
         note = say("{note}  ⚠", note=note) if note and fault else note or fault
         names = name_in(game, shown.player), name_in(game, challenger)
@@ -69,6 +73,10 @@ def _roles(bidder: str, challenger: str) -> tuple[Phrase, Phrase]:
 
 def _hint(console: Console, shown: ShownBid) -> Phrase:
     record = console.evening.record
+    if shown.guessed and is_hands_free(console.evening) and not console.navigation.to_bid:
+        return say("Place the bet die")
+    if record.bid_is_seen:
+        return say("Next: OK  ▲▼ Face: fix") if record.bid_doubt else say("Raise, or lift the cups")
     if shown.guessed:
         return say("▲▼ Face: bid") if record.game.rules.strict else say("Next: who  ▲▼ bid")
     if record.bid_is_dialled:

@@ -74,6 +74,7 @@ class MainMenu(Menu):
 
     def rows(self, evening: Evening) -> list[Row]:
         by_cup, language = evening.preferences.by_cup, evening.preferences.language
+        reads = evening.preferences.reads_board
         other_language = actions.SetLanguage(next_choice(list(evening.languages), language))
         faults = [MessageScreen(FAULTS[fault.part], fault.detail) for fault in evening.devices.faults]
         return [
@@ -81,6 +82,7 @@ class MainMenu(Menu):
             *self._phone_rows(evening),
             *self._board_rows(evening),
             Row(say("Count cup by cup"), ON if by_cup else OFF, on_face=doing(actions.CountByCup(not by_cup))),
+            Row(say("Read the board"), ON if reads else OFF, on_face=doing(actions.ReadBoard(not reads))),
             self._recording_row(evening),
             Row(say("Language"), evening.languages[language], on_face=doing(other_language)),
             *(Row(message.title, "!", opening(message)) for message in faults),

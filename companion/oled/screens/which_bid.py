@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Self
 
 from companion.game.actions import ConfirmBid
+from companion.game.advice import BID_DOUBTS
 from companion.game.reveal import Reveal
 from companion.game.standing_bid import ShownBid
 from companion.oled.buttons import Button
@@ -20,6 +21,7 @@ class WhichBidScreen(Screen):
     shown: ShownBid
     found: int | None  # the count for this bid
     hint: Phrase
+    question: Phrase
 
     @classmethod
     def of(cls, console: Console, reveal: Reveal) -> Self:
@@ -28,7 +30,8 @@ class WhichBidScreen(Screen):
             hint = say("▲▼ Face: bid") if record.game.rules.strict else say("Next: who  ▲▼ bid")
         else:
             hint = say("Bluff: OK") if record.game.rules.strict else say("Next: who  Bluff: OK")
-        return cls(Call.of(record, shown), shown, None if shown.guessed else reveal.count, hint)
+        question = BID_DOUBTS.get(record.bid_doubt or "", say("Which bid?"))
+        return cls(Call.of(record, shown), shown, None if shown.guessed else reveal.count, hint, question)
 
     def press(self, console: Console, button: Button) -> Console:
         match button:
@@ -42,7 +45,7 @@ class WhichBidScreen(Screen):
 
     def draw(self, canvas: Canvas) -> None:
         call = self.call
-        canvas.both_ends(say("Which bid?"), "" if self.found is None else say("Count {n}", n=self.found), TOP)
+        canvas.both_ends(self.question, "" if self.found is None else say("Count {n}", n=self.found), TOP)
         canvas.count_of(call.bid.count, [call.bid.face], 13, guessed=self.shown.guessed)
         canvas.two_players(
             call.bidder, call.caller, lambda one, other: (say("Bid: {name}", name=one), call.caller_words(other)), 44

@@ -81,6 +81,10 @@ class RuleSet:
         """A bid's field on the track, then its order on that field. A raise has a greater rank."""
         return bid.count, self.faces.index(bid.face)
 
+    def fits_field(self, face: str, is_star_field: bool, has_star_fields: bool) -> bool:
+        """True if the bet die may show that face on that kind of field. A star field is for bids on the wild face."""
+        return face == "1" or not is_star_field
+
     def objection(self, game: Game, bid: Bid) -> Phrase | None:
         """Why a bid is not allowed, however high it is."""
         return None

@@ -50,6 +50,9 @@ class Bluff(RuleSet):
         # The field ★n lies just before 2n.
         return (2 * bid.count - 0.5, 0) if bid.face == STAR else (bid.count, int(bid.face))
 
+    def fits_field(self, face: str, is_star_field: bool, has_star_fields: bool) -> bool:
+        return (face == STAR) == is_star_field or not has_star_fields
+
     def ruling(self, game: Game, last: PlaceBid, challenge: Challenge, count: int) -> Ruling:
         bidder, challenger, spare = last.player, challenge.player, count - last.bid.count
         if spare > 0:

@@ -1,0 +1,128 @@
+"""The likeliest bids behind the moves of the bet die. docs/board.md describes the method.
+
+Each way of explaining the round so far has a cost: the natural logarithm of the odds against it. A later move can so
+change who is thought to have made an earlier one.
+"""
+
+import cmath
+import math
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+
+from companion.game.inputs import BetDie
+from companion.rules.bid import MAX_BID, Bid
+from companion.rules.events import PlaceBid, SeatId
+from companion.rules.game import Game
+from companion.rules.track import beats_standing_bid
+
+SURE = 2.5  # odds of 12 to 1 against every other explanation
+SECOND_THOUGHTS = 2.0  # the bidder takes back part of their bid
+ILLEGAL = 3.0  # the next player bids too low, or shows a face that the field does not take
+OUT_OF_TURN = 4.5  # somebody else bids, or the bidder raises their own bid
+MISSED_A_BID = 2.6  # the same, if the die has been out of sight for long enough for two hands
+TWO_HANDS_SECONDS = 2.0
+FAR_MOVE = 0.25  # for each number that the die goes back, or on past the end of the track
+OTHER_ARM = 5.0  # the most that an arm can count: a neighbour may move the die for a player
+ARM_SPREAD, RIGHT_HAND = math.radians(18), math.radians(-10)  # of an arm's direction, from that of its player
+SHOULDER = 2.5  # times as far from the board as the player's cup
+KEPT = 12
+
+
+@dataclass(frozen=True)
+class Explanation:
+    cost: float
+    bids: tuple[PlaceBid, ...] = ()
+    doubt: str | None = None  # why the last move made no bid; a key of `advice.BID_DOUBTS`
+
+
+def bids_shown(game: Game, die: BetDie) -> list[Bid]:
+    """What the die can mean where it lies, on each lap. Nothing, if its face is unclear or does not suit the field."""
+    face, bids = game.rules.marks.get(die.face or ""), []
+    for field in die.fields:
+        is_star = field.endswith("*")
+        if face and game.rules.fits_field(face, is_star, die.has_star_fields):
+            lap = die.lap // 2 if is_star else die.lap
+            bids += [Bid(count, face) for count in range(int(field.rstrip("*")), MAX_BID + 1, lap)]
+    return bids
+
+
+def arm_costs(die: BetDie, game: Game, places: Mapping[SeatId, complex], before: BetDie | None) -> dict[SeatId, float]:
+    """How badly the arm fits each player. With no places, the key 0 is for whoever moved the die before."""
+    if die.arm is None or not (places or (before and before.arm is not None)):
+        return {}
+    if not places:
+        assert before and before.arm is not None
+        return {0: _off_by(die.arm - before.arm) - OTHER_ARM / 2}
+    shoulders = {seat.id: die.middle + (places[seat.id] - die.middle) * SHOULDER for seat in game.active}
+    return {player: _off_by(die.arm - RIGHT_HAND - cmath.phase(at - die.place)) for player, at in shoulders.items()}
+
+
+def explained(
+    entered: Game, so_far: Sequence[Explanation], die: BetDie, arms: Mapping[SeatId, float]
+) -> list[Explanation]:
+    """The explanations after one more move, the best first. `entered` has the moves that they all come after."""
+    best: dict[object, Explanation] = {}
+    shown = bids_shown(entered, die)
+    for each in sorted((new for old in so_far for new in _after(entered, old, die, shown, arms)), key=_cost):
+        best.setdefault((each.bids[-1:], each.doubt), each)
+    kept = list(best.values())[:KEPT]
+    return [replace(each, cost=each.cost - kept[0].cost) for each in kept]
+
+
+def doubt_about(explanations: Sequence[Explanation]) -> str | None:
+    """What is not sure about the best explanation's last bid."""
+    best, *others = explanations
+    rival = next((each for each in others if each.cost < best.cost + SURE), None)
+    if best.doubt or rival is None:
+        return best.doubt
+    is_same_bid = [each.bid for each in best.bids[-1:]] == [each.bid for each in rival.bids[-1:]]
+    return rival.doubt or ("whose" if is_same_bid else "which-field")
+
+
+def _after(
+    entered: Game, old: Explanation, die: BetDie, shown: Sequence[Bid], arms: Mapping[SeatId, float]
+) -> Iterator[Explanation]:
+    game, below = (replace(entered, moves=entered.moves + bids) for bids in (old.bids, old.bids[:-1]))
+    turn, standing = game.must_raise or game.turn, game.bid
+    out_of_turn = MISSED_A_BID if die.unseen > TWO_HANDS_SECONDS else OUT_OF_TURN
+
+    def by(player: SeatId) -> float:
+        return old.cost + arms.get(player, arms.get(0, 0) if player == game.bidder else 0)
+
+    def position(bid: Bid | None) -> float:
+        return game.rules.rank(game, bid)[0] if bid else 0
+
+    if not shown:
+        yield Explanation(old.cost, old.bids, "which-face" if die.face else "unclear")
+    lap_ends = math.ceil(max(1, position(standing)) / die.lap) * die.lap + 0.5
+    for bid in (bid for bid in shown if abs(position(bid) - position(standing)) <= die.lap):
+        is_usual = position(standing) <= position(bid) <= lap_ends
+        far = 0 if is_usual else FAR_MOVE * abs(position(bid) - position(standing))
+        if bid == standing:  # it was only nudged
+            yield Explanation(old.cost + min(by(seat.id) - old.cost for seat in game.active), old.bids)
+            continue
+        is_raise = _is_legal(game, bid)
+        if not is_raise:
+            yield Explanation(by(turn) + far + ILLEGAL, old.bids, "too-low")
+        for player in (seat.id for seat in game.active if is_raise):
+            cost, move = by(player) + far + (player != turn) * out_of_turn, PlaceBid(player, bid)
+            if player == turn or not game.rules.strict:
+                yield Explanation(cost, (*old.bids, move))
+            else:
+                yield Explanation(cost, (*old.bids, PlaceBid(turn, bid)), "whose")
+        if old.bids and _is_legal(below, bid):
+            bidder = old.bids[-1].player
+            cost = by(bidder) + far + (OUT_OF_TURN if is_raise else SECOND_THOUGHTS)
+            yield Explanation(cost, (*old.bids[:-1], PlaceBid(bidder, bid)))
+
+
+def _is_legal(game: Game, bid: Bid) -> bool:
+    return beats_standing_bid(game, bid) and game.rules.objection(game, bid) is None
+
+
+def _off_by(angle: float) -> float:
+    return min(OTHER_ARM, (math.remainder(angle, math.tau) / ARM_SPREAD) ** 2 / 2)
+
+
+def _cost(explanation: Explanation) -> float:
+    return explanation.cost

@@ -1,0 +1,102 @@
+"""Play with no presses: what the bet die and the cups, as the camera sees them, do to the round."""
+
+from dataclasses import replace
+
+from companion.game import steps
+from companion.game.actions import ReadBoard
+from companion.game.board_reading import Explanation, arm_costs, bids_shown, doubt_about, explained
+from companion.game.effects import Sound
+from companion.game.evening import Evening, Phase
+from companion.game.inputs import BetMoved, BoardSeen, CupsUp
+from companion.game.places import known_seatings
+from companion.game.record import Record
+from companion.game.roll_call import roll_call_player
+from companion.rules.events import PlaceBid
+
+
+def switch(evening: Evening, action: ReadBoard) -> Evening:
+    return evening.with_preferences(replace(evening.preferences, reads_board=action.on))
+
+
+def note_board(evening: Evening, seen: BoardSeen) -> Evening:
+    if seen.is_found == evening.board.is_found:
+        return evening
+    missed_in = None if seen.is_found else (seen.game, seen.round)
+    return replace(evening, board=replace(evening.board, is_found=seen.is_found, missed_in=missed_in))
+
+
+def is_hands_free(evening: Evening) -> bool:
+    return bool(evening.board.is_found) and evening.preferences.reads_board and evening.devices.camera_works
+
+
+def misses_board(evening: Evening) -> bool:
+    """True for the one round in which the players are told that there is no board, until they use the buttons."""
+    is_that_round = evening.board.missed_in == (evening.game_number, evening.game.round)
+    has_pressed = evening.game.moves and not evening.record.bid_is_seen
+    return is_that_round and evening.preferences.reads_board and not has_pressed
+
+
+def follow_bet_die(evening: Evening, moved: BetMoved) -> Evening:
+    """Takes the bid that the die shows. A bid that players have entered is never changed, only raised."""
+    if not _is_meant(evening, moved, Phase.BIDDING, Phase.VERDICT, Phase.REVEAL):
+        return evening
+    record, game, state = evening.record, evening.game, evening.board
+    is_entered = game.bid is not None and not record.bid_is_seen
+    if record.call and (is_entered or record.bid_is_open or record.is_reopened):
+        return evening
+    if state.explains != _subject(evening):
+        seen = game.bids[-1:] if record.bid_is_seen else ()
+        state = replace(state, entered=len(game.moves) - len(seen), explanations=(Explanation(0, seen),), die=None)
+    seatings = known_seatings(evening)
+    arms = arm_costs(moved.die, game, seatings[0] if len(seatings) == 1 else {}, state.die)
+    entered = replace(game, moves=game.moves[: state.entered])
+    explanations = explained(entered, state.explanations, moved.die, arms)
+    bids, doubt = explanations[0].bids, doubt_about(explanations)
+    if not bids and (entered.bid or record.call):
+        return evening
+    if (entered.moves + bids, doubt) != (game.moves, record.bid_doubt):
+        evening = evening.taking(steps.BidsSeen(bids, state.entered, doubt))
+    board = replace(state, explains=_subject(evening), explanations=tuple(explanations), die=moved.die)
+    return replace(evening, board=board)
+
+
+def follow_cups(evening: Evening, cups: CupsUp) -> Evening:
+    """Challenges the standing bid. Unless the board plainly shows it, the players are asked before any verdict."""
+    if not _is_meant(evening, cups, Phase.BIDDING, Phase.VERDICT) or evening.preferences.by_cup:
+        return evening
+    if roll_call_player(evening):
+        return evening
+    record, game = evening.record, evening.game
+    shown = bids_shown(game, cups.die) if cups.die else []
+    if game.bid and not record.bid_is_seen and game.bid not in shown:
+        return evening  # this round is played on the buttons, and the dial may not have reached the bid yet
+    if not (game.bid or cups.die or record.bid_doubt):
+        return evening
+    bids: tuple[PlaceBid, ...] = ()
+    doubt = record.bid_doubt
+    if not game.bid and shown and not game.rules.objection(game, shown[0]):
+        bids, doubt = (PlaceBid(game.must_raise or game.turn, shown[0]),), "unmoved"
+    elif game.bid not in shown:
+        doubt = doubt or "unclear"
+    elif game.rules.objection_to_exact(game) is None:
+        doubt = doubt or "exact"
+    asking = [steps.BidsSeen(bids, len(game.moves), doubt)] if bids or doubt != record.bid_doubt else []
+    return evening.taking(*asking, steps.Called()).causing(Sound.CHALLENGE)
+
+
+def was_read_from_board(record: Record) -> bool:
+    """True if this reveal's verdict was given on the camera's bid, and has been opened again."""
+    before_dial = next(each for each in record.backwards() if not isinstance(each.step, steps.BidDialled))
+    return before_dial.is_reopened and before_dial.bid_is_seen
+
+
+def _is_meant(evening: Evening, report: BetMoved | CupsUp, *phases: Phase) -> bool:
+    if evening.phase not in phases or evening.camera.aiming or not evening.preferences.reads_board:
+        return False
+    return (report.game, report.round) == (evening.game_number, evening.game.round) and not evening.game.winner
+
+
+def _subject(evening: Evening) -> object:
+    """What `BoardState.explanations` are about. A press or an undo changes it, and they begin again."""
+    record, game = evening.record, evening.game
+    return evening.game_number, game.round, game.moves, game.active, record.bid_is_seen, record.bid_doubt

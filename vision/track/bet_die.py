@@ -1,0 +1,92 @@
+"""Follows the bet die on a known board: each time that it is put down, on which field, with which face, and by whom."""
+
+import cmath
+import math
+from collections import deque
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from vision.board.board import Hsv
+from vision.board.finder import Pose
+from vision.reading import Die
+from vision.track.dice import TrackedDie
+from vision.track.past import Past
+
+ON_A_FIELD = 0.75  # pitches from its centre
+BETWEEN = 0.25  # pitches: a second field that is no farther off than this beyond the nearest may be the one meant
+SAME_COLOUR = 0.3  # see `_colour_distance`; red and yellow are 0.6 apart
+UNCLEAR_SECONDS = 1.5  # a die that has lain for so long without a sure reading is reported as unclear
+KEPT = 40
+
+
+@dataclass(frozen=True)
+class Placing:
+    """The bet die has been put down on the track."""
+
+    at: float
+    fields: tuple[str, ...]  # the nearest, and the next if it lies between two
+    face: str | None  # None if it cannot be read
+    place: complex
+    middle: complex  # of the board
+    arm: float | None = None  # the direction from the die along the arm that left it there, in radians
+    unseen: float = 0.0  # the seconds for which it was out of sight before
+
+
+class BetDie:
+    def __init__(self) -> None:
+        self.placings: deque[Placing] = deque(maxlen=KEPT)  # whoever has used one takes it out
+        self.last: Placing | None = None  # also one that was there before the board was found
+        self.die: TrackedDie | None = None  # of `last`
+        self._watched: dict[TrackedDie, Placing] = {}  # dice on the track that are not sure yet
+        self._found_at = math.inf
+
+    def update(self, dice: Sequence[TrackedDie], pose: Pose, past: Past, now: float) -> None:
+        """`dice` must have been marked with `is_bet_die`."""
+        self._found_at = min(self._found_at, now)
+        for die in (die for die in dice if die.in_view and die.is_bet_die and die not in self._watched):
+            is_free = self.die is None or not self.die.in_view or not self.die.is_sure  # there is only one
+            if die is not self.die and is_free and (placing := _placing(die, pose, now)):
+                unseen = now - self.die.last_in_view if self.die else 0
+                arm = past.arm_at(die.place, die.seen.size, now)
+                self._watched[die] = replace(placing, arm=arm, unseen=unseen)
+        for die, placing in list(self._watched.items()):
+            # In a quick round, the next hand may take it after a single reading.
+            is_read = die.is_sure or (not die.in_view and die.votes.total() == 1 and not die.misses)
+            if is_read or (die.in_view and now - placing.at >= UNCLEAR_SECONDS and not self._lies_open):
+                self._take(die, replace(placing, face=die.seen.face if is_read else None), pose, now)
+            if die is self.die or not die.in_view or die not in dice:
+                del self._watched[die]
+        if self.die and self.last and self.die.is_sure and self.die.seen.face != self.last.face:
+            self._take(self.die, replace(self.last, face=self.die.seen.face), pose, now)
+
+    @property
+    def _lies_open(self) -> bool:
+        return self.die is not None and self.die.in_view
+
+    def _take(self, die: TrackedDie, placing: Placing, pose: Pose, now: float) -> None:
+        # With no arm seen, a die may only have been read at last, or have slid with the board.
+        is_same = self.last and (self.last.fields[0], self.last.face) == (placing.fields[0], placing.face)
+        has_lain = die.arrival.up <= self._found_at if self.last is None else is_same and placing.arm is None
+        self.die, self.last = die, placing
+        if not has_lain:
+            self.placings.append(placing)
+
+
+def has_bet_colour(die: Die, taught: Hsv | None, playing: Sequence[Die]) -> bool:
+    """True if that die looks more like the board's bet die than like the players' dice."""
+    from_playing = sorted(_colour_distance(die.colour, other.colour) for other in playing)
+    nearest = from_playing[min(1, len(playing) - 1)] if playing else 2 * SAME_COLOUR  # one may have been misread
+    return nearest > (_colour_distance(die.colour, taught) if taught else SAME_COLOUR)
+
+
+def _colour_distance(one: Hsv, other: Hsv) -> float:
+    """Mostly by hue and saturation, because the brightness is the lamp's."""
+    tints = [cmath.rect(saturation, math.radians(hue)) for hue, saturation, _ in (one, other)]
+    return math.hypot(abs(tints[0] - tints[1]), 0.3 * math.log((one[2] + 0.05) / (other[2] + 0.05)))
+
+
+def _placing(die: TrackedDie, pose: Pose, now: float) -> Placing | None:
+    near = pose.board.fields_near(pose.on_board(die.as_die().foot))[:2]
+    fields = tuple(name for distance, name in near if distance < near[0][0] + BETWEEN)
+    middle = sum(pose.fields.values()) / len(pose.fields)
+    return Placing(now, fields, None, die.place, middle) if near[0][0] < ON_A_FIELD else None
