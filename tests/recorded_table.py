@@ -85,6 +85,6 @@ def replayed(folder):
 
 
 def verdicts_in(lines):
-    """Each round's last line, without its time and source."""
+    """Each round's last line, without its time, its source and the hands."""
     last = {line["round"]: line for line in lines}
-    return [{key: line[key] for key in line.keys() - {"at", "by", "sure"}} for line in last.values()]
+    return [{key: line[key] for key in line.keys() - {"at", "by", "sure", "hands"}} for line in last.values()]

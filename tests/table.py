@@ -47,6 +47,8 @@ def presses_to_dial(table, bidder, bid):
     field = game.rules.rank(game, bid)[0]
     if table.view.phase is Phase.VERDICT:
         yield "next"
+    if table.view.seats.roll_call:
+        yield "next"
     for _ in range(300):
         shown = table.screen.shown
         at = game.rules.rank(game, shown.bid)[0]

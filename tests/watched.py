@@ -43,6 +43,11 @@ class Watched(Table):
                     self.post(report)
         return self
 
+    def started_now(self):
+        """The camera has seen nothing of the script so far."""
+        self._until = self.filming.now
+        return self
+
     def restarted(self):
         self._start_camera()
         return super().restarted()

@@ -44,7 +44,19 @@ def _call(line: str, number: int) -> Call:
     if not isinstance(by_cup, bool | None):
         raise ValueError('"by_cup" must be true or false')
     dice = None if dice is None else _text(fields, "dice")
-    return replace(call, count=count, seats=_seats(fields.get("seats")), dice=dice, by_cup=by_cup)
+    seats, places = _seats(fields.get("seats")), _places(fields.get("places"))
+    return replace(call, count=count, seats=seats, dice=dice, by_cup=by_cup, places=places)
+
+
+def _places(value: object) -> tuple[tuple[str, complex], ...] | None:
+    def is_place(pair: object) -> bool:
+        return isinstance(pair, list) and len(pair) == 2 and all(type(n) in (int, float) and abs(n) < 1e7 for n in pair)
+
+    if value is None:
+        return None
+    if not (isinstance(value, dict) and all(map(is_place, value.values()))):
+        raise ValueError('"places" must say where each cup stands, in pixels, as in {"Ben": [310, 95]}')
+    return tuple((name, complex(*place)) for name, place in value.items())
 
 
 def _seats(value: object) -> tuple[tuple[str, int], ...]:

@@ -12,6 +12,7 @@ import click
 from companion.commands.errors import BadInput, print_error, printable
 from companion.commands.output import print_json, print_verdict, print_who_is_left
 from companion.rules.odds import odds_of
+from companion.rules.telling import hands_by_name
 from companion.store import exports, recording_export
 from companion.store.folders import is_claimed, simulator_folder, table_folder
 from companion.store.history import DamagedGame, History, HistoryError
@@ -83,6 +84,10 @@ def show(history: History, number: int, as_json: bool) -> None:
         if not as_json:
             bars = "  ".join(f"{seat.name} {'#' * seat.dice:.<5}" for seat in verdict.seats)
             print(printable(f"  odds {float(odds_of(verdict)):4.0%}   {bars}"))
+            if hands := hands_by_name(verdict):
+                print(
+                    printable("  hands       " + "  ".join(f"{name} {''.join(each)}" for name, each in hands.items()))
+                )
     if not as_json:
         print_who_is_left(record.game)
 

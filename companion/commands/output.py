@@ -5,7 +5,7 @@ import sys
 
 from companion.commands.errors import printable
 from companion.rules.game import Game, Verdict
-from companion.rules.telling import as_json, tell
+from companion.rules.telling import as_json, hands_by_name, tell
 
 
 def print_json(value: object) -> None:
@@ -14,7 +14,7 @@ def print_json(value: object) -> None:
 
 def print_verdict(verdict: Verdict, in_json: bool) -> None:
     if in_json:
-        print_json(as_json(verdict))
+        print_json(as_json(verdict) | ({"hands": hands_by_name(verdict)} if verdict.hands else {}))
     else:
         print(printable(f"Round {verdict.round}: " + " ".join(map(str, tell(verdict)))))
 

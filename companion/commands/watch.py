@@ -84,7 +84,8 @@ def command(
         taught = load_board(board_file) if board_file else None
     except BadBoard as error:
         raise BadInput(f"{board_file}: {error}") from None
-    details = {"hands": seats is not None, "bids": taught is not None or not calls}
+    with_hands = seats is not None or any(call.places for call in calls)
+    details = {"hands": with_hands, "bids": taught is not None or not calls}
     answer = partial(_show_and_ask, video=video, ask=ask, in_json=in_json, details=details)
     places = _places(seats, record)
     referee = FilmReferee(record, answer, places, by_cup, taught)

@@ -37,8 +37,9 @@ class _Shown:
     @property
     def places(self) -> Seating:
         """Empty unless it was known whose every hand was."""
-        named = {hand[0].seat: centre_of(hand) for hand in self.hands if hand[0].seat}
-        return named if len(named) == len(self.seats) else {}
+        owned = {(hand[0].seat, len(hand)): hand for hand in self.hands}
+        is_named = all((seat.id, seat.dice) in owned for seat in self.seats)
+        return {seat.id: centre_of(owned[seat.id, seat.dice]) for seat in self.seats} if is_named else {}
 
 
 @dataclass(frozen=True)

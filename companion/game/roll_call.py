@@ -17,7 +17,10 @@ from companion.game.steps import Continued
 from companion.rules.events import SeatId
 from companion.rules.phrase import Phrase, Refused, say
 
-TROUBLES = {"several": say("One cup at a time"), "no-cup": say("Shake, wait, then lift")}
+TROUBLES = {
+    "several": say("One cup at a time. Cover, wait, lift again"),
+    "no-cup": say("Too quick. Shake, wait, then lift"),
+}
 
 
 def roll_call_player(evening: Evening) -> SeatId | None:
@@ -99,7 +102,9 @@ def take_lift(evening: Evening, lift: CupLifted | CupUnclear) -> Evening:
     game, place = evening.game, complex(lift.x, lift.y)
     taken = {player: at for player, at in known_places(evening).items() if player not in called} | dict(state.answers)
     if owner := next((each for each, at in taken.items() if game.dice_of(each) and abs(at - place) < lift.reach), None):
-        return replace(evening, roll_call=replace(state, trouble=say("That was {name}", name=game.name_of(owner))))
+        return replace(
+            evening, roll_call=replace(state, trouble=say("Wrong cup. That was {name}", name=game.name_of(owner)))
+        )
     answers = (*state.answers, (lift.player, place))
     evening = replace(evening, roll_call=replace(state, answers=answers, trouble=None)).causing(Sound.READING)
     if roll_call_player(evening):

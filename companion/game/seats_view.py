@@ -8,7 +8,7 @@ from companion.game.places import known_places
 from companion.game.placing import unlike_the_turn
 from companion.game.seatings import Seating
 from companion.rules.events import Seat, SeatId
-from companion.rules.phrase import Phrase, say
+from companion.rules.phrase import Phrase
 
 
 @dataclass(frozen=True)
@@ -24,11 +24,6 @@ class SeatsView:
     odd_order: tuple[Seat, ...]  # as they sit, if the turn does not go round the table
     roll_call: RollCall | None
     may_call_the_roll: bool
-
-    @property
-    def order_words(self) -> Phrase | None:
-        names = tuple(seat.name for seat in self.odd_order)
-        return say("Not seated in turn order: {names}", names=names) if names else None
 
 
 def current_roll_call(evening: Evening) -> RollCall | None:

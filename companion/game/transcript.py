@@ -3,12 +3,13 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from companion.game.names import labelled
+from companion.game.names import labelled, labelled_verdict
 from companion.game.record import Record
 from companion.game.steps import Reseated, Settled
 from companion.rules.events import Challenge, Event, Reseat, RevealCount, RevealFaces
 from companion.rules.notation.writing import write_game
 from companion.rules.rule_sets.base import RuleSet
+from companion.rules.telling import hands_by_name
 
 
 def write_record(record: Record) -> str:
@@ -16,7 +17,7 @@ def write_record(record: Record) -> str:
     return write_game(replace(record.setup, seats=labelled(record.setup.seats, record.names)), _events(record))
 
 
-def _events(record: Record) -> Iterator[Event]:
+def _events(record: Record) -> Iterator[Event | str]:
     """The rules' events. A change of seats within a round comes before that round's bids, as the notation needs."""
     for earlier in reversed(list(record.backwards())):
         match earlier.step:
@@ -25,6 +26,8 @@ def _events(record: Record) -> Iterator[Event]:
             case Settled(verdict):
                 yield from verdict.moves
                 yield Challenge(verdict.challenger, verdict.exact)
+                for name, faces in hands_by_name(labelled_verdict(verdict, record.names)).items():
+                    yield f"{name}: {' '.join(faces)}"
                 yield RevealCount(verdict.count) if verdict.faces is None else _reveal(earlier, record.game.rules)
     yield from record.game.moves
 

@@ -47,6 +47,11 @@ def as_json(verdict: Verdict) -> dict[str, Any]:
     }
 
 
+def hands_by_name(verdict: Verdict) -> dict[str, list[str]]:
+    """Each player's faces. Empty where it is not known whose they were."""
+    return {verdict.name_of(player): sorted(faces) for player, faces in verdict.hands}
+
+
 def spoken(bid: Bid) -> Phrase:
     n = bid.count
     return {

@@ -10,6 +10,7 @@ from companion.game.advice import BID_DOUBTS
 from companion.game.camera_tasks import Survey, Watch
 from companion.game.evening import Evening, Games, OpenGame, Phase, Stage, TableState
 from companion.game.inputs import Report
+from companion.game.placing import with_places
 from companion.game.preferences import Outline, Preferences
 from companion.game.record import Record
 from companion.game.reports import take_in
@@ -42,6 +43,7 @@ class Call:
     seats: tuple[tuple[str, int], ...] = ()  # names and dice from the opener on, if they changed before this round
     dice: str | None = None  # another dice set
     by_cup: bool | None = None  # for this round only
+    places: tuple[tuple[str, complex], ...] | None = None  # of the cups, if they were given before this round
 
 
 class RefusedCall(ValueError):
@@ -154,6 +156,9 @@ class FilmReferee:
             self._do(actions.ChooseDiceSet(call.dice))
         if call.seats:
             self._evening = replace(self._evening.taking(_reseated(self.record, call.seats)), effects=())
+        if call.places is not None:
+            places = {self._seat(name): place for name, place in call.places}
+            self._evening = replace(with_places(self._evening, places), effects=())
 
     def _seat(self, name: str) -> SeatId:
         for seat in self.record.game.seats:

@@ -16,7 +16,7 @@ from companion.store.history import GameResult, NotStored, PastGame
 from companion.store.photos import PhotoStore
 
 LABEL_VERSION = 1
-COLUMNS = "game started rules round bidder bid challenger call count odds player lost dice winner".split()  # noqa: SIM905
+COLUMNS = "game started rules round bidder bid challenger call count odds player lost dice winner hand".split()  # noqa: SIM905
 # The words that a spreadsheet accepts within a number, a date or a time, in English and in German.
 _NUMBER_WORDS = re.compile(
     r"jan(uary?)?|feb(ruary?)?|m(arch|ar|ärz|är|rz)|apr(il)?|ma[iy]|ju(n[ei]?|l[iy]?)|aug(ust)?|sep(t(ember)?)?"
@@ -50,12 +50,17 @@ def _rows(game: GameResult) -> Iterator[tuple[object, ...]]:
         call = names[verdict.bidder], verdict.bid.notation, names[verdict.challenger]
         outcome = "exact" if verdict.exact else "challenge", verdict.count, f"{float(odds_of(verdict)):.4f}"
         round_ = *about, verdict.round, *call, *outcome
-        won = winner if verdict is game.verdicts[-1] else ""
+        won, hands = winner if verdict is game.verdicts[-1] else "", dict(verdict.hands)
         for seat in verdict.seats:
-            yield *round_, names[seat.id], lost.get(seat.id, 0), seat.dice, won
+            yield *round_, names[seat.id], lost.get(seat.id, 0), seat.dice, won, _hand_cell(hands.get(seat.id))
     if game.winner and not game.verdicts:
         for seat in game.seats:
-            yield *about, 0, *[""] * 6, _text_cell(seat.name), 0, seat.dice, winner
+            yield *about, 0, *[""] * 6, _text_cell(seat.name), 0, seat.dice, winner, ""
+
+
+def _hand_cell(faces: Iterable[str] | None) -> str:
+    """In brackets, or a spreadsheet would take three dice for a date."""
+    return f"[{' '.join(sorted(faces))}]" if faces else ""
 
 
 @lru_cache(maxsize=256)

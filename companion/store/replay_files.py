@@ -6,12 +6,13 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from companion.game.names import labelled, labelled_verdict
+from companion.game.places import followed_places
 from companion.game.record import Record
 from companion.game.recording import is_players_count
-from companion.game.steps import Settled
+from companion.game.steps import Placed, Settled
 from companion.game.transcript import write_record
 from companion.rules.game import Game
-from companion.rules.telling import as_json
+from companion.rules.telling import as_json, hands_by_name
 from companion.store.recordings import Event, Part
 
 SECONDS_AFTER_VERDICT = 1.0  # a replay may need a frame or two more than the table did
@@ -89,7 +90,10 @@ def _texts(
         call |= {"until": at[Event.TAKEN_OVER]} if Event.TAKEN_OVER in at else {}
         call |= {"exact": given["challenger"]} if verdict.exact else {}
         call |= {"count": verdict.count}  # so that one round which a replay reads otherwise does not cost the rest
+        if number == first or _placed(played) != _placed(settled[number - 2]):
+            call |= _places(record, played, is_first=number == first)
         call_lines.append(call | dict(_changes(record, start if number == first else before[number - 1], played)))
+        given |= {"hands": hands_by_name(verdict)} if verdict.hands else {}
         verdict_lines.append(given | {"at": at.get(Event.VERDICT), "by": "camera" if is_cameras else "players"})
     return {"game.txt": write_record(start), "calls.jsonl": _lines(call_lines), "verdicts.jsonl": _lines(verdict_lines)}
 
@@ -104,6 +108,19 @@ def _changes(record: Record, began: Record, played: Record) -> Iterator[tuple[st
         yield "dice", game.rules.dice
     if played.last_tally.by_cup:
         yield "by_cup", True
+
+
+def _placed(played: Record) -> Placed | None:
+    assert played.previous
+    return played.previous.placed
+
+
+def _places(record: Record, played: Record, is_first: bool) -> dict[str, Any]:
+    """The key of a call that says where the cups stood before that round. An empty one has the places forgotten."""
+    assert played.previous
+    places, seats = followed_places(played.previous), labelled(played.previous.game.seats, record.names)
+    named = {seat.name: [round(at.real), round(at.imag)] for seat in seats if (at := places.get(seat.id)) is not None}
+    return {"places": named} if named or not is_first else {}
 
 
 def _seats(record: Record, game: Game) -> list[tuple[str, int]]:

@@ -1,6 +1,7 @@
 """A view as the JSON that the page draws. All that depends on the rule set is worked out here."""
 
 import unicodedata
+from collections.abc import Sequence
 from dataclasses import asdict, replace
 from typing import Any
 
@@ -8,6 +9,7 @@ from companion.game.advice import BID_DOUBTS, FAULTS, problem_words
 from companion.game.counting import objection_to_count
 from companion.game.evening import Phase
 from companion.game.record import Record, Round
+from companion.game.seats_view import SeatsView
 from companion.game.standing_bid import ShownBid, dial_fields, is_bid_asked, shown_bid
 from companion.game.steps import Settled
 from companion.game.tally import Mismatch, Sighting
@@ -22,6 +24,7 @@ from companion.rules.rule_sets.base import DICE_SETS
 from companion.rules.seating import DIRECTION_MARKS
 from companion.rules.telling import spoken, tell, tell_winner
 from companion.rules.track import open_fields
+from companion.web.name_tags import hands_in, name_tag
 from companion.web.presenting_lesson import teaching_json
 
 Json = dict[str, Any]
@@ -74,6 +77,7 @@ class Presenter:
             "setup": None if record else self._setup(view),
             "game": record and self._game(record, bid) | {"number": view.game},
             "payment_question": self.words(view.payment_question),
+            "seats": view.seats and self._seats(view.seats),
             "reveal": record and self._reveal(view, record),
             "verdict": record and played and self.round(record, played, not view.dice_are_secret),
         }
@@ -85,6 +89,9 @@ class Presenter:
     def round(self, record: Record, played: Round, with_photos: bool) -> Json:
         verdict = played.verdict
         sightings = played.tally.sightings if with_photos else ()
+        hands = [(player, sorted(faces, key="123456*".find)) for player, faces in verdict.hands]
+        lost = dict(verdict.lost)
+        owners = [replace(seat, dice=dice) for seat in verdict.seats if (dice := seat.dice + lost.get(seat.id, 0))]
         return {
             "round": verdict.round,
             "bids": [{"player": each.player, "bid": str(each.bid)} for each in verdict.bids],
@@ -96,7 +103,18 @@ class Presenter:
             "odds": float(odds_of(verdict)),
             "players": seats_json(verdict.seats),
             "lost": verdict.lost,
-            "sightings": [self._sighting(record, each, verdict.counted_faces) for each in sightings],
+            "sightings": self._sightings(record, sightings, verdict.counted_faces, owners, played.tally.by_cup),
+            "hands": [{"name": isolated(verdict.name_of(player)), "faces": faces} for player, faces in hands],
+        }
+
+    def _seats(self, seats: SeatsView) -> Json:
+        call = seats.roll_call
+        return {
+            "places": [{"player": player, "x": at.real, "y": at.imag} for player, at in seats.places.items()],
+            "odd_order": [seat.id for seat in seats.odd_order],
+            "may_call_the_roll": seats.may_call_the_roll,
+            "roll_call": call
+            and {"player": call.player, "answered": sorted(call.answered), "trouble": self.words(call.trouble)},
         }
 
     def _setup(self, view: View) -> Json:
@@ -162,6 +180,7 @@ class Presenter:
         if reveal is None or view.bid is None:
             return None
         objection = None if reveal.count is None else objection_to_count(record)
+        by_cup = record.tally.by_cup or reveal.cup is not None
         marks = {die.mark for sighting in reveal.sightings for die in sighting.dice}
         return {
             "count": reveal.count,
@@ -175,8 +194,23 @@ class Presenter:
             "seen": reveal.seen,
             "expected": reveal.expected,
             "advice": self.words(objection or reveal.advice),
-            "sightings": [self._sighting(record, each, reveal.counted_faces) for each in reveal.sightings],
+            "sightings": self._sightings(record, reveal.sightings, reveal.counted_faces, record.game.active, by_cup),
         }
+
+    def _sightings(
+        self,
+        record: Record,
+        sightings: Sequence[Sighting],
+        counted: frozenset[str],
+        seats: Sequence[Seat],
+        by_cup: bool,
+    ) -> list[Json]:
+        """`seats` have the dice that they held in that round."""
+        return [
+            self._sighting(record, each, counted)
+            | {"names": [name_tag(isolated(seat.name), hand) for seat, hand in hands_in(each, seats, at, by_cup)]}
+            for at, each in enumerate(sightings)
+        ]
 
     def _sighting(self, record: Record, sighting: Sighting, counted: frozenset[str]) -> Json:
         marks = record.game.rules.marks

@@ -7,11 +7,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from companion.game import actions
-from companion.game.inputs import BoardStored
+from companion.game.inputs import AimingAdvice, BoardStored
 from companion.oled.current import draw
 from companion.web.messages import ACTIONS, Malformed, parse
 from companion.web.presenting import Presenter
 from tests.lessons import by_phone, put, ring
+from tests.seated import called, lifting
 from tests.table import Table
 
 # Every field of every message, each with a value that is right.
@@ -29,6 +30,7 @@ FIELDS |= {
 FIELDS |= {"language": "de", "outline": [[0, 0], [1, 0], [1, 0.5]]}
 FIELDS |= {"by_phone": True, "last": 20, "has_stars": True, "is_curved": False, "is_ring": True}
 FIELDS |= {"marks": [{"x": x, "y": y, "field": None} for x, y in ((9, 9), (400, 9), (400, 300))]}
+FIELDS |= {"at": [0.5, 0.25]}
 ODD_VALUES = st.recursive(
     st.none() | st.booleans() | st.integers() | st.floats() | st.text(max_size=3) | st.just("\ud800"),
     lambda inner: st.lists(inner, max_size=3) | st.dictionaries(st.text(max_size=1), inner, max_size=1),
@@ -46,6 +48,8 @@ def tables():
         Table(start=False).post(BoardStored("found", 30)),
         Table(start=False).do(actions.TeachBoard(by_phone=True)),
         put(by_phone(Table(start=False)), ring()[3]),
+        lifting(called(), 0),
+        Table().do(actions.Aim(True)).post(AimingAdvice((), 0, None, (960, 720))),
     ]
 
 

@@ -14,6 +14,7 @@ from companion.commands.calls import read_calls
 from companion.game import actions
 from companion.game.actions import Aim, NewGame, Proceed, RecordGame, SetCount, Undo
 from companion.game.evening import Phase
+from companion.game.inputs import AimingAdvice
 from companion.rules.events import PlaceBid
 from companion.rules.notation.reading import parse_bid
 from companion.rules.telling import as_json
@@ -109,6 +110,23 @@ def test_a_drawn_evening_replays_to_the_same_verdicts(recorded, reader, tmp_path
     assert [each["by"] for each in lines_of(folder, "verdicts.jsonl")] == ["camera", "camera", "players", "camera"]
     assert [at for at, _ in frames_in(folder)][:100] == pytest.approx(times[1:101], abs=0.001)
     assert "--ignore 432.0,324.0,528.0,324.0," in (folder / "README.txt").read_text()
+
+
+def test_a_replay_has_the_places_until_the_camera_was_aimed(recorded, reader, tmp_path):
+    table, filming = recorded("Anna=2 Ben=2", reader=reader), Filming(hands=[2, 2], seed=1)
+    table.do(Aim(True)).post(AimingAdvice((), 0, None, (960, 720)))
+    table.do(actions.PlacePlayer(1, 0.8, 0.5), actions.PlacePlayer(2, 0.2, 0.5), Aim(False), ON)
+    challenge(table, "Anna", "2x4")
+    for _, frame in filming.roll(["12", "34"]).wait(2).lift().wait(1).frames(fps=4):
+        table.film(frame)
+    by_hand(table.do(Aim(True), Aim(False)), "Anna", "1x3", 0).do(Proceed()).recorder.wait()
+    folder = unpacked(table.folder, 1, tmp_path / "out")
+    assert [call.get("places") for call in lines_of(folder, "calls.jsonl")] == [
+        {"Anna": [768, 360], "Ben": [192, 360]},
+        None,
+    ]
+    hands = {"Anna": ["3", "4"], "Ben": ["1", "2"]}
+    assert replayed(folder)[0]["hands"] == lines_of(folder, "verdicts.jsonl")[0]["hands"] == hands
 
 
 def test_changes_of_seats_undos_a_calza_and_pauses_replay(recorded, tmp_path):

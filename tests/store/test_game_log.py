@@ -11,7 +11,7 @@ import pytest
 
 from companion.game import actions
 from companion.game.effects import LogSteps
-from companion.game.inputs import Fault, FaultCleared, GameDeleted, LogOpened, Notice
+from companion.game.inputs import AimingAdvice, Fault, FaultCleared, GameDeleted, LogOpened, Notice
 from companion.game.steps import Step
 from companion.rules.bid import Bid
 from companion.rules.events import PlaceBid
@@ -33,7 +33,8 @@ def evening():
     table.rename("Ben", "Bo").do(
         actions.ChooseDiceSet("pips"), actions.MoveUp(3), actions.MarkBoard(((0.1, 0.2), (0.3, 0.2), (0.3, 0.4)))
     )
-    return table
+    table.do(actions.Aim(True)).post(AimingAdvice((), 0, None, (960, 720)))
+    return table.do(actions.PlacePlayer(1, 0.25, 0.5), actions.Aim(False))
 
 
 def play_on(log, table, *taps):

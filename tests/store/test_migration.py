@@ -21,6 +21,17 @@ PRINTED = json.loads((RELEASE_1 / "printed.json").read_text("utf-8"))
 # The release left a challenged bid out of the export until its verdict.
 PRINTED["commands"]["export 6"] += '\n"=1+1" 2x*\n'
 PRINTED["commands"]["show 6"] = PRINTED["commands"]["show 6"].rpartition(". Cem opens.")[0] + ". =1+1 has bid 2×★.\n"
+# The hands have been added since. Only game 4 has any, since it was counted cup by cup.
+for command, old, new in [
+    ("export --csv", "\r\n", ",\r\n"),
+    ("export --csv", "winner,", "winner,hand"),
+    ("export --csv", "0.2593,Anna,0,2,Anna,", "0.2593,Anna,0,2,Anna,[2 4]"),
+    ("export --csv", "0.2593,Cem,1,0,Anna,", "0.2593,Cem,1,0,Anna,[3]"),
+    ("show 4 --json", "}\n", ', "hands": {"Anna": ["2", "4"], "Cem": ["3"]}}\n'),
+    ("show 4", "\nDice left", "\n  hands       Anna 24  Cem 3\nDice left"),
+    ("export 4", "reveal", "# Anna: 2 4\n# Cem: 3\nreveal"),
+]:
+    PRINTED["commands"][command] = PRINTED["commands"][command].replace(old, new)
 
 # Kills itself when SQLite is about to run its n-th statement.
 KILLED_MIGRATION = """
@@ -168,7 +179,8 @@ def test_every_kind_of_step_of_format_2(tmp_path):
     assert posted == [] and sorted(found.preferences) == ["board", "by_cup", "setup"]
     assert write_record(record).split("\n")[2:] == [
         *("players Anna=2 Bo=2 Gül=2", "", "Anna 2x3", "Bo shows", "Bo 2x4", "Gül challenge", "reveal count 2", ""),
-        *("seats Bo=2 Anna=1 Gül=1", "seats Bo=2 Anna=1 Gül=0", "Anna 1x2", "Bo challenge", "reveal 2 * 4", ""),
+        *("seats Bo=2 Anna=1 Gül=1", "seats Bo=2 Anna=1 Gül=0", "Anna 1x2", "Bo challenge"),
+        *("# Anna: 2", "# Bo: * 4", "reveal 2 * 4", ""),
     ]
     assert (record.game.verdict.hands, record.left) == (((1, ("2",)), (2, ("*", "4"))), {3})
     assert History(tmp_path).result(1).verdicts == record.verdicts()

@@ -84,6 +84,12 @@ class Changes:
     def is_unusual(self, place: complex) -> bool:
         return self._at(self._unusual, place)
 
+    def forget_usual(self, place: complex) -> None:
+        """Whatever is next seen round that place is read, however long it has lain there before."""
+        column, row, side = int(place.real * self._scale), int(place.imag * self._scale), 2 * self._side
+        near = np.s_[max(0, row - side) : row + side, max(0, column - side) : column + side]
+        self._usual[near], self._lead[near] = 0, 3
+
     def look_at(self, place: complex) -> Image:
         """A die's worth of the picture, by which it can be known again with no reading."""
         centre = (place.real + 0.5) * self._scale - 0.5, (place.imag + 0.5) * self._scale - 0.5

@@ -175,6 +175,9 @@ class Follower:
             elif not all(self._changes.is_still(die.place) for die in hand.dice):
                 hand.seconds_stirred += elapsed
         dropped = [die for die in self.dice if not self._is_worth_keeping(die)]
+        for hand in self.hands.all:
+            for die in hand.members.intersection(dropped) if hand.spent_on is ROLL_CALL else ():
+                self._changes.forget_usual(die.place)  # the table may play on with these dice
         self._dropped.extend(self.hands.loose(dropped))
         self.spotter.dice = [die for die in self.dice if die not in dropped][-MOST_DICE:]
 

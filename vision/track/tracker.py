@@ -42,6 +42,8 @@ class Tracker:
 
     def see(self, frame: Image, now: float) -> None:
         self._follower.see(frame, now)
+        if self._open is not None:
+            self.roll_call.give_back()
         for name in (self._open, self._settled):
             if challenge := self._challenges.get(name):
                 self._follow(challenge, is_open=name == self._open)

@@ -1,5 +1,6 @@
 """The roll call: who is to lift their cup, and at its end that all may roll."""
 
+import re
 from dataclasses import dataclass
 from typing import Self
 
@@ -40,8 +41,10 @@ class RollCallScreen(Screen):
     def draw(self, canvas: Canvas) -> None:
         if self.player:
             canvas.centre(say("Roll call") if self.can_redo else say("Roll call: cups on dice"), TOP)
-            canvas.centre(canvas.short(self.player, WIDTH, 2), 16, 2)
-            canvas.centre(self.trouble or say("Lift your cup until it beeps"), 39)
+            canvas.centre(canvas.short(self.player, WIDTH, 2), 14, 2)
+            lines = re.split(r"(?<=\.) ", canvas.spell(self.trouble or say("Lift your cup until it beeps")), maxsplit=1)
+            for number, line in enumerate(lines):
+                canvas.centre(line, 42 - 4 * len(lines) + number * LINE)
             canvas.hint(say("Next: skip  Back: redo") if self.can_redo else say("Next: skip"))
             return
         canvas.centre(say("Now roll!"), TOP + 1 if self.odd_order else 12, 2)

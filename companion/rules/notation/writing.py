@@ -18,7 +18,8 @@ from companion.rules.events import (
 from companion.rules.notation.words import quoted
 
 
-def write_game(setup: Setup, events: Iterable[Event]) -> str:
+def write_game(setup: Setup, events: Iterable[Event | str]) -> str:
+    """A text among the events becomes a comment."""
     players = (
         quoted(seat.name) + (f"={seat.dice}" if seat.dice != MAX_DICE else "")
         for seat in _opener_first(setup.seats, setup.opener)
@@ -33,7 +34,7 @@ def write_game(setup: Setup, events: Iterable[Event]) -> str:
     for event in events:
         if isinstance(event, Reseat):
             names = {seat.id: quoted(seat.name) for seat in event.seats}
-        lines.append(_statement(event, names))
+        lines.append(f"# {' '.join(event.split())}" if isinstance(event, str) else _statement(event, names))
     return "\n".join(lines).rstrip("\n") + "\n"
 
 

@@ -7,7 +7,7 @@ import { diceWords, t } from "./words.js";
 
 const REFRESH_MS = 400;
 const SMALLEST_BOARD = 0.03;
-let livePicture = null;
+export let livePicture = null;
 
 async function refresh() {
   const response = page.view?.aiming && page.tab === "table" && (await fetch("aiming.jpg").catch(() => null));
@@ -59,7 +59,7 @@ export function cameraCard({ aiming, board, has_camera }) {
   const forget = board.length > 0 && button(t("Remove the area for lost dice"), () => mark(null));
   if (!aiming) {
     return card("camera", t("Camera"),
-      note(has_camera ? t("Aiming pauses the game, and every player is told.") : t("There is no camera. At a reveal, a phone can take the photo.")),
+      note(has_camera ? t("Aiming pauses the game, and every player is told. Afterwards the seats must be found again.") : t("There is no camera. At a reveal, a phone can take the photo.")),
       row(has_camera && button(t("Aim the camera"), () => send("aim", { on: true })), forget));
   }
   const size = aiming.die_pixels && t("{dice} in view, {n} pixels wide.", { dice: diceWords(aiming.dice), n: aiming.die_pixels });

@@ -3,7 +3,7 @@
 import { sign } from "./dice.js";
 import { h } from "./dom.js";
 import { page, send, set } from "./link.js";
-import { button, face, note, row } from "./parts.js";
+import { button, face, note, row, shortName } from "./parts.js";
 import { diceWords, faceName, t } from "./words.js";
 
 const picture = ({ photo, width, height }) => photo && h("image", { href: `photos/${photo}`, width, height });
@@ -28,6 +28,17 @@ function mismatch({ x, y, label }, { dice, width }) {
     h("text", { x, y: y > size * 5 ? y - size * 3.1 : y + size * 4.2, "font-size": size * 1.5, "stroke-width": size * 0.3 }, label));
 }
 
+// Whose hand it is: under the dice, or over them at the picture's lower edge.
+function nameTag({ name, x, top, bottom }, { width, height }) {
+  const size = width / 26;
+  const anchor = x < width * 0.15 ? "start" : x > width * 0.85 ? "end" : "middle";
+  const at = { start: Math.max(size / 4, x - 2 * size), middle: x, end: Math.min(width - size / 4, x + 2 * size) }[anchor];
+  return h("g", { class: "marker owner" }, h("text", {
+    x: at, y: bottom + size * 1.2 < height ? bottom + size * 0.9 : top - size * 0.5,
+    "font-size": size, "stroke-width": size * 0.22, style: { textAnchor: anchor },
+  }, shortName(name)));
+}
+
 const kindOf = (die) => (die.doubt ? "doubt" : die.counts ? "counts" : "other");
 
 function photo(sighting, onTap) {
@@ -41,7 +52,8 @@ function photo(sighting, onTap) {
       picture(sighting),
       sighting.mismatches.map((place) => mismatch(place, sighting)),
       sighting.left_out.map((die) => marker(die, "left-out")),
-      sighting.dice.map((die) => marker(die, kindOf(die)))));
+      sighting.dice.map((die) => marker(die, kindOf(die))),
+      sighting.names.map((tag) => nameTag(tag, sighting))));
 }
 
 function faceButtons(marks, label, choose, current) {

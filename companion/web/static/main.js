@@ -3,6 +3,7 @@ import { h, update } from "./dom.js";
 import { connect, page, refuse, send } from "./link.js";
 import { button, card, choices, isTv, note, row, toggle } from "./parts.js";
 import { loadPast, pastScreen } from "./past.js";
+import { isPlacing, placesCard } from "./places.js";
 import { heading, headline, playScreen } from "./play.js";
 import { printingCard } from "./printing.js";
 import { seatingCard } from "./seating.js";
@@ -22,8 +23,9 @@ function tableScreen(view) {
   if (view.teaching.lesson) return teachingCard(view);
   return [
     !view.aiming && seatingCard(view),
+    placesCard(view),
     !view.aiming && teachingCard(view),
-    cameraCard(view),
+    !isPlacing(view) && cameraCard(view),
     card("options", t("Options"),
       choices(t("Language"), Object.entries(view.languages), view.language, (language) => send("language", { language })),
       toggle(t("Count cup by cup"), view.by_cup, (on) => send("by-cup", { on }), t("For a camera that cannot see the whole table.")),

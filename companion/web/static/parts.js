@@ -8,6 +8,7 @@ export const isTv = new URLSearchParams(location.search).has("tv");
 export const range = (length) => Array.from({ length }, (_, index) => index);
 export const total = (players) => players.reduce((sum, { dice }) => sum + dice, 0);
 export const nameOf = ({ players }, player) => players.find(({ id }) => id === player).name;
+export const shortName = (name) => ([...name].length > 12 ? `${[...name].slice(0, 11).join("")}…` : name);
 export const face = (mark) => die(mark, faceName(mark));
 export const button = (label, onclick, attributes = {}) => h("button", { type: "button", onclick, ...attributes }, label);
 export const card = (key, title, ...content) => h("section", { class: "card", "data-key": key }, title && h("h2", {}, title), content);

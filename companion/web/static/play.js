@@ -5,6 +5,7 @@ import { h } from "./dom.js";
 import { evidence } from "./evidence.js";
 import { page, request, send, set } from "./link.js";
 import { big, button, card, choices, isTv, nameOf, note, range, row, seats, total } from "./parts.js";
+import { handList, rollCallCard, rollCallWords } from "./places.js";
 import { setupScreen } from "./seating.js";
 import { readyToSend } from "./shrink.js";
 import { trackPicker } from "./track.js";
@@ -25,6 +26,7 @@ export function verdictCard(verdict, game) {
     h("p", { class: "ruling" }, rest.join(" ")),
     note(t("The bid had odds of {odds}.", { odds })),
     verdict.by_hand && note(t("Counted by hand.")),
+    handList(verdict),
     verdict.sightings.map((sighting, at) => evidence(sighting, at)),
     controls(verdict.sightings.length > 0 && h("a", { href: `games/${game}/rounds/${verdict.round}.zip`, download: true }, t("Save photo and label"))));
 }
@@ -121,14 +123,15 @@ const SCREENS = {
   ],
 };
 
-export const playScreen = (view) => SCREENS[view.phase](view);
+export const playScreen = (view) => [rollCallCard(view), SCREENS[view.phase](view)];
 
 export function heading({ game }) {
   return game ? [game.title, t("Round {n}", { n: game.round - (["verdict", "won"].includes(page.view.phase) && game.round > 1) }), game.round_title, diceWords(total(game.players))].filter(Boolean).join(" · ") : "Bluff Companion";
 }
 
 // What a screen reader is told when the game moves on.
-export function headline({ phase, game, reveal, verdict }) {
+export function headline({ phase, game, reveal, verdict, seats }) {
+  if (seats?.roll_call) return rollCallWords(game, seats.roll_call);
   if (phase === "verdict") return verdict.speech;
   if (phase === "won") return `${t("The winner")}: ${game.winner}`;
   if (phase === "reveal") return reveal.count === null ? reveal.advice : `${t("The count")}: ${reveal.count}`;
