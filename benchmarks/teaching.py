@@ -44,10 +44,10 @@ def marked(
 
 
 def walked(true: list[complex], pitch: float, seed: int) -> list[complex]:
-    """The player never looks at the screen, and walks on after a skip."""
+    """The player never looks at the screen, walks on after a skip, and ends on field 1."""
     chance, stops = random.Random(seed), []
-    for at, place in enumerate(true):
-        if not (0 < at < len(true) - 2 and chance.random() < SKIPS):
+    for at, place in enumerate([*true, true[0]]):
+        if not (0 < at < len(true) - 1 and chance.random() < SKIPS):
             for _ in range(1 + (chance.random() < REPEATS)):
                 stops.append(Stop(RestingDie("1", place + slip(chance, HAND * pitch), 0.7 * pitch, (0, 1, 1))))
     return list(walk_of(stops).places)

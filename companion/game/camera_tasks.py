@@ -70,6 +70,7 @@ class Teach:
     by_phone: bool  # only then may the picture be given out
     corners: tuple[complex, ...] = ()  # count the fields from each of them to the next
     steps: int = 0  # along all of them
+    fields: tuple[complex, ...] = ()  # those that were walked to or marked, by which a slipping board is followed
 
 
 CameraTask = Rest | Survey | Watch | Aiming | Teach

@@ -59,7 +59,10 @@ class Lesson:
             return Rest()
         marking = self.marking
         corners = () if marking.is_curved else marking.points
-        return Teach(self.number, self.game.rules.dice, self.by_phone, corners, len(self.names) - (not marking.is_ring))
+        steps = len(self.names) - (not marking.is_ring)
+        return Teach(
+            self.number, self.game.rules.dice, self.by_phone, corners, steps, marking.points or self.walk.places
+        )
 
     @property
     def may_have_stars(self) -> bool:

@@ -148,8 +148,9 @@ def _walked(evening: Evening, before: Lesson, stops: tuple[Stop, ...]) -> Evenin
 
 
 def _one_field_fewer(lesson: Lesson) -> tuple[Stop, ...]:
-    stops = lesson.stops
-    while stops and ((walk := walk_of(stops)).is_astray or len(walk.places) >= len(lesson.walk.places)):
+    """The stops without the last field or, while the die is astray, without only that."""
+    stops, wanted = lesson.stops, len(lesson.walk.places) - (not lesson.walk.is_astray)
+    while stops and ((walk := walk_of(stops)).is_astray or len(walk.places) > wanted):
         stops = stops[:-1]
     return stops
 

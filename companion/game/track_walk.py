@@ -15,6 +15,7 @@ from companion.game.inputs import RestingDie
 SAME_FIELD_EDGES, SAME_FIELD_PITCHES = 0.7, 0.45  # nearer than either, two stops are on one field
 LONGEST_STEP = 1.6  # in pitches
 ACROSS_A_CORNER, CORNER_TURN = 1.28, math.radians(30)  # a step that is so long and turns so much has cut a corner
+SHARP_TURN = math.radians(65)
 MOST_SKIPPED, GAP_TOLERANCE = 3, 0.75
 STRAIGHT = 0.25  # steps that differ by less than this share are alike
 FEWEST_IN_A_RING = 6
@@ -43,13 +44,9 @@ def walk_of(stops: Sequence[Stop]) -> Walk:
     places, astray, is_home = [stops[0].die.foot], None, False
     for stop in stops[1:]:
         place, is_home = stop.die.foot, False
-        if (
-            astray is not None
-            and same < abs(place - astray) < LONGEST_STEP * pitch
-            and _is_new(place, places[1:], same)
-        ):
+        if astray is not None and same < abs(place - astray) < LONGEST_STEP * pitch:
             # The player has walked on, unless this is the field that was left out.
-            is_going_back = abs(place - places[-1]) < abs(astray - places[-1])
+            is_going_back = abs(place - places[-1]) < abs(astray - places[-1]) or not _is_new(place, places[1:], same)
             places += [] if is_going_back else _across_the_gap(places, astray, place - astray, pitch)
         astray = None
         if abs(place - places[-1]) <= same:
@@ -102,6 +99,8 @@ def _across_the_gap(places: Sequence[complex], beyond: complex, onward: complex,
     """The skipped fields and the one `beyond` them: straight on, then the new way. Empty if no such way leads there."""
     new = (onward + onward / abs(onward) * pitch) / 2
     old = _heading(places) if len(places) > 1 else new
+    if abs(beyond - places[-1]) < LONGEST_STEP * pitch and abs(cmath.phase(new * old.conjugate())) < SHARP_TURN:
+        return [beyond]  # it was a long step in a bend, and no corner was cut
     ways = [[old] * some + [new] * (count - some) for count in range(1, MOST_SKIPPED + 2) for some in range(count + 1)]
     way = min(ways, key=lambda way: abs(places[-1] + sum(way) - beyond))
     miss = beyond - places[-1] - sum(way)

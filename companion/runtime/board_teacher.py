@@ -45,7 +45,7 @@ class BoardTeacher:
             self._counted_for = task
             self._post(FieldsCounted(task, count_fields(self._empty.picture, task.corners, task.steps)))
         if frame.shape == self._empty.picture.shape:
-            found = self._empty.resting_dice(frame, now)
+            found = self._empty.resting_dice(frame, now, task.fields)
             dice = tuple(RestingDie(die.face, die.foot, die.size, die.colour) for die in found)
             if dice != self._dice:
                 self._dice = dice

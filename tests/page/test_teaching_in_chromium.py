@@ -54,5 +54,5 @@ def test_a_thumb_and_a_keyboard_teach_a_board_on_a_small_phone(browser, rig):
     phone.inspect("teach-bid").do("Right: keep this board").sees("A board with 30 fields has been taught")
     assert load_board(table.folder / FILE_NAME).bet_die[1] < 0.25
     assert phone.page.request.get(table.address + "teaching.jpg").status == 409
-    phone.inspect("teach-done").tap("Forget the taught board").tap("Yes, forget it").sees("The board is forgotten")
+    phone.tap("Forget the taught board").tap("Yes, forget it").sees("The board is forgotten")
     assert not list(table.folder.glob("board*"))

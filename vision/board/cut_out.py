@@ -9,7 +9,7 @@ from vision.arrays import Image
 from vision.board.board import Board, Hsv
 from vision.reading import Die
 
-MARGIN = 1.5  # pitches round the fields' centres
+MARGIN = 1.25  # pitches round the fields' centres
 ON_A_FIELD = 0.4  # pitches; what looks like a die there is the field's own print
 
 

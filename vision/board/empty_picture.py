@@ -7,6 +7,7 @@ import cv2
 import numpy as np
 
 from vision.arrays import Floats, Image
+from vision.board.slip import Slip
 from vision.detect.reader import Reader
 from vision.reading import Die, Question
 
@@ -39,11 +40,17 @@ class EmptyPicture:
         self._reader, self._question = reader, replace(question, bet_die=False)
         self.dice = list(reader.read(frame, self._question).all_seen)  # real ones, and print that looks like one
         self._small = self._last_read = small(frame)
+        self._slip = Slip(frame)
         self._size: float | None = None
         self._seen: list[tuple[Die, float]] = []  # each as it was first seen in its place, and when
 
-    def resting_dice(self, frame: Image, now: float) -> list[Die]:
-        """The dice that are not in the picture, and have come to rest. One that stays is given as the same value."""
+    def resting_dice(self, frame: Image, now: float, fields: Sequence[complex] = ()) -> list[Die]:
+        """The dice that are not in the picture, and have come to rest. One that stays is given as the same value.
+
+        Places are those of the picture, even if the board has slipped since. That is told from the `fields` so far.
+        """
+        self._slip.follow(fields, self._size or frame.shape[1] / 50)
+        frame = self._slip.undone(frame)
         view = small(frame)
         is_settled = all(now - since > 4 * REST_SECONDS for _, since in self._seen)
         if changed(view, self._last_read).any() or not is_settled:

@@ -62,8 +62,8 @@ class WalkScreen(Screen):
     def press(self, console: Console, button: Button) -> Console:
         if button is Button.BACK:
             return console.doing(actions.RedoField() if self.has_begun else actions.TeachBoard(by_phone=False))
-        if button is Button.FACE and self.is_astray:
-            return console.doing(actions.VouchForField())
+        if self.is_astray:
+            return console.doing(actions.VouchForField()) if button is Button.FACE else console
         return console.doing(actions.EndTrack()) if button is Button.NEXT and self.may_end else console
 
     def draw(self, canvas: Canvas) -> None:
