@@ -13,9 +13,9 @@ from statistics import median, median_low
 from companion.game.inputs import RestingDie
 
 SAME_FIELD_EDGES, SAME_FIELD_PITCHES = 0.7, 0.45  # nearer than either, two stops are on one field
-LONGEST_STEP = 1.6  # in pitches
+LONGEST_STRAIGHT_STEP, LONGEST_STEP = 1.52, 1.7  # in pitches; round a corner the fields may be of another length
 ACROSS_A_CORNER, CORNER_TURN = 1.28, math.radians(30)  # a step that is so long and turns so much has cut a corner
-SHARP_TURN = math.radians(65)
+IN_LINE, SHARP_TURN = math.radians(20), math.radians(65)
 MOST_SKIPPED, GAP_TOLERANCE = 3, 0.75
 STRAIGHT = 0.25  # steps that differ by less than this share are alike
 FEWEST_IN_A_RING = 6
@@ -44,7 +44,7 @@ def walk_of(stops: Sequence[Stop]) -> Walk:
     places, astray, is_home = [stops[0].die.foot], None, False
     for stop in stops[1:]:
         place, is_home = stop.die.foot, False
-        if astray is not None and same < abs(place - astray) < LONGEST_STEP * pitch:
+        if astray is not None and same < abs(place - astray) < (MOST_SKIPPED - 0.5) * pitch:
             # The player has walked on, unless this is the field that was left out.
             is_going_back = abs(place - places[-1]) < abs(astray - places[-1]) or not _is_new(place, places[1:], same)
             places += [] if is_going_back else _across_the_gap(places, astray, place - astray, pitch)
@@ -92,18 +92,27 @@ def _is_one_step(places: Sequence[complex], place: complex, pitch: float) -> boo
     step = (place - places[-1]) / pitch
     turn = abs(cmath.phase(step * _heading(places).conjugate())) if len(places) > 1 else 0
     cuts_a_corner = abs(step) > ACROSS_A_CORNER and CORNER_TURN < turn < math.pi / 2 - CORNER_TURN / 2
-    return abs(step) < LONGEST_STEP and not cuts_a_corner
+    return abs(step) < (LONGEST_STEP if turn > SHARP_TURN else LONGEST_STRAIGHT_STEP) and not cuts_a_corner
 
 
 def _across_the_gap(places: Sequence[complex], beyond: complex, onward: complex, pitch: float) -> list[complex]:
-    """The skipped fields and the one `beyond` them: straight on, then the new way. Empty if no such way leads there."""
-    new = (onward + onward / abs(onward) * pitch) / 2
-    old = _heading(places) if len(places) > 1 else new
-    if abs(beyond - places[-1]) < LONGEST_STEP * pitch and abs(cmath.phase(new * old.conjugate())) < SHARP_TURN:
-        return [beyond]  # it was a long step in a bend, and no corner was cut
-    ways = [[old] * some + [new] * (count - some) for count in range(1, MOST_SKIPPED + 2) for some in range(count + 1)]
-    way = min(ways, key=lambda way: abs(places[-1] + sum(way) - beyond))
-    miss = beyond - places[-1] - sum(way)
+    """The skipped fields and the one `beyond` them. Empty if the track cannot lead there."""
+    gap = beyond - places[-1]
+    old = _heading(places) if len(places) > 1 else gap
+    if abs(cmath.phase(onward * old.conjugate())) < SHARP_TURN or _is_in_line(gap, old) or _is_in_line(gap, onward):
+        pitch_here = (pitch + median([pitch, abs(old), abs(onward)])) / 2
+        count = max(1, round(abs(gap) / pitch_here - 0.05))
+        is_onward = count <= MOST_SKIPPED + 1 and abs(cmath.phase(gap * old.conjugate())) < math.pi / 2 + CORNER_TURN
+        return [places[-1] + gap * step / count for step in range(1, count + 1)] if is_onward else []
+    # Straight on to the corner, and then the new way.
+    steps = [way / abs(way) * pitch for way in (old, onward)]
+    ways = [[steps[0]] * some + [steps[1]] * more for some in (1, 2) for more in (1, 2)]
+    way = min(ways, key=lambda way: abs(sum(way) - gap) + len(way) * pitch / 4)
+    miss = gap - sum(way)
     if abs(miss) > GAP_TOLERANCE * pitch:
         return []
     return [places[-1] + sum(way[:count]) + miss * count / len(way) for count in range(1, len(way) + 1)]
+
+
+def _is_in_line(step: complex, other: complex) -> bool:
+    return abs(cmath.phase(step * other.conjugate())) < IN_LINE

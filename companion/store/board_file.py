@@ -28,8 +28,8 @@ def load_board(path: Path) -> Board:
     """Raises `BadBoard`."""
     data = _json_of(path)
     version, name = data.get("version"), data.get("picture")
-    if type(version) is not int or version < 1:
-        raise BadBoard(f'"version" is missing or no version; a board looks like {EXAMPLE}')
+    if isinstance(version, bool) or not isinstance(version, int | float) or not version >= 1:
+        raise BadBoard(f'"version" is missing or no number; a board looks like {EXAMPLE}')
     if version > VERSION:
         raise BadBoard(f"it is of version {version}, which a newer release wrote; update Bluff Companion")
     if not isinstance(name, str) or not name:

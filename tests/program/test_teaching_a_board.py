@@ -32,6 +32,13 @@ def bet_die(field, face="2"):
     return TableDie(face, TABLE.field_place(field), 0.3, RED)
 
 
+def reads_a_bid(table, field):
+    table.camera.show(with_dice())
+    until(lambda: table.referee._loop.state.evening.board.is_found)
+    table.wait_for_a_look(), table.throw(with_dice(bet_die(field)))
+    until(lambda: str(table.view.record.game.bid) == f"{field}×2")
+
+
 def marked(table, picture):
     table.do(actions.TeachBoard(by_phone=True), actions.TakeBoardPicture()).look_at(picture)
     return table.do(CORNERS).look_at(with_dice(bet_die("9")))
@@ -118,17 +125,15 @@ def test_a_bad_file_is_named_and_kept_until_it_is_forgotten(reader, tmp_path, te
 
 
 def test_the_referee_uses_a_taught_board_at_once_and_after_a_restart_in_the_next_lesson(rig):
-    def taught(table):
-        return table.referee.camera._worker._table.taught
-
     table = rig(picture=with_dice()).do(actions.TeachBoard(by_phone=True), actions.TakeBoardPicture())
     until(lambda: table.view.teaching.lesson.stage is LessonStage.MARKING)
     table.do(CORNERS).camera.show(with_dice(bet_die("2*", "*")))
     until(lambda: str(table.screen.bid) == "2×★")
     table.press("next")
-    assert list(until(lambda: taught(table)).fields) == NAMES
+    until(lambda: table.view.teaching.stored_fields == 30)
+    reads_a_bid(table.press("back").start("Anna Ben"), "4")
     table.do(actions.TeachBoard(by_phone=False)).stop()
 
-    table = rig()
+    table = rig(picture=with_dice())
     assert str(until(lambda: table.view.teaching.outcome)) == "A restart ended the teaching. The old board is kept."
-    assert table.referee.camera.ready.wait(20) and list(taught(table).fields) == NAMES
+    reads_a_bid(table.do(actions.Proceed()), "9")

@@ -58,7 +58,7 @@ def test_a_full_disk_leaves_the_old_board_whole(tmp_path, monkeypatch, good_writ
 
 
 def test_the_bet_die_is_red_unless_the_file_says_otherwise(loaded):
-    assert loaded({"maker": "me"}).bet_die == RED and loaded({"bet_die": None}).bet_die is None
+    assert loaded({"maker": "me", "version": 1.0}).bet_die == RED and loaded({"bet_die": None}).bet_die is None
 
 
 @pytest.mark.parametrize(
