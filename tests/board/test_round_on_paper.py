@@ -1,0 +1,41 @@
+"""A round with no press and no teaching, on each board as its PDF prints it."""
+
+import pytest
+
+from companion.game.evening import Phase
+from tests.paper import sheet_of
+from tests.watched import Watched
+from vision.board.pdf import PAPERS, board_pdf
+from vision.synthetic.table import BLUE, GREEN, RED
+
+DIE_MM = 17
+
+
+@pytest.mark.parametrize(
+    ("rules", "paper", "grey", "turn", "bet_die", "hands", "moves", "bids", "dice_left"),
+    [
+        ("bluff", "a4", False, 0.2, RED, ("4*", "25", "*"), "1:4 1*:* 2:4", "1×4 1×★ 2×4", [1, 2, 1]),
+        ("perudo", "letter", True, 3.0, BLUE, ("61", "23", "5"), "2:6 1*:1 3:6", "2×6 1×1 3×6", [2, 2, 0]),
+        ("liars-dice", "a4", True, -0.4, GREEN, ("55", "12", "6"), "1:2 1:6 3:5", "1×2 1×6 3×5", [1, 2, 1]),
+    ],
+    ids=["bluff", "perudo", "liars-dice"],
+)
+def test_a_round_is_refereed_on_a_printed_board(rules, paper, grey, turn, bet_die, hands, moves, bids, dice_left):
+    table = Watched(
+        "Anna=2 Ben=2 Cem=1",
+        rules,
+        "star" if rules == "bluff" else "pips",
+        reads_board=True,
+        board=sheet_of(rules, board_pdf(rules, paper), grey),
+        board_width=PAPERS[paper].real / DIE_MM,
+        board_turn=turn,
+        board_slant=0.04 - 0.1j,
+        bet_die=bet_die,
+    ).rolled(*hands)
+    for seat, (move, bid) in enumerate(zip(moves.split(), bids.split(), strict=True)):
+        table.filming.move_bet_die(*move.split(":"), seat)
+        assert (str(table.watch().game.bid), table.game.bidder) == (bid, table.game.seats[seat].id)
+    table.filming.lift()
+    assert table.watch().view.phase is Phase.VERDICT
+    assert (table.counted, table.game.verdict.challenger) == (table.truth, table.id("Anna"))
+    assert list(table.dice) == dice_left
