@@ -47,7 +47,7 @@ class BetDie:
             is_free = self.die is None or not self.die.in_view or not self.die.is_sure  # there is only one
             if die is not self.die and is_free and (placing := _placing(die, pose, now)):
                 unseen = now - self.die.last_in_view if self.die else 0
-                arm = past.arm_at(die.place, die.seen.size, now)
+                arm = past.arm_at(die.place, die.seen.size, now, self.last.at if self.last else -math.inf)
                 self._watched[die] = replace(placing, arm=arm, unseen=unseen)
         for die, placing in list(self._watched.items()):
             # In a quick round, the next hand may take it after a single reading.
