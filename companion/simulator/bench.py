@@ -98,7 +98,7 @@ class Bench:
             table = scenery.page_overlay(self._table, time.monotonic())
             picture = {"source": self._source, "picture": self._pictures}
             reading = self._reading and photos.summary(self._reading, view)
-            advice = hints.advice(view, screen, self._table.top if is_table else None, is_playing=is_playing)
+            advice = hints.advice(view, screen, self._table if is_table else None, is_playing=is_playing)
         game = {"phase": view.phase, "playing": is_playing, **advice}
         return {**picture, **self._panel, **table, **game, "reading": reading, "phone": self._phone}
 

@@ -1,6 +1,8 @@
 """What the bench suggests next. It speaks of the table; what the buttons do is left to the OLED's own hint."""
 
 from companion.game.evening import Phase
+from companion.game.lesson import Lesson, LessonStage
+from companion.game.seats_view import RollCall
 from companion.game.view import View
 from companion.oled.console import Screen
 from companion.oled.screens.initials import InitialsScreen
@@ -9,21 +11,37 @@ from companion.oled.screens.message import MessageScreen
 from companion.oled.screens.qr_code import QrScreen
 from companion.oled.screens.setup import SetupScreen
 from companion.oled.screens.which_bid import WhichBidScreen
-from companion.simulator.tabletop import Tabletop
+from companion.simulator.boards import BoardChoice
+from companion.simulator.moving_table import MovingTable
 
 SEE_OLED = "The OLED says what to press."
+HOW_TO_TEACH = "choose “Teach the board”: on the phone page under Table, or in the menu (hold Back)."
 HINTS = {
+    "playing": "The players move the red die and lift their cups. Nobody presses a button. Do anything to take over.",
     "aiming": f"The game is paused while the camera is aimed. {SEE_OLED}",
-    "teaching": f"The game is paused while a board is taught. {SEE_OLED}",
+    "teach-clear": "Choose “Clear the board” first: it is taught with no die on it.",
+    "teach-picture": "The board is clear. Press Next, and the referee takes its picture.",
+    "teach-walk": "Drag the red die to the field that the OLED names, and wait until it names the next.",
+    "teach-phone": "Go on with the teaching on the phone page.",
+    "teach-try": "Drag the red die to any field. If the OLED shows that bid, press Next to keep the board.",
     "message": "The OLED shows a message. Back closes it.",
     "code": "The OLED shows a code for phones to scan. Back closes it.",
     "name": f"A name is being entered. {SEE_OLED}",
     "menu": "A menu is open. Up and Down go through it, and Back closes it.",
     "resume": f"A game was left unfinished. {SEE_OLED}",
-    "setup": "Press Next to start with these players, or Down to change the set-up.",
+    "setup": "Let a game play itself, or press Next to play one with these players. Down changes the set-up.",
+    "untaught": f"The referee does not know this board. To play on it, {HOW_TO_TEACH}",
     "setting": f"Up and Down go through the set-up, and its first line starts the game. {SEE_OLED}",
+    "roll-call": "Roll call: choose Lift for {name}, under the table. Or skip it, and drag the red die to a field.",
+    "roll-call-up": "Leave {name}’s cup up until the OLED goes on. If it objects, roll again, and lift only that cup.",
+    "roll-call-done": "The referee knows where everybody sits. Roll again, since the dice have been seen.",
+    "opening": "Peek under {name}’s cup, then bid: drag the red die to a field, and choose its face. Buttons work too.",
+    "raising": "{name} may raise, by moving or turning the red die, or doubt the bid, by lifting all cups.",
+    "bid-unclear": "The referee is not sure of this bid, and the OLED says why. Move the red die again, or press.",
     "bidding": f"Peek under a cup, dial a bid, and press Bluff to doubt it. {SEE_OLED}",
+    "bidding-untaught": f"Dial a bid, and press Bluff to doubt it. For bids from this board, {HOW_TO_TEACH}",
     "lifted-early": "The cups are up before anybody has pressed Bluff. Dial the bid and press it, or roll again.",
+    "lifted": "The cups are up. If the referee does not go on, press Bluff, or roll again.",
     "bid-wanted": f"The referee asks which bid was doubted. {SEE_OLED}",
     "watching": "Lift the cups, and the camera counts by itself.",
     "counting": "The camera is counting. If it cannot, the OLED says why.",
@@ -37,19 +55,48 @@ WITHOUT_THE_TABLE = {
     "watching": HINTS["counting"],
     "verdict": f"The round is settled. {SEE_OLED}",
 }
-PLAYING = "The players move the red die and lift their cups, and nobody presses a button. Do anything to take over."
-DUE = {"watching": "lift", "verdict": "roll"}  # the control that is lit
+# The id of the control that is lit.
+DUE = {
+    "setup": "play",
+    "teach-clear": "clear",
+    "teach-walk": "dice",
+    "teach-try": "dice",
+    "roll-call": "seats",
+    "roll-call-done": "roll",
+    "opening": "dice",
+    "raising": "dice",
+    "watching": "lift",
+    "verdict": "roll",
+}
 _OVERLAYS = {MessageScreen: "message", QrScreen: "code", InitialsScreen: "name", ListScreen: "menu"}
 
 
-def situation(view: View, screen: Screen | None, *, cups_are_up: bool) -> str:
-    """The key of the hint that fits. `cups_are_up` is about the drawn table, and means all of them."""
+def advice(view: View, screen: Screen | None, table: MovingTable | None, *, is_playing: bool) -> dict[str, object]:
+    """For the page. `table` is None while the camera is shown something else."""
+    key, record = situation(view, screen, table), view.record
+    call = view.seats and view.seats.roll_call
+    player = (call and call.player) or (record and record.game.turn)
+    said = "playing" if is_playing and key not in (*_OVERLAYS.values(), "bid-wanted", "counted") else key
+    hint = (HINTS if table else HINTS | WITHOUT_THE_TABLE)[said]
+    return {
+        "situation": key,
+        "hint": hint.format(name=record.game.name_of(player) if record and player else ""),
+        "due": DUE.get(said) if table else None,
+        "player": player,
+        "asks_for_face": key != "teach-walk",
+    }
+
+
+def situation(view: View, screen: Screen | None, table: MovingTable | None) -> str:
+    """The key of the hint that fits."""
+    is_untaught = table and table.top.memory.board is BoardChoice.OTHER and not view.teaching.stored_fields
+    cups_are_up = table and all(hand.aside is not None for hand in table.top.layout.hands_in_play)
     if view.aiming:
         return "aiming"
     if view.teaching.lesson:
-        return "teaching"
+        return _teaching(view.teaching.lesson, table)
     if isinstance(screen, SetupScreen):
-        return "setting" if screen.cursor else "setup"
+        return "setting" if screen.cursor else "untaught" if is_untaught else "setup"
     if overlay := next((key for kind, key in _OVERLAYS.items() if isinstance(screen, kind)), None):
         return overlay
     if view.phase is Phase.REVEAL:
@@ -60,17 +107,29 @@ def situation(view: View, screen: Screen | None, *, cups_are_up: bool) -> str:
         return "counting" if cups_are_up else "watching"
     if view.phase is Phase.VERDICT and view.record and view.record.game.winner:
         return "last-verdict"
-    return "lifted-early" if view.phase is Phase.BIDDING and cups_are_up else view.phase.value
+    if view.phase is not Phase.BIDDING or table is None:
+        return view.phase.value
+    if view.seats and view.seats.roll_call:
+        return _roll_call(view.seats.roll_call, table)
+    if view.is_hands_free and view.record:
+        bid = "bid-unclear" if view.record.bid_doubt else "raising" if view.record.game.bid else "opening"
+        return "lifted" if cups_are_up else bid
+    return "lifted-early" if cups_are_up else "bidding-untaught" if is_untaught else "bidding"
 
 
-def advice(view: View, screen: Screen | None, table: Tabletop | None, *, is_playing: bool) -> dict[str, object]:
-    """`table` is None while the camera is shown something else."""
-    cups_are_up = table is not None and all(hand.aside is not None for hand in table.layout.hands_in_play)
-    key = situation(view, screen, cups_are_up=cups_are_up)
-    hints = HINTS if table else HINTS | WITHOUT_THE_TABLE
-    return {
-        "situation": key,
-        "hint": PLAYING if is_playing else hints[key],
-        "due": DUE.get(key) if table and not is_playing else None,
-        "is_bidding": view.phase in (Phase.BIDDING, Phase.VERDICT),
-    }
+def _teaching(lesson: Lesson, table: MovingTable | None) -> str:
+    if lesson.stage is LessonStage.CLEARING and table and table.top.layout.on_the_board:
+        return "teach-clear"
+    if lesson.stage is LessonStage.TRYING:
+        return "teach-try"
+    if lesson.by_phone:
+        return "teach-phone"
+    return "teach-picture" if lesson.stage is LessonStage.CLEARING else "teach-walk"
+
+
+def _roll_call(call: RollCall, table: MovingTable) -> str:
+    layout = table.top.layout
+    if call.player is None:
+        return "opening" if layout.is_covered else "roll-call-done"
+    is_up = any(hand.seat == call.player and hand.aside is not None for hand in layout.hands)
+    return "roll-call-up" if is_up or call.player in table.waiting else "roll-call"

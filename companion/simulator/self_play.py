@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
 
-from companion.game.actions import Action, Aim, Proceed
+from companion.game.actions import Action, Aim, Proceed, StopTeaching
 from companion.game.evening import Phase
 from companion.game.view import View
 from companion.rules.bid import Bid
@@ -33,6 +33,8 @@ def first_move(view: View) -> Action | None:
     """What has to be asked of the referee before the table can take over; None once a game is in play."""
     if view.aiming:
         return Aim(False)
+    if view.teaching.lesson:
+        return StopTeaching()
     is_in_play = view.record and not view.record.game.winner and view.phase is not Phase.RESUME
     return None if is_in_play else Proceed()
 

@@ -297,7 +297,7 @@ def test_the_hint_knows_what_is_on_the_oled():
     table = BenchTable("Anna=1 Ben", start=False)
 
     def situation(after):
-        return hints.situation(after.view, after.screen, cups_are_up=False)
+        return hints.situation(after.view, after.screen, MovingTable(after.top))
 
     assert situation(table) == "setup"
     assert situation(table.do(actions.Proceed()).press("hold")) == "menu"

@@ -72,7 +72,7 @@ export function makeDraggable(layer, spoken, { drop, taken }) {
   layer.onpointerup = (event) => {
     if (!held?.grip || !event.isPrimary) return;
     // A bid is a field and a face, so the die stays in the hand until it has both.
-    if (!isBet(held) || (hasMoved() && !status.is_bidding)) return putDown();
+    if (!isBet(held) || (hasMoved() && !status.asks_for_face)) return putDown();
     hold({ ...held, grip: null, isTurning: true });
     layer.querySelector("[aria-current=true]").focus({ preventScroll: true });
   };

@@ -24,7 +24,7 @@ export function showTable(status, send) {
   function inList({ seat, name, colour, up, waiting }) {
     const [word, message] = up || waiting ? [up ? "Cover" : "Cancel", { cover: seat }] : ["Lift", { lift: seat }];
     return h("li", { "data-key": seat }, h("i", { style: { background: colour } }), h("b", {}, name),
-      h("button", { "aria-label": `${word}: ${name}`, onclick: () => send(message) }, word));
+      h("button", { class: status.due === "seats" && seat === status.player && "due", "aria-label": `${word}: ${name}`, onclick: () => send(message) }, word));
   }
 
   update(byId("cups"), !status.rolling && status.cups.map(onTable));
