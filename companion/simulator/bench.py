@@ -111,7 +111,8 @@ class Bench:
         self.use_table()
         with self._changing() as table:
             view = self._view
-            table.top.choose_board(BoardChoice.PRINTED)
+            if table.top.memory.board is BoardChoice.NONE or not view.teaching.stored_fields:
+                table.top.choose_board(BoardChoice.PRINTED)
             self._self_play = SelfPlay(table, lambda: self._view, random.Random(self._seed))
         self._get_going(view)
 
@@ -149,6 +150,7 @@ class Bench:
 
     def clear_board(self) -> None:
         with self._changing() as table:
+            table.reaching.stop()
             table.top.change(Layout.board_cleared)
 
     def lift(self, seat: SeatId | None) -> None:
