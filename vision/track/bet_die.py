@@ -59,6 +59,10 @@ class BetDie:
         if self.die and self.last and self.die.is_sure and self.die.seen.face != self.last.face:
             self._take(self.die, replace(self.last, face=self.die.seen.face), pose, now)
 
+    def has_colour_of(self, die: Die) -> bool:
+        """False until the bet die has been seen on the track."""
+        return self.die is not None and _colour_distance(die.colour, self.die.seen.colour) < SAME_COLOUR / 2
+
     @property
     def _lies_open(self) -> bool:
         return self.die is not None and self.die.in_view

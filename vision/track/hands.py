@@ -89,7 +89,8 @@ class Hands:
         if self.loose(list(uncovered.values())):
             for group in cupfuls(die.as_die() for die in uncovered.values()):
                 self._gather([uncovered[die.id] for die in group], now)
-        self._find_moved_dice(self.loose(in_view), now)
+        # The bet die, or a die that was paid to the board, would keep a hand in view for ever.
+        self._find_moved_dice([die for die in self.loose(in_view) if not (die.is_bet_die or die.is_on_board)], now)
         for hand in self.all:
             self._follow(hand, frame, now)
         self.all = [hand for hand in self.all if hand.dice][-MOST_HANDS:]
