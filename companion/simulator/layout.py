@@ -16,7 +16,8 @@ from vision.synthetic.table import Cup, Table, TableDie, throw
 EMPTY = Table(board=drawn_board())  # laid as wide as a printed one, so that cups keep clear of any board
 SIZE = EMPTY.die_size
 LOST_PLACES = [place_for_lost_die(index, EMPTY.middle, SIZE) for index in range(40)]
-BET_DIE_REST = EMPTY.middle - (9 + 4.6j) * SIZE  # beside the board, where it cannot be taken for a bid
+BET_DIE_REST = LOST_PLACES.pop(28)  # far from the track, where it cannot be taken for a bid
+BESIDE_THE_BOARD = (10.5 + 2j) * SIZE  # from its middle
 IN_HAND = (CUP_RADIUS - 0.8) * SIZE  # a die this near to its hand's middle fits under the cup
 TOUCHING = 1.15 * SIZE
 
@@ -187,7 +188,7 @@ class Layout:
     def board_cleared(self) -> "Layout":
         layout = self
         for die in self.on_the_board:
-            near = BET_DIE_REST if die.role is Role.BET else 2 * EMPTY.middle - BET_DIE_REST
+            near = EMPTY.middle + (-BESIDE_THE_BOARD if die.role is Role.BET else BESIDE_THE_BOARD)
             place = room_for_die(layout._obstacles(without=die), near, off_the_board=True)
             layout = layout._with_dice(replace(die, place=place))
         return layout

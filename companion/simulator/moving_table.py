@@ -1,5 +1,6 @@
 """The table in time: what hands do to it, and what of that is to be seen at each moment. It has no clock."""
 
+import math
 from collections.abc import Callable
 
 from companion.rules.events import SeatId
@@ -22,7 +23,9 @@ class MovingTable:
     @property
     def next_change(self) -> float:
         """When something will happen by itself; infinity if nothing will."""
-        return self.reaching.next_change if self.reaching.pose else self.pacing.next_change(self.top.layout)
+        if self.reaching.pose:
+            return min(max(self.reaching.next_change, self._arms_wait_until), self.pacing.cups_come_down_at)
+        return self.pacing.next_change(self.top.layout)
 
     def lift(self, seat: SeatId | None) -> None:
         """Lifts one cup or all, as soon as they have stood for long enough and no arm is on the table."""
@@ -44,7 +47,8 @@ class MovingTable:
 
     def advance(self, now: float) -> None:
         self._follow_the_roll()
-        self.reaching.advance(now)
+        if now >= self._arms_wait_until:
+            self.reaching.advance(now)
         if not self.reaching.pose:
             for seat in self.pacing.due(self.top.layout, now):
                 self.top.lift(seat)
@@ -56,6 +60,13 @@ class MovingTable:
     def was_shown(self, visible: Layout, pose: Pose | None, now: float) -> None:
         self.pacing.was_shown(visible, now)
         self.reaching.was_shown(pose, now)
+
+    @property
+    def _arms_wait_until(self) -> float:
+        """A game's first roll follows no reveal, so a newcomer is not kept waiting."""
+        memory = self.top.memory
+        is_first_roll = memory.key and memory.key[1] <= 1 and not memory.early
+        return -math.inf if is_first_roll else self.pacing.first_bid_at
 
     def _follow_the_roll(self) -> None:
         """An arm's move ends with the roll in which it began, since its dice may be gone."""

@@ -7,6 +7,7 @@ from companion.simulator.layout import Layout
 
 BARE_SECONDS = 0.7  # between gathering the old dice and putting the cups down
 STAND_SECONDS = 3.0  # before a cup may be lifted
+LOOK_SECONDS = 2.0  # before anybody bids; a bet die that moves sooner after a reveal is only being tidied away
 
 
 class Pacing:
@@ -16,6 +17,7 @@ class Pacing:
         self._roll = layout.roll  # the one that the camera is being shown
         self._gathered: tuple[int, float] | None = None  # for which roll the table is bare, and since when
         self._down_since: dict[tuple[int, SeatId, complex], float] = {}
+        self.first_bid_at = -math.inf  # of that roll
         self._wanted: set[tuple[int, SeatId]] = set()
 
     def visible(self, layout: Layout, now: float) -> Layout:
@@ -27,9 +29,10 @@ class Pacing:
 
     def was_shown(self, visible: Layout, now: float) -> None:
         if visible.hands:
+            self.first_bid_at = min(self.first_bid_at, now + LOOK_SECONDS)
             self._roll, self._gathered = visible.roll, None
         elif self._gathered is None or self._gathered[0] != visible.roll:
-            self._gathered = visible.roll, now
+            self._gathered, self.first_bid_at = (visible.roll, now), math.inf
         cups = [(visible.roll, hand.seat, hand.place) for hand in visible.hands if hand.aside is None]
         self._down_since = {cup: self._down_since.get(cup, now) for cup in cups}
 
@@ -56,8 +59,11 @@ class Pacing:
 
     def next_change(self, layout: Layout) -> float:
         """When something will happen by itself; infinity if nothing will."""
-        cups_down = self._gathered[1] + BARE_SECONDS if self._gathered else math.inf
-        return min([cups_down, *(self._lifts_at(layout, seat) for seat in self.waiting(layout))])
+        return min([self.cups_come_down_at, *(self._lifts_at(layout, seat) for seat in self.waiting(layout))])
+
+    @property
+    def cups_come_down_at(self) -> float:
+        return self._gathered[1] + BARE_SECONDS if self._gathered else math.inf
 
     def _lifts_at(self, layout: Layout, seat: SeatId) -> float:
         return self._down_since.get((layout.roll, seat, layout.hand(seat).place), math.inf) + STAND_SECONDS

@@ -8,8 +8,8 @@ from dataclasses import dataclass, replace
 from companion.rules.events import SeatId
 from companion.simulator.layout import EMPTY, Die, Layout
 
-POSE_SECONDS = 0.09
-WAY_IN = (0.45, 0.75, 1)  # shares of the way from the shoulder to the dice
+POSE_SECONDS = 0.08
+WAY = (0.45, 0.75, 1, 1)  # shares of the way from the shoulder to the dice, where the hand stays for a moment
 SHOULDER = 1.7  # times as far from the table's middle as the player's cup
 
 
@@ -52,9 +52,9 @@ class Reaching:
         def pose(to: complex, share: float, moved: frozenset[int], lying: tuple[Die, ...] = ()) -> Pose:
             return Pose(seat, shoulder + (to - shoulder) * share, cmath.phase(shoulder - to), moved, lying)
 
-        self._poses += [pose(start, share, ids, old) for share in WAY_IN]
+        self._poses += [pose(start, share, ids, old) for share in (0, *WAY)]
         self._poses.append(pose((start + end) / 2, 1, ids))
-        self._poses += [pose(end, share, frozenset()) for share in reversed(WAY_IN)]
+        self._poses += [pose(end, share, frozenset()) for share in reversed(WAY)]
 
     def is_moving(self, die: int) -> bool:
         return any(die in pose.moved for pose in self._poses)

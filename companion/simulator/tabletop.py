@@ -124,7 +124,7 @@ class Tabletop:
         self.memory = replace(self.memory, bump=bump)
 
     def _lay_bet_die(self, die: Die | None) -> None:
-        """Every board has one. Given none, it lies beside the board."""
+        """Every board has one. Given none, it lies in the board's middle."""
         self._keep(self.layout.with_bet_die(None if self.memory.board is BoardChoice.NONE else die or BET_DIE))
 
     def _enter(self, key: RoundKey, stage: Stage) -> None:

@@ -49,8 +49,6 @@ def test_a_board_is_taught_and_after_a_restart_a_game_is_won_on_it_with_no_butto
     with running(browser, tmp_path) as page:
         page.get_by_role("combobox", name="Board").select_option("Unknown")
         reach(page, "untaught")
-        drag_red_die(page, UNKNOWN.field_place("3"))
-        page.get_by_label("Put it down as 1").click()
         phone = open_phone(browser, page)
         for name in "DC":
             phone.get_by_role("button", name=f"Remove {name}").click()

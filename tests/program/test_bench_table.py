@@ -189,13 +189,24 @@ def test_an_arm_fetches_the_red_die_from_its_players_side_and_the_cups_wait_for_
     while pose := moving.reaching.pose:
         visible = moving.visible(now)
         (arm,) = table_to_draw(table.top, visible, pose).arms
-        assert visible.is_covered and arm.covers(table.layout.hand(3).place, 4 * SIZE, SIZE)
+        assert visible.is_covered and 0 < arm.bearing < 1.3  # Cem sits at the bottom right
         seen.append(visible.bet_die and (visible.bet_die.place, arm.covers(visible.bet_die.place, 0, SIZE)))
         moving.was_shown(visible, pose, now)
         moving.advance(now := moving.next_change)
     rest = BET_DIE_REST
     assert [each for each, _ in groupby(seen)] == [(rest, False), (rest, True), None, (field, True), (field, False)]
     assert len(moving.visible(now).open_dice) == 21
+
+
+def test_after_a_reveal_the_red_die_moves_only_once_the_players_could_have_looked_at_their_dice():
+    table = BenchTable().lift().settle()
+    moving, now = MovingTable(table.top), 0
+    table.top.roll()
+    moving.by_hand(1, lambda layout: layout.betting("4", BARE_PLACE))
+    while (visible := moving.visible(now)).bet_die:
+        moving.was_shown(visible, moving.reaching.pose, now)
+        moving.advance(now := moving.next_change)
+    assert 2.7 < now < 3.2
 
 
 PLACES = st.builds(complex, st.integers(0, EMPTY.width), st.integers(0, EMPTY.height))
