@@ -67,7 +67,7 @@ def go_on(page):
 
 def start(page):
     page.get_by_role("button", name="Next").click()
-    reach(page, "bidding")
+    reach(page, "bidding|roll-call")
 
 
 def reach_verdict(page):

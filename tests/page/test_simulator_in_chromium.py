@@ -42,7 +42,7 @@ def bench(browser, tmp_path):
 def test_a_game_is_played_to_its_winner_on_the_dice_that_the_table_rolled(bench, bluff, tmp_path):
     start(bench)
     rolled = []
-    while reach(bench, "bidding|won") == "bidding":
+    while reach(bench, "roll-call|opening|won") != "won":
         rolled.append(peek_at_everything(bench))
         press(bench, "ArrowUp", "ArrowUp", "f", "n", "b")
         reach(bench, "watching")
