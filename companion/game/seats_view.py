@@ -34,7 +34,8 @@ def current_roll_call(evening: Evening) -> RollCall | None:
 
 def may_call_the_roll(evening: Evening) -> bool:
     if evening.phase is Phase.VERDICT:
-        return not evening.game.winner and evening.devices.camera_works and not evening.preferences.by_cup
+        is_in_play = not (evening.game.winner or evening.camera.aiming or evening.teaching.lesson)
+        return is_in_play and evening.devices.camera_works and not evening.preferences.by_cup
     return not roll_call.objection_to_roll_call(evening)
 
 

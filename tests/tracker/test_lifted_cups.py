@@ -7,6 +7,7 @@ from companion.rules.bid import Bid
 from companion.rules.events import PlaceBid
 from tests.seated import asked, hands_of, with_board
 from tests.watched import Watched
+from vision.board.printed import printed_board
 
 
 def table_for_two(**filming):
@@ -43,6 +44,14 @@ def test_the_same_dice_count_if_they_are_only_covered_again_and_the_first_cup_ma
     assert bluff(table.watch(3)).view.reveal.seen == 0
     table.filming.lift()
     assert hands_of(table.watch().game.verdict) == {"Anna": "12345", "Ben": "*2244"}
+
+
+def test_cups_that_are_still_up_are_no_challenge_and_the_round_then_needs_no_press():
+    table = Watched("Anna Ben", fps=4, reads_board=True, board=printed_board("bluff")).rolled("12345", "2244*")
+    answering(table, 0, 1).filming.move_bet_die("3", "4")
+    assert table.watch(2).game.bid == Bid(3, "4") and not table.record.call
+    table.filming.cover(0).cover(1).wait(2.5).lift()
+    assert hands_of(table.watch(1.5).game.verdict) == {"Anna": "12345", "Ben": "*2244"}
 
 
 def test_a_table_that_ignores_it_gets_no_places_and_its_round_is_counted():

@@ -18,7 +18,7 @@ export const isPlacing = (view) => Boolean(view.aiming && view.seats && page.loc
 
 function oddOrder({ game, seats }) {
   const names = seats.odd_order.map((player) => nameOf(game, player)).join(", ");
-  return names && h("p", { class: "advice", "data-key": "order" }, t("You do not sit in turn order, but like this: {names}. Change the order under Table.", { names }));
+  return names && h("p", { class: "advice", "data-key": "order" }, t("You do not sit in turn order, but like this: {names}. Change the order under Table or, if you have moved, call the roll again.", { names }));
 }
 
 export function rollCallWords(game, { player, trouble }) {
