@@ -52,16 +52,24 @@ class _Known:
         """True if the places should have named every hand of a reveal, and did not fit it."""
         return bool(self.unnamed) and sum(seat.id not in self.places for seat in self.unnamed[-1].seats) <= 1
 
+    def of(self, players: set[SeatId]) -> Seating:
+        return {} if self.is_contradicted else {each: self.places[each] for each in sorted(players & set(self.places))}
+
 
 def followed_places(record: Record, given: Seating | None = None) -> Seating:
     """The place of each player who has one, also of those who are out. `given` are the places at the game's start."""
-    known = _look_back(record, given or {}, {seat.id for seat in record.game.seats})
-    seated = (seat.id for seat in record.game.seats if seat.id not in record.left)
-    return {} if known.is_contradicted else {each: known.places[each] for each in seated if each in known.places}
+    seated = {seat.id for seat in record.game.seats} - record.left
+    return _look_back(record, given or {}, seated).of(seated)
 
 
 def known_places(evening: Evening) -> Seating:
     return followed_places(evening.record, evening.table.places)
+
+
+def places_in_play(evening: Evening) -> Seating:
+    """Of those who have dice. It seldom looks further back than one round, so every view can afford it."""
+    players = {seat.id for seat in evening.game.active}
+    return _look_back(evening.record, evening.table.places, players).of(players)
 
 
 def known_seatings(evening: Evening) -> list[Seating]:

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from companion.game.actions import PlacePlayer
 from companion.game.evening import NOT_NOW, Evening
-from companion.game.places import known_places, known_seatings
+from companion.game.places import known_places, known_seatings, places_in_play
 from companion.game.seatings import Seating, ring_order
 from companion.game.steps import Placed
 from companion.rules.events import Seat
@@ -45,9 +45,9 @@ def place_player(evening: Evening, action: PlacePlayer) -> Evening:
 
 def unlike_the_turn(evening: Evening) -> tuple[Seat, ...]:
     """The players in the order in which they sit, if the turn does not go round the table that way or the other."""
-    seats, places = {seat.id: seat for seat in evening.game.active}, known_places(evening)
-    if not seats.keys() <= places.keys():
+    seats, places = {seat.id: seat for seat in evening.game.active}, places_in_play(evening)
+    if seats.keys() != places.keys():
         return ()
-    turn, ring = list(seats), ring_order({player: places[player] for player in seats})
+    turn, ring = list(seats), ring_order(places)
     ring = ring[ring.index(turn[0]) :] + ring[: ring.index(turn[0])]
     return () if turn[1:] in (ring[1:], ring[:0:-1]) else tuple(seats[player] for player in ring)

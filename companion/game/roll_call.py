@@ -11,7 +11,7 @@ from companion.game.camera_tasks import CupWanted
 from companion.game.effects import Sound
 from companion.game.evening import NOT_NOW, Evening, Phase, RollCallState
 from companion.game.inputs import CalledCupsDown, CupLifted, CupUnclear
-from companion.game.places import known_places
+from companion.game.places import known_places, places_in_play
 from companion.game.placing import unlike_the_turn, with_places
 from companion.game.steps import Continued
 from companion.rules.events import SeatId
@@ -39,7 +39,7 @@ def to_be_called(evening: Evening) -> list[SeatId]:
         return players
     if state.passed.issuperset(players) or not (evening.board.is_found or record.placed or state.answers):
         return []
-    places, founders = known_places(evening), {seat.id for seat in record.setup.seats}
+    places, founders = places_in_play(evening), {seat.id for seat in record.setup.seats}
     unknown = [player for player in players if player not in places and player not in state.passed]
     is_start = record.game.round == 1 and evening.board.is_found
     are_newcomers = places and founders.isdisjoint(unknown)

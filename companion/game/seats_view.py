@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from companion.game import roll_call
 from companion.game.evening import Evening, Phase
-from companion.game.places import known_places
+from companion.game.places import places_in_play
 from companion.game.placing import unlike_the_turn
 from companion.game.seatings import Seating
 from companion.rules.events import Seat, SeatId
@@ -42,5 +42,5 @@ def may_call_the_roll(evening: Evening) -> bool:
 def seats_view(evening: Evening) -> SeatsView | None:
     if evening.phase in (Phase.SETUP, Phase.RESUME) or evening.game.winner:
         return None
-    places = known_places(evening)
+    places = places_in_play(evening)
     return SeatsView(places, unlike_the_turn(evening), current_roll_call(evening), may_call_the_roll(evening))

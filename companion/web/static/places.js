@@ -50,7 +50,7 @@ function placing(view) {
   const players = stillIn(game);
   const chosen = players.find(({ id }) => id === page.local.toPlace) ?? withNoPlace(view)[0];
   const [width, height] = aiming.frame_size ?? [1, 1];
-  const places = new Map(seats.places.filter(({ player }) => players.some(({ id }) => id === player)).map(({ player, x, y }) => [player, [x / width, y / height]]));
+  const places = new Map(seats.places.map(({ player, x, y }) => [player, [x / width, y / height]]));
   const { cursor } = page.local;
   const place = async (at) => chosen && (await send("place", { player: chosen.id, at })) && set({ toPlace: null, cursor: null });
   const onclick = ({ currentTarget, clientX, clientY }) => {
