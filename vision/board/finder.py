@@ -18,9 +18,12 @@ LONGEST_SIDE = 1000  # the frame is halved until it is no longer than this
 TILE, OVERLAP = 320, 40  # one tile is searched in each frame: SIFT on all of it would take 120 MB, and seconds on a Pi
 LONGEST_PAUSE = 10.0  # seconds between two searches of a table that has no board
 AS_PRINTED = 0.7  # a field that correlates so well with its print has nothing on it
+SURELY_PRINT = 0.9  # the same, for a spot that looks like a die
+PLAIN = 3  # grey levels: a spot with less contrast has no print to speak of
 IN_VIEW = 0.5  # the share of such fields that shows a board to lie where it is thought to
 PASSING_SECONDS = 1.0  # a board that is hidden for no longer has only had an arm over it
 GONE_SECONDS = 8.0
+_BACKWARDS = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,6 +60,26 @@ class Pose:
     def on_board(self, place: complex) -> complex:
         """A place of the frame, in the board's own picture."""
         return complex(transformed(np.linalg.inv(self.template.from_board) @ self._from_frame, place))
+
+    @cached_property
+    def pitch(self) -> float:
+        """In pixels of the frame."""
+        return self.board.pitch * float(np.std(list(self.fields.values())) / np.std(list(self.board.fields.values())))
+
+    def shows_print(self, frame: Image, place: complex) -> bool:
+        """True if the frame has the board's own print at that place, however much that looks like a die."""
+        at, side = complex(transformed(self._from_frame, place)), 2 * PITCH  # twice as fine as the template
+        corner = at - PITCH * (0.5 + 0.5j)
+        from_patch = np.array([[0.5, 0, corner.real - 0.25], [0, 0.5, corner.imag - 0.25], [0, 0, 1]])
+        fine = cv2.warpPerspective(frame, self.to_frame @ from_patch, (side, side), flags=_BACKWARDS)
+        seen = cv2.cvtColor(cv2.resize(fine, (PITCH, PITCH), interpolation=cv2.INTER_AREA), cv2.COLOR_BGR2GRAY)
+        printed = cv2.getRectSubPix(self.template.grey, (PITCH, PITCH), (at.real - 0.5, at.imag - 0.5))
+        # The middle alone, where a die would hide the print. It may be found a pixel or two off.
+        middle, around = (slice(PITCH // 4 - more, more - PITCH // 4) for more in (0, 2))
+        likeness = cv2.matchTemplate(
+            detail(seen)[around, around], detail(printed)[middle, middle], cv2.TM_CCOEFF_NORMED
+        )
+        return float(likeness.max()) > SURELY_PRINT and float(printed[middle, middle].std()) > PLAIN
 
     def holds(self, place: complex) -> bool:
         """True for a place on the track or inside it."""
@@ -128,7 +151,7 @@ class BoardFinder:
     def _cut_out(self, template: Template, to_frame: Floats) -> Image:
         scale = self._scale
         to_picture = np.array([[scale, 0, (scale - 1) / 2], [0, scale, (scale - 1) / 2], [0, 0, 1]]) @ to_frame
-        return cv2.warpPerspective(self._grey, to_picture, template.size, flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP)
+        return cv2.warpPerspective(self._grey, to_picture, template.size, flags=_BACKWARDS)
 
     def _measured(self, template: Template, to_frame: Floats) -> Pose:
         return Pose(template, to_frame, template.likeness(detail(self._cut_out(template, to_frame))))

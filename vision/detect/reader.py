@@ -50,9 +50,9 @@ class Reader:
         return replace(reading, reason=reason(reading, question.expect))
 
     def find_dice(
-        self, picture: Image, question: Question, is_wanted: Callable[[float, float], bool], is_careful: bool
+        self, picture: Image, question: Question, is_wanted: Callable[[float, float, float], bool], is_careful: bool
     ) -> tuple[Die, ...]:
-        """The dice at the wanted places in a part of a frame. Most parts have none, so it gives up early.
+        """The dice of the wanted places and sizes in a part of a frame. Most parts have none, so it gives up early.
 
         Unlike `read`, it trusts the size hint, and says nothing about the dice as a whole.
         """

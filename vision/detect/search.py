@@ -31,7 +31,9 @@ class Search:
         self.pyramid = pyramid
         self.candidates: list[Candidate] = []
         self.is_cluttered = False  # there were more strong candidates than the classifier is given
-        self.is_wanted: Callable[[float, float], bool] | None = None  # where it says no, nothing is classified
+        self.is_wanted: Callable[[float, float, float], bool] | None = (
+            None  # of a place and a size; no other is classified
+        )
         self._locator, self._classifier, self._question, self._trace = locator, classifier, question, trace
         self._ignored = [np.array(polygon, np.float32) for polygon in question.ignore]
 
@@ -45,7 +47,7 @@ class Search:
         return usual_size(references) if len(references) >= min_dice else None
 
     def is_ignored(self, candidate: Candidate) -> bool:
-        if self.is_wanted and not self.is_wanted(candidate.x, candidate.y):
+        if self.is_wanted and not self.is_wanted(candidate.x, candidate.y, candidate.size):
             return True
         return any(cv2.pointPolygonTest(polygon, (candidate.x, candidate.y), False) >= 0 for polygon in self._ignored)
 

@@ -26,7 +26,7 @@ from vision.track.spotter import Spotter
 SMALL_SIDE = 600  # the picture is halved until it is no longer than this, to find what has changed
 DICE_ACROSS = 45  # how many dice would span the picture, until some have been measured
 MOST_DICE = 200
-SEARCHES = 3
+SEARCHES = (0.8, 1.6, 1.2, 1.35)  # the zooms at which a lost bet die is looked for, the last first
 STRICTLY = 0.35  # one die has little table round it, and with the usual tolerance a hand could pass for wood
 
 
@@ -42,7 +42,7 @@ class Follower:
         self._dropped: deque[TrackedDie] = deque(maxlen=MOST_DICE // 4)
         self._playing_dice: deque[Die] = deque(maxlen=15)  # to tell the bet die from; they came several at a time
         self._moving_fields: set[str] = set()
-        self._searches = SEARCHES  # that are left for a lost bet die, until something moves on the board
+        self._searches = len(SEARCHES)  # that are left for a lost bet die, until something moves on the board
         self._grey: Image
         self._changes: Changes
         self._past: Past
@@ -95,10 +95,11 @@ class Follower:
         if self.finder.boards and (has_settled or not self.finder.is_in_view):
             scale = _scale_for(frame, LONGEST_SIDE)
             self.finder.see(self.frame.scaled(scale), scale, self.now, is_still=not moving)
-            self._searches = SEARCHES if has_settled else self._searches
+            self._searches = len(SEARCHES) if has_settled else self._searches
+        self.spotter.board = self.finder.pose
 
     def _follow_bet_die(self) -> None:
-        pose, size, known = self.finder.pose, self.spotter.die_size, self.bet_die.die
+        pose, known = self.finder.pose, self.bet_die.die
         if pose is None or not self.finder.is_in_view:
             return
         self._find_bet_dice()
@@ -106,8 +107,7 @@ class Follower:
         # A die is easy to miss on a printed field. If it is lost, it is on the one that is least like its print.
         if self._searches and not self._moving_fields and not (known and known.in_view and known.is_sure):
             self._searches -= 1
-            pitch = abs(pose.fields["2"] - pose.fields["3"])
-            self.spotter.read_at(pose.fields[pose.most_changed_field], max(pitch, size or 0))
+            self.spotter.read_at(pose.fields[pose.most_changed_field], 0.7 * pose.pitch, SEARCHES[self._searches])
 
     def _judge_arrivals(self, new: Sequence[TrackedDie]) -> None:
         """Dice that come into view together are judged together, since they hide the table round each other."""

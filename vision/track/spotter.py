@@ -7,6 +7,7 @@ from dataclasses import replace
 from statistics import median
 
 from vision.arrays import Image
+from vision.board.finder import Pose
 from vision.detect.find_pips import Box
 from vision.detect.reader import Reader
 from vision.reading import Die, Question
@@ -16,17 +17,20 @@ from vision.track.limits import CUP_WIDTH
 from vision.track.past import Arrival
 
 ZOOMS = (1, 0.87, 1.15)  # each new try at an unclear die looks at it afresh
+FIELD, LARGER = 0.75, 1.25  # no die is wider than this share of a board's pitch and also so much larger than the others
 
 
 class Spotter:
     def __init__(self, reader: Reader, question: Question) -> None:
         self.dice: list[TrackedDie] = []
         self.question = question
+        self.board: Pose | None = None
         self._reader = reader
         self._sizes: deque[float] = deque(maxlen=40)
         self._ids, self._zooms = itertools.count(1), itertools.cycle(ZOOMS)
         self._boxes_due: list[Box] = []
         self._tries_every_size = False
+        self._zoom_due = 1.0
 
     @property
     def die_size(self) -> float | None:
@@ -49,8 +53,9 @@ class Spotter:
         """Has the surroundings of these dice read in the next frame, for any that were missed."""
         self._boxes_due += [_box_round(dice, CUP_WIDTH / 2) for dice in groups if dice]
 
-    def read_at(self, place: complex, reach: float) -> None:
-        """Has that place read in the next frame, even if it looks as it usually does."""
+    def read_at(self, place: complex, reach: float, zoom: float) -> None:
+        """Has that place read in the next frame, for dice of `zoom` times the usual size, even if it is unchanged."""
+        self._zoom_due = zoom
         x, y = place.real, place.imag
         self._boxes_due.append((round(x - reach), round(y - reach), round(x + reach), round(y + reach)))
 
@@ -69,7 +74,7 @@ class Spotter:
             # The board's fields are costly to rule out, so they are skipped unless a hand or everything is read.
             is_thorough = box in self._boxes_due and (self._tries_every_size or box != (0, 0, *frame.shape[1::-1]))
             self._read_box(frame, before, box, changes, now, is_thorough)
-        self._boxes_due, self._tries_every_size = [], False
+        self._boxes_due, self._tries_every_size, self._zoom_due = [], False, 1.0
         self.dice = [die for die in self.dice if not die.is_phantom]
         return [die for die in self.dice if die not in known]
 
@@ -101,14 +106,26 @@ class Spotter:
         margin = round(0.8 * (size or 0))
         left, top = max(0, box[0] - margin), max(0, box[1] - margin)
         ignore = tuple(tuple((x - left, y - top) for x, y in outline) for outline in self.question.ignore)
-        hint = size * next(self._zooms) if size and not self._tries_every_size else None
+        hint = size * next(self._zooms) * self._zoom_due if size and not self._tries_every_size else None
+
+        def may_be_die(x: float, y: float, edge: float) -> bool:
+            place = complex(x + left, y + top)
+            return _holds(box, place) and is_wanted(place) and not self._is_of_board(frame, place, edge)
+
         read = self._reader.find_dice(
             frame[top : box[3] + margin, left : box[2] + margin],
             Question(self.question.dice, bet_die=False, ignore=ignore, size_hint=hint),
-            lambda x, y: _holds(box, place := complex(x + left, y + top)) and is_wanted(place),
+            may_be_die,
             is_careful,
         )
         return [replace(die, x=die.x + left, y=die.y + top) for die in read]
+
+    def _is_of_board(self, frame: Image, place: complex, edge: float) -> bool:
+        """True for the board's print, and for a whole field, which looks like a die with the bet die for its pips."""
+        board = self.board
+        if board is None or not board.holds(place):
+            return False
+        return edge > max(FIELD * board.pitch, LARGER * (self.die_size or 0)) or board.shows_print(frame, place)
 
     def _take_in(self, seen: Die, taken: Sequence[TrackedDie], changes: Changes, now: float) -> TrackedDie:
         """Gives a reading to the die that it is of, or to a new one."""
