@@ -25,13 +25,14 @@ PROBLEMS = {
 }
 
 # What the camera doubts about a bid on the board.
+NO_BID_SEEN = "no-bid"  # but the cups are up
 BID_DOUBTS = {
     "whose": say("Whose bid?"),
     "which-field": say("Which field?"),
     "which-face": say("Wrong face?"),
     "too-low": say("Bid too low?"),
     "unclear": say("Bet die moved?"),
-    "unmoved": say("An old bid?"),
+    NO_BID_SEEN: say("No bid seen"),
     "exact": say("Called exact?"),
 }
 

@@ -22,6 +22,9 @@ OUT_OF_TURN = 4.5  # somebody else bids, or the bidder raises their own bid
 MISSED_A_BID = 2.6  # the same, if the die has been out of sight for long enough for two hands
 TWO_HANDS_SECONDS = 2.0
 FAR_MOVE = 0.25  # for each number that the die goes back, or on past the end of the track
+TOO_MANY = 3.0  # a new lap for more dice than there are
+NO_BID = 5.0  # before the first bid, the die is only put ready
+UNMOVED = 2.0  # the first bid is the last round's last, and the die lies just as it did
 OTHER_ARM = 5.0  # the most that an arm can count: a neighbour may move the die for a player
 ARM_SPREAD, RIGHT_HAND = math.radians(18), math.radians(-10)  # of an arm's direction, from that of its player
 SHOULDER = 2.5  # times as far from the board as the player's cup
@@ -72,8 +75,8 @@ def explained(
 def doubt_about(explanations: Sequence[Explanation]) -> str | None:
     """What is not sure about the best explanation's last bid."""
     best, *others = explanations
-    rival = next((each for each in others if each.cost < best.cost + SURE), None)
-    if best.doubt or rival is None:
+    rival = next((each for each in others if each.cost < best.cost + SURE and (each.bids or each.doubt)), None)
+    if best.doubt or rival is None or not best.bids:
         return best.doubt
     is_same_bid = [each.bid for each in best.bids[-1:]] == [each.bid for each in rival.bids[-1:]]
     return rival.doubt or ("whose" if is_same_bid else "which-field")
@@ -92,12 +95,15 @@ def _after(
     def position(bid: Bid | None) -> float:
         return game.rules.rank(game, bid)[0] if bid else 0
 
+    if standing is None:
+        yield replace(old, cost=old.cost + (0 if die.is_unmoved else NO_BID))
     if not shown:
         yield Explanation(old.cost, old.bids, "which-face" if die.face else "unclear")
     lap_ends = math.ceil(max(1, position(standing)) / die.lap) * die.lap + 0.5
     for bid in (bid for bid in shown if abs(position(bid) - position(standing)) <= die.lap):
         is_usual = position(standing) <= position(bid) <= lap_ends
         far = 0 if is_usual else FAR_MOVE * abs(position(bid) - position(standing))
+        far += UNMOVED * die.is_unmoved + TOO_MANY * (position(bid) > max(lap_ends, game.dice_in_play))
         if bid == standing:  # it was only nudged
             yield Explanation(old.cost + min(by(seat.id) - old.cost for seat in game.active), old.bids)
             continue

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from companion.game import steps
 from companion.game.actions import ReadBoard
+from companion.game.advice import NO_BID_SEEN
 from companion.game.board_reading import Explanation, arm_costs, bids_shown, doubt_about, explained
 from companion.game.effects import Sound
 from companion.game.evening import Evening, Phase
@@ -11,6 +12,7 @@ from companion.game.inputs import BetMoved, BoardSeen, CupsUp
 from companion.game.places import known_seatings
 from companion.game.record import Record
 from companion.game.roll_call import roll_call_player
+from companion.rules.bid import Bid
 from companion.rules.events import PlaceBid
 
 
@@ -70,18 +72,24 @@ def follow_cups(evening: Evening, cups: CupsUp) -> Evening:
     shown = bids_shown(game, cups.die) if cups.die else []
     if game.bid and not record.bid_is_seen and game.bid not in shown:
         return evening  # this round is played on the buttons, and the dial may not have reached the bid yet
-    if not (game.bid or cups.die or record.bid_doubt):
-        return evening
-    bids: tuple[PlaceBid, ...] = ()
+    if not game.bid or record.bid_doubt == NO_BID_SEEN:
+        return evening if game.bid else _without_a_bid(evening, shown[:1])
     doubt = record.bid_doubt
-    if not game.bid and shown and not game.rules.objection(game, shown[0]):
-        bids, doubt = (PlaceBid(game.must_raise or game.turn, shown[0]),), "unmoved"
-    elif game.bid not in shown:
+    if game.bid not in shown:
         doubt = doubt or "unclear"
     elif game.rules.objection_to_exact(game) is None:
         doubt = doubt or "exact"
-    asking = [steps.BidsSeen(bids, len(game.moves), doubt)] if bids or doubt != record.bid_doubt else []
+    asking = [steps.BidsSeen((), len(game.moves), doubt)] if doubt != record.bid_doubt else []
     return evening.taking(*asking, steps.Called()).causing(Sound.CHALLENGE)
+
+
+def _without_a_bid(evening: Evening, shown: list[Bid]) -> Evening:
+    """Only asks. The players may just be looking at their dice, which a challenge would put on the phones."""
+    game = evening.game
+    bids = tuple(PlaceBid(game.must_raise or game.turn, bid) for bid in shown if not game.rules.objection(game, bid))
+    asking = evening.taking(steps.BidsSeen(bids, len(game.moves), NO_BID_SEEN))
+    state = replace(evening.board, entered=len(game.moves), explanations=(Explanation(0),), die=None)
+    return replace(asking, board=replace(state, explains=_subject(asking)))
 
 
 def was_read_from_board(record: Record) -> bool:

@@ -122,6 +122,7 @@ class BetDie:
     middle: complex = 0  # of the board
     arm: float | None = None  # the direction from the die along the arm that left it there, in radians
     unseen: float = 0.0  # the seconds for which it was out of sight before
+    is_unmoved: bool = False  # it lies just as it did, so the arm may only have passed over it
     lap: int = 20  # the track's last number
     has_star_fields: bool = True
 

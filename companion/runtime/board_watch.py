@@ -30,7 +30,7 @@ class BoardWatch:
         if board is None:
             return reports
         for placing in tracker.take_placings():
-            self._last_bid_at = placing.at
+            self._last_bid_at = self._last_bid_at if placing.is_unmoved else placing.at
             reports.append(BetMoved(scene.game, scene.round, _bet_die(placing, board)))
         if is_challenged:  # so that the same cups do not challenge again after an undo
             self._up_until, self._has_told_cups = now, True
@@ -54,5 +54,5 @@ class BoardWatch:
 
 def _bet_die(placing: Placing, board: Board) -> BetDie:
     numbers = [int(name) for name in board.fields if name.isdigit()]
-    seen = placing.fields, placing.face, placing.place, placing.middle, placing.arm, placing.unseen
+    seen = placing.fields, placing.face, placing.place, placing.middle, placing.arm, placing.unseen, placing.is_unmoved
     return BetDie(*seen, lap=max(numbers), has_star_fields=len(numbers) < len(board.fields))

@@ -6,10 +6,10 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
 
 from companion.game import actions
-from companion.game.advice import BID_DOUBTS
+from companion.game.advice import BID_DOUBTS, NO_BID_SEEN
 from companion.game.camera_tasks import Survey, Watch
 from companion.game.evening import Evening, Games, OpenGame, Phase, Stage, TableState
-from companion.game.inputs import Report
+from companion.game.inputs import CupsUp, Report
 from companion.game.placing import with_places
 from companion.game.preferences import Outline, Preferences
 from companion.game.record import Record
@@ -181,6 +181,8 @@ class FilmReferee:
             before, was_open = self.record, self._evening.phase is Phase.REVEAL
             self._evening = replace(take_in(self._evening, report), effects=())
             self.has_found_board |= bool(self._evening.board.is_found)
+            if isinstance(report, CupsUp) and self.record.bid_doubt == NO_BID_SEEN:
+                self._do(actions.CallBluff())  # the OLED's question is for the same answer as any other
             if self.record.call and not was_open:
                 self._unchallenged = before
             if was_open and self._evening.phase is Phase.VERDICT:

@@ -18,6 +18,7 @@ LONGEST_SIDE = 1000  # the frame is halved until it is no longer than this
 TILE, OVERLAP = 320, 40  # one tile is searched in each frame: SIFT on all of it would take 120 MB, and seconds on a Pi
 LONGEST_PAUSE = 10.0  # seconds between two searches of a table that has no board
 AS_PRINTED = 0.7  # a field that correlates so well with its print has nothing on it
+ODD = 0.08  # a die can leave a field four fifths as like its print as it was
 SURELY_PRINT = 0.9  # the same, for a spot that looks like a die
 PLAIN = 3  # grey levels: a spot with less contrast has no print to speak of
 IN_VIEW = 0.5  # the share of such fields that shows a board to lie where it is thought to
@@ -49,9 +50,11 @@ class Pose:
             zip(self.board.fields, map(complex, transformed(self.to_frame, self.template.centres)), strict=True)
         )
 
-    @property
-    def most_changed_field(self) -> str:
-        return list(self.board.fields)[int(self.likeness.argmin())]
+    def odd_fields(self) -> list[str]:
+        """The fields that are less like their print than their neighbours, the oddest first. An arm covers several."""
+        oddness = self.likeness[self.template.neighbours].mean(1) - self.likeness
+        names = list(self.board.fields)
+        return [names[index] for index in np.argsort(-oddness) if oddness[index] > ODD]
 
     @cached_property
     def _from_frame(self) -> Floats:

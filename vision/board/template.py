@@ -55,6 +55,11 @@ class Template:
         return find_features(self.grey, self.mask)
 
     @cached_property
+    def neighbours(self) -> np.ndarray:
+        """For each field, the indices of the two nearest."""
+        return np.abs(np.subtract.outer(self.centres, self.centres)).argsort(1)[:, 1:3]
+
+    @cached_property
     def corners(self) -> Floats:
         """Points of the print that can be followed."""
         found = cv2.goodFeaturesToTrack(self.grey, 60, 0.02, PITCH * 0.7, mask=self.mask)

@@ -3,6 +3,7 @@
 import cmath
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -23,6 +24,18 @@ def classify_faces(net: Net, pyramid: Pyramid, candidates: Sequence[Candidate], 
     """Update the candidates in place. Uncertain ones are classified again, re-centred and from several views."""
     _classify(net, pyramid, candidates, FIRST_VIEWS, has_stars)
     _classify(net, pyramid, [each for each in candidates if _is_uncertain(each)], EXTRA_VIEWS, has_stars)
+
+
+def home_in(net: Net, pyramid: Pyramid, guess: Candidate, has_stars: bool) -> Candidate:
+    """The die near a place where the locator may see none. The classifier corrects the guess, step by step."""
+    tries = [replace(guess, angle=math.radians(degrees)) for degrees in (0, 30, 60)]
+    for _ in range(3):
+        _classify(net, pyramid, tries, FIRST_VIEWS, has_stars)
+        for each in tries:  # or it would grow until it fits whatever the die lies on
+            each.size = min(each.size, 1.1 * guess.size)
+    best = max(tries, key=lambda each: each.confidence)
+    classify_faces(net, pyramid, [best], has_stars)
+    return best
 
 
 def _is_uncertain(candidate: Candidate) -> bool:

@@ -13,6 +13,10 @@ class Pyramid:
         self.height, self.width = frame.shape[:2]
         self._halvings = [frame]
 
+    def scale_for(self, longest_side: int) -> float:
+        """The largest scale, by halving, at which the picture is no longer than that."""
+        return 0.5 ** max(0, math.ceil(math.log2(max(self.width, self.height) / longest_side)))
+
     def scaled(self, scale: float) -> Image:
         halvings = max(0, math.floor(-math.log2(scale) + 1e-6))
         picture, rest = self._halved(halvings), scale * 2**halvings

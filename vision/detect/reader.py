@@ -1,7 +1,7 @@
 """From a frame to a `Reading`, in five stages. docs/reading.md describes the method."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
@@ -50,11 +50,17 @@ class Reader:
         return replace(reading, reason=reason(reading, question.expect))
 
     def find_dice(
-        self, picture: Image, question: Question, is_wanted: Callable[[float, float, float], bool], is_careful: bool
+        self,
+        picture: Image,
+        question: Question,
+        is_wanted: Callable[[float, float, float], bool],
+        is_careful: bool,
+        expected: Sequence[tuple[float, float, float]] = (),
     ) -> tuple[Die, ...]:
         """The dice of the wanted places and sizes in a part of a frame. Most parts have none, so it gives up early.
 
-        Unlike `read`, it trusts the size hint, and says nothing about the dice as a whole.
+        Unlike `read`, it trusts the size hint, and says nothing about the dice as a whole. `expected` has the place
+        and size of dice that the locator may miss.
         """
         trace = Trace()
         search = Search(*self._nets, Pyramid(picture), question, trace)
@@ -63,6 +69,8 @@ class Reader:
             search.scan_at_size(question.size_hint)
         else:
             search.scan_all_sizes()
+        for guess in expected:
+            search.try_at(*guess)
         if search.size() is None:
             return ()
         if is_careful:

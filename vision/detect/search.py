@@ -7,7 +7,7 @@ import numpy as np
 
 from vision.detect import annotate
 from vision.detect.candidate import Candidate, non_max_suppression
-from vision.detect.classify import classify_faces
+from vision.detect.classify import classify_faces, home_in
 from vision.detect.decide import usual_size
 from vision.detect.doubt import CERTAIN, NOTICED
 from vision.detect.find_pips import find_pips, search_boxes
@@ -19,6 +19,7 @@ from vision.reading import Question
 
 QUICK_SIZE, CAREFUL_SIZE = 15, 20  # the pixels to which dice of a known size are scaled for the locator
 QUICK_LOCATOR_SCORE, CAREFUL_LOCATOR_SCORE, STRONG_LOCATOR_SCORE = 0.25, 0.1, 0.7
+EXPECTED_SCORE = 0.9  # stands in for the locator's, where a die is expected
 MAX_CANDIDATES, BATCH = 160, 8  # for the classifier, at one scale
 CHEAP_PIXELS, MAX_PIXELS = 900_000, 5_000_000  # of a scaled picture
 SMALLEST_PICTURE = 12
@@ -53,6 +54,14 @@ class Search:
 
     def scan_at_size(self, size: float) -> None:
         self._scan(min(QUICK_SIZE / size, 1))
+
+    def try_at(self, x: float, y: float, size: float) -> None:
+        """Look for a die of that size near that place, unless one has been found there."""
+        guess = Candidate(x, y, size, 0, EXPECTED_SCORE)
+        if not any(
+            each.is_confirmed and guess.overlaps(each) and not self.is_ignored(each) for each in self.candidates
+        ):
+            self.candidates.append(home_in(self._classifier, self.pyramid, guess, self._question.dice == "star"))
 
     def scan_all_sizes(self) -> None:
         """Scan octave by octave, the cheap scales first.

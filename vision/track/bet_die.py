@@ -14,6 +14,7 @@ from vision.track.past import Past
 
 ON_A_FIELD = 0.75  # pitches from its centre
 BETWEEN = 0.25  # pitches: a second field that is no farther off than this beyond the nearest may be the one meant
+UNMOVED = 0.12  # pitches
 SAME_COLOUR = 0.3  # see `_colour_distance`; red and yellow are 0.6 apart
 UNCLEAR_SECONDS = 1.5  # a die that has lain for so long without a sure reading is reported as unclear
 KEPT = 40
@@ -30,6 +31,7 @@ class Placing:
     middle: complex  # of the board
     arm: float | None = None  # the direction from the die along the arm that left it there, in radians
     unseen: float = 0.0  # the seconds for which it was out of sight before
+    is_unmoved: bool = False  # it lies just as it did, so the arm may only have passed over it
 
 
 class BetDie:
@@ -39,6 +41,7 @@ class BetDie:
         self.die: TrackedDie | None = None  # of `last`
         self._watched: dict[TrackedDie, Placing] = {}  # dice on the track that are not sure yet
         self._found_at = math.inf
+        self._spot = 0j  # of `die`, in the board's own picture
 
     def update(self, dice: Sequence[TrackedDie], pose: Pose, past: Past, now: float) -> None:
         """`dice` must have been marked with `is_bet_die`."""
@@ -46,18 +49,20 @@ class BetDie:
         for die in (die for die in dice if die.in_view and die.is_bet_die and die not in self._watched):
             is_free = self.die is None or not self.die.in_view or not self.die.is_sure  # there is only one
             if die is not self.die and is_free and (placing := _placing(die, pose, now)):
-                unseen = now - self.die.last_in_view if self.die else 0
-                arm = past.arm_at(die.place, die.seen.size, now, self.last.at if self.last else -math.inf)
-                self._watched[die] = replace(placing, arm=arm, unseen=unseen)
+                before = self.die.last_in_view if self.die else -math.inf
+                # It may have lain there unread for a while.
+                at = max(before, past.arrival([die.place], [], die.seen.size, now).up)
+                arm = past.arm_at(die.place, die.seen.size, at, self.last.at if self.last else -math.inf)
+                self._watched[die] = replace(placing, at=at, arm=arm, unseen=at - before if self.die else 0)
         for die, placing in list(self._watched.items()):
             # In a quick round, the next hand may take it after a single reading.
             is_read = die.is_sure or (not die.in_view and die.votes.total() == 1 and not die.misses)
             if is_read or (die.in_view and now - placing.at >= UNCLEAR_SECONDS and not self._lies_open):
-                self._take(die, replace(placing, face=die.seen.face if is_read else None), pose, now)
+                self._take(die, replace(placing, face=die.seen.face if is_read else None), pose)
             if die is self.die or not die.in_view or die not in dice:
                 del self._watched[die]
         if self.die and self.last and self.die.is_sure and self.die.seen.face != self.last.face:
-            self._take(self.die, replace(self.last, face=self.die.seen.face), pose, now)
+            self._take(self.die, replace(self.last, face=self.die.seen.face), pose)
 
     def has_colour_of(self, die: Die) -> bool:
         """False until the bet die has been seen on the track."""
@@ -67,13 +72,13 @@ class BetDie:
     def _lies_open(self) -> bool:
         return self.die is not None and self.die.in_view
 
-    def _take(self, die: TrackedDie, placing: Placing, pose: Pose, now: float) -> None:
-        # With no arm seen, a die may only have been read at last, or have slid with the board.
-        is_same = self.last and (self.last.fields[0], self.last.face) == (placing.fields[0], placing.face)
-        has_lain = die.arrival.up <= self._found_at if self.last is None else is_same and placing.arm is None
-        self.die, self.last = die, placing
-        if not has_lain:
-            self.placings.append(placing)
+    def _take(self, die: TrackedDie, placing: Placing, pose: Pose) -> None:
+        last, spot = self.last, pose.on_board(die.place)
+        is_same = last and last.face == placing.face and abs(spot - self._spot) < UNMOVED * pose.board.pitch
+        self.die, self.last, self._spot = die, placing, spot
+        # With no arm seen, a die that is as it was has only been read anew, or has slid with the board.
+        if placing.at > self._found_at and not (is_same and placing.arm is None):
+            self.placings.append(replace(placing, is_unmoved=bool(is_same)))
 
 
 def has_bet_colour(die: Die, taught: Hsv | None, playing: Sequence[Die]) -> bool:

@@ -9,12 +9,12 @@ from statistics import median
 import cv2
 
 from vision.arrays import Image
-from vision.board.finder import LONGEST_SIDE, BoardFinder
 from vision.detect.bet_die import is_redder_than
 from vision.detect.pyramid import Pyramid
 from vision.detect.reader import Reader
 from vision.reading import Die, Question
-from vision.track.bet_die import BetDie, has_bet_colour
+from vision.track.bet_die import has_bet_colour
+from vision.track.board import BoardFollower
 from vision.track.bumps import find_shift
 from vision.track.changes import Changes
 from vision.track.dice import TrackedDie, cupfuls
@@ -26,7 +26,6 @@ from vision.track.spotter import Spotter
 SMALL_SIDE = 600  # the picture is halved until it is no longer than this, to find what has changed
 DICE_ACROSS = 45  # how many dice would span the picture, until some have been measured
 MOST_DICE = 200
-SEARCHES = (0.8, 1.6, 1.2, 1.35)  # the zooms at which a lost bet die is looked for, the last first
 STRICTLY = 0.35  # one die has little table round it, and with the usual tolerance a hand could pass for wood
 
 
@@ -35,14 +34,12 @@ class Follower:
 
     def __init__(self, reader: Reader, question: Question) -> None:
         self.spotter, self.hands = Spotter(reader, question), Hands()
-        self.finder, self.bet_die = BoardFinder(()), BetDie()
+        self.board = BoardFollower((), self.spotter)
         self.frame: Pyramid | None = None
         self.now = self.began = -math.inf
         self.last_activity = -math.inf  # when a die last turned up
         self._dropped: deque[TrackedDie] = deque(maxlen=MOST_DICE // 4)
         self._playing_dice: deque[Die] = deque(maxlen=15)  # to tell the bet die from; they came several at a time
-        self._moving_fields: set[str] = set()
-        self._searches = len(SEARCHES)  # that are left for a lost bet die, until something moves on the board
         self._grey: Image
         self._changes: Changes
         self._past: Past
@@ -59,7 +56,7 @@ class Follower:
 
     def see(self, frame: Image, now: float) -> None:
         before, self.frame, elapsed, self.now = self.frame, Pyramid(frame), now - self.now, now
-        scale = _scale_for(frame, SMALL_SIDE)
+        scale = self.frame.scale_for(SMALL_SIDE)
         grey, tiny = cv2.cvtColor(self.frame.scaled(scale), cv2.COLOR_BGR2GRAY), self.frame.scaled(scale / 2)
         if before is None:
             self._changes, self._past, self.began = Changes(grey, scale), Past(tiny.shape, scale / 2), now
@@ -68,12 +65,14 @@ class Follower:
             self._follow_camera(grey, scale)
         self._grey = grey
         self._past.add(tiny, now, self._changes.has_movement)
-        self._follow_board(frame)
+        self.board.look(self.frame, self._changes, now)
         if before is not None:
             self._judge_arrivals(self.spotter.update(frame, before.scaled(1), self._changes, now))
             self._age(elapsed)
             self.hands.update(self.dice, self.frame, now)
-            self._follow_bet_die()
+            if self.board.finder.is_in_view:
+                self._find_bet_dice()
+                self.board.follow_bet_die(self._past, now)
             # A cup's dice may not all have been still, or plain to see, when the first of them were read.
             fresh = (hand for hand in self.hands.all if not hand.spent_on)
             self.spotter.read_again([hand.in_view for hand in fresh if _is_due(now - hand.up, elapsed)])
@@ -85,29 +84,6 @@ class Follower:
             self._past.follow(shift)
             for die in {*self.dice, *(die for hand in self.hands.all for die in hand.members)}:
                 die.place = shift(die.place)
-
-    def _follow_board(self, frame: Image) -> None:
-        """The board is measured when some of it has come to rest, and looked for while it is not in view."""
-        assert self.frame
-        pose = self.finder.pose
-        moving = {name for name, place in pose.fields.items() if not self._changes.is_still(place)} if pose else set()
-        has_settled, self._moving_fields = bool(self._moving_fields - moving), moving
-        if self.finder.boards and (has_settled or not self.finder.is_in_view):
-            scale = _scale_for(frame, LONGEST_SIDE)
-            self.finder.see(self.frame.scaled(scale), scale, self.now, is_still=not moving)
-            self._searches = len(SEARCHES) if has_settled else self._searches
-        self.spotter.board = self.finder.pose
-
-    def _follow_bet_die(self) -> None:
-        pose, known = self.finder.pose, self.bet_die.die
-        if pose is None or not self.finder.is_in_view:
-            return
-        self._find_bet_dice()
-        self.bet_die.update(self.dice, pose, self._past, self.now)
-        # A die is easy to miss on a printed field. If it is lost, it is on the one that is least like its print.
-        if self._searches and not self._moving_fields and not (known and known.in_view and known.is_sure):
-            self._searches -= 1
-            self.spotter.read_at(pose.fields[pose.most_changed_field], 0.7 * pose.pitch, SEARCHES[self._searches])
 
     def _judge_arrivals(self, new: Sequence[TrackedDie]) -> None:
         """Dice that come into view together are judged together, since they hide the table round each other."""
@@ -123,9 +99,9 @@ class Follower:
 
     def _find_bet_dice(self) -> None:
         playing, has_one = self._playing_dice, self.spotter.question.has_bet_die
-        pose = self.finder.pose
+        pose = self.board.finder.pose
         for die in self.dice:
-            if pose and die.in_view and self.finder.is_in_view:
+            if pose and die.in_view and self.board.finder.is_in_view:
                 die.is_on_board = pose.holds(die.place)
             if pose and die.is_on_board:
                 die.is_bet_die = has_bet_colour(die.seen, pose.board.bet_die, playing)
@@ -192,10 +168,6 @@ class Follower:
             return any(die in hand.members and not hand.spent_on for hand in self.hands.all)
         has_lain = die.seconds_in_view >= LYING_SECONDS and not die.was_sorted
         return has_lain and (not die.is_gone or hidden_for < LULL_SECONDS)
-
-
-def _scale_for(frame: Image, longest_side: int) -> float:
-    return 0.5 ** max(0, math.ceil(math.log2(max(frame.shape) / longest_side)))
 
 
 def _is_due(age: float, elapsed: float) -> bool:

@@ -107,14 +107,15 @@ class Past:
                 run = index
         return Arrival(bool(was_uncovered), down, up, first > 0, first == roughly)
 
-    def arm_at(self, place: complex, size: float, now: float, since: float = -np.inf) -> float | None:
-        """The direction, from a die that has just come into view, of the arm that was last over it. None if unclear.
+    def arm_at(self, place: complex, size: float, up: float, since: float = -np.inf) -> float | None:
+        """The direction, from a die that came into view at `up`, of the arm that was last over it. None if unclear.
 
         An arm is what fills a whole ray from that place, and is neither there now nor was usually there.
         Pictures from before `since` do not count, because they show the arm of the move before.
         """
         order = self._order()[-USUAL_PICTURES:]
-        is_hidden = ~self._is_there(order, place + _DIE * size) & (self._until[order] > max(since, now - COVER_SECONDS))
+        is_hidden = ~self._is_there(order, place + _DIE * size) & (self._until[order] > max(since, up - COVER_SECONDS))
+        is_hidden &= self._from[order] < up
         rays = place + _RAYS * size
         difference = self._difference(order, rays.ravel())
         is_filled = ~(_is_alike(difference) | _is_alike(difference - np.median(difference, 0)))

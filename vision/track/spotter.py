@@ -17,7 +17,8 @@ from vision.track.limits import CUP_WIDTH
 from vision.track.past import Arrival
 
 ZOOMS = (1, 0.87, 1.15)  # each new try at an unclear die looks at it afresh
-FIELD, LARGER = 0.75, 1.25  # no die is wider than this share of a board's pitch and also so much larger than the others
+USUAL = 0.68  # a die's share of a board's pitch, until one has been measured
+FIELD, LARGER = 0.85, 1.25  # no die is wider than this share of a board's pitch and also so much larger than the others
 
 
 class Spotter:
@@ -30,7 +31,7 @@ class Spotter:
         self._ids, self._zooms = itertools.count(1), itertools.cycle(ZOOMS)
         self._boxes_due: list[Box] = []
         self._tries_every_size = False
-        self._zoom_due = 1.0
+        self._expected: list[complex] = []
 
     @property
     def die_size(self) -> float | None:
@@ -53,11 +54,12 @@ class Spotter:
         """Has the surroundings of these dice read in the next frame, for any that were missed."""
         self._boxes_due += [_box_round(dice, CUP_WIDTH / 2) for dice in groups if dice]
 
-    def read_at(self, place: complex, reach: float, zoom: float) -> None:
-        """Has that place read in the next frame, for dice of `zoom` times the usual size, even if it is unchanged."""
-        self._zoom_due = zoom
-        x, y = place.real, place.imag
+    def expect_at(self, place: complex) -> None:
+        """Has that place on the board read in this frame, even if it looks as it usually does."""
+        assert self.board
+        x, y, reach = place.real, place.imag, 0.7 * self.board.pitch
         self._boxes_due.append((round(x - reach), round(y - reach), round(x + reach), round(y + reach)))
+        self._expected.append(place)
 
     def update(self, frame: Image, before: Image, changes: Changes, now: float) -> list[TrackedDie]:
         """Gives the dice that are new."""
@@ -74,7 +76,7 @@ class Spotter:
             # The board's fields are costly to rule out, so they are skipped unless a hand or everything is read.
             is_thorough = box in self._boxes_due and (self._tries_every_size or box != (0, 0, *frame.shape[1::-1]))
             self._read_box(frame, before, box, changes, now, is_thorough)
-        self._boxes_due, self._tries_every_size, self._zoom_due = [], False, 1.0
+        self._boxes_due, self._tries_every_size, self._expected = [], False, []
         self.dice = [die for die in self.dice if not die.is_phantom]
         return [die for die in self.dice if die not in known]
 
@@ -106,7 +108,7 @@ class Spotter:
         margin = round(0.8 * (size or 0))
         left, top = max(0, box[0] - margin), max(0, box[1] - margin)
         ignore = tuple(tuple((x - left, y - top) for x, y in outline) for outline in self.question.ignore)
-        hint = size * next(self._zooms) * self._zoom_due if size and not self._tries_every_size else None
+        hint = size * next(self._zooms) if size and not self._tries_every_size else None
 
         def may_be_die(x: float, y: float, edge: float) -> bool:
             place = complex(x + left, y + top)
@@ -117,8 +119,18 @@ class Spotter:
             Question(self.question.dice, bet_die=False, ignore=ignore, size_hint=hint),
             may_be_die,
             is_careful,
+            [(place.real - left, place.imag - top, edge) for place, edge in self._on_board(box) if is_wanted(place)],
         )
         return [replace(die, x=die.x + left, y=die.y + top) for die in read]
+
+    def _on_board(self, box: Box) -> list[tuple[complex, float]]:
+        """Where dice are expected on the board within that box, and their size. The locator is poor on print."""
+        if self.board is None:
+            return []
+        unsure = [(die.place, die.seen.size) for die in self.dice if die.wants_another_look]
+        expected = [(place, self.die_size or USUAL * self.board.pitch) for place in self._expected]
+        expected = [(place, size) for place, size in expected if all(abs(place - at) > size for at, _ in unsure)]
+        return [(place, size) for place, size in unsure + expected if _holds(box, place) and self.board.holds(place)]
 
     def _is_of_board(self, frame: Image, place: complex, edge: float) -> bool:
         """True for the board's print, and for a whole field, which looks like a die with the bet die for its pips."""

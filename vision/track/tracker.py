@@ -9,11 +9,11 @@ from dataclasses import replace
 
 from vision.arrays import Image
 from vision.board.board import Board
-from vision.board.finder import BoardFinder
 from vision.detect.conditions import poor_conditions
 from vision.detect.reader import Reader
 from vision.reading import Die, Problem, Question
-from vision.track.bet_die import BetDie, Placing
+from vision.track.bet_die import Placing
+from vision.track.board import BoardFollower
 from vision.track.challenge import Challenge
 from vision.track.cups_up import first_lift
 from vision.track.dice import TrackedDie, cupfuls
@@ -55,8 +55,8 @@ class Tracker:
 
     def look_for(self, boards: tuple[Board, ...]) -> None:
         """Says which boards may lie on the table."""
-        if boards != self._follower.finder.boards:
-            self._follower.finder, self._follower.bet_die = BoardFinder(boards), BetDie()
+        if boards != self._follower.board.finder.boards:
+            self._follower.board = BoardFollower(boards, self._follower.spotter)
 
     def challenge(self, name: Hashable, now: float) -> None:
         """That round is challenged. Saying so again changes nothing."""
@@ -96,21 +96,21 @@ class Tracker:
         challenge, follower = self._challenges.get(self._open), self._follower
         if challenge is None:
             return False
-        has_bid = any(each.at > challenge.ended_at + COVER_SECONDS for each in follower.bet_die.placings)
+        has_bid = any(each.at > challenge.ended_at + COVER_SECONDS for each in follower.board.bet_die.placings)
         return has_bid or challenge.is_overtaken or follower.now - max(challenge.at, challenge.last_full) > LULL_SECONDS
 
     @property
     def board(self) -> Board | None:
-        pose = self._follower.finder.pose
+        pose = self._follower.board.finder.pose
         return pose.board if pose else None
 
     @property
     def has_looked_for_board(self) -> bool:
-        return self._follower.finder.has_searched
+        return self._follower.board.finder.has_searched
 
     def take_placings(self) -> list[Placing]:
         """The bet die's moves in this round, each given once. Those made while a reveal lay open are no bids."""
-        waiting, taken = self._follower.bet_die.placings, []
+        waiting, taken = self._follower.board.bet_die.placings, []
         settled, challenge = self._challenges.get(self._settled), self._challenges.get(self._open)
         until = min((hand.up for hand in challenge.roll), default=math.inf) + COVER_SECONDS if challenge else math.inf
         while waiting and waiting[0].at < until:
@@ -127,7 +127,7 @@ class Tracker:
 
     def bet_die_at(self, lifted_at: float) -> Placing | None:
         """How the bet die lay when the cups went up, if it has surely been seen there since."""
-        die, placing = self._follower.bet_die.die, self._follower.bet_die.last
+        die, placing = self._follower.board.bet_die.die, self._follower.board.bet_die.last
         is_seen = die and die.is_sure and die.last_in_view >= lifted_at + LIFT_SECONDS / 2
         return placing if is_seen and placing and placing.at < lifted_at + COVER_SECONDS else None
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from typing import Self
 
 from companion.game.actions import CallBluff
-from companion.game.advice import BID_DOUBTS
+from companion.game.advice import BID_DOUBTS, NO_BID_SEEN
 from companion.game.hands_free import is_hands_free, misses_board
 from companion.game.payment import payment_question
 from companion.game.standing_bid import ShownBid
@@ -73,6 +73,8 @@ def _roles(bidder: str, challenger: str) -> tuple[Phrase, Phrase]:
 
 def _hint(console: Console, shown: ShownBid) -> Phrase:
     record = console.evening.record
+    if record.bid_doubt == NO_BID_SEEN:
+        return say("Cups up? Press Bluff")
     if shown.guessed and is_hands_free(console.evening) and not console.navigation.to_bid:
         return say("Place the bet die")
     if record.bid_is_seen:

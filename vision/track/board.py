@@ -1,0 +1,42 @@
+"""Keeps the board's place up to date, and has the bet die looked for where the print is hidden."""
+
+from vision.board.board import Board
+from vision.board.finder import LONGEST_SIDE, BoardFinder
+from vision.detect.pyramid import Pyramid
+from vision.track.bet_die import BetDie
+from vision.track.changes import Changes
+from vision.track.past import Past
+from vision.track.spotter import Spotter
+
+# Where a lost bet die is looked for, one place in each frame: in pitches from the middle of the oddest field.
+TRIES = (0, 0, 0.3, -0.3, 0.3j, -0.3j)
+
+
+class BoardFollower:
+    def __init__(self, boards: tuple[Board, ...], spotter: Spotter) -> None:
+        self.finder, self.bet_die = BoardFinder(boards), BetDie()
+        self._spotter = spotter
+        self._moving: set[str] = set()
+        self._tries = 0  # since something last came to rest on the track
+
+    def look(self, frame: Pyramid, changes: Changes, now: float) -> None:
+        """Call it before the frame is read. A board in view is measured only when some of it comes to rest."""
+        finder = self.finder
+        fields = finder.pose.fields if finder.pose else {}
+        moving = {name for name, place in fields.items() if not changes.is_still(place)}
+        has_settled, self._moving = bool(self._moving - moving), moving
+        if finder.boards and (has_settled or not finder.is_in_view):
+            scale = frame.scale_for(LONGEST_SIDE)
+            finder.see(frame.scaled(scale), scale, now, is_still=not moving)
+            self._tries = 0
+        pose, die = finder.pose, self.bet_die.die
+        self._spotter.board = pose
+        is_in_view = die and die.is_sure and changes.looks_like(die.place, die.look)
+        if pose and finder.is_in_view and not is_in_view and self._tries < len(TRIES):
+            for name in [name for name in pose.odd_fields() if name not in moving][:1]:
+                self._spotter.expect_at(pose.fields[name] + TRIES[self._tries] * pose.pitch)
+            self._tries += 1
+
+    def follow_bet_die(self, past: Past, now: float) -> None:
+        assert self.finder.pose
+        self.bet_die.update(self._spotter.dice, self.finder.pose, past, now)
