@@ -32,7 +32,7 @@ HINTS = {
     "setup": "Let a game play itself, or press Next to play one with these players. Down changes the set-up.",
     "untaught": f"The referee does not know this board. To play on it, {HOW_TO_TEACH}",
     "setting": f"Up and Down go through the set-up, and its first line starts the game. {SEE_OLED}",
-    "roll-call": "Roll call: choose Lift for {name}, under the table. Or skip it, and drag the red die to a field.",
+    "roll-call": "Roll call: choose Lift for {name}, below the picture. Or skip it: drag the red die to a field.",
     "roll-call-up": "Leave {name}’s cup up until the OLED goes on. If it objects, roll again, and lift only that cup.",
     "roll-call-done": "The referee knows where everybody sits. Roll again, since the dice have been seen.",
     "opening": "Peek under {name}’s cup, then bid: drag the red die to a field, and choose its face. Buttons work too.",

@@ -148,6 +148,11 @@ for (const button of document.querySelectorAll("[data-button]")) {
   button.onclick = (event) => event.detail === 0 && [true, false].forEach((down) => press(name, down)); // by a screen reader
   button.oncontextmenu = (event) => event.preventDefault();
 }
+for (const list of document.querySelectorAll("select")) {
+  // After a choice by mouse, the arrows are the referee's buttons again.
+  list.onpointerdown = list.onkeydown = (event) => (list.byPointer = event.type === "pointerdown");
+  list.addEventListener("change", () => list.byPointer && list.blur());
+}
 document.onkeydown = document.onkeyup = onKey;
 window.onblur = () => Object.values(KEYS).forEach((name) => press(name, false));
 document.ondragover = (event) => event.preventDefault();
