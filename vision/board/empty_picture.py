@@ -74,7 +74,7 @@ class EmptyPicture:
         left, top = (round(max(0, edge - room) * scale) for edge in (x, y))
         part = frame[top : round((y + height + room) * scale), left : round((x + width + room) * scale)]
 
-        def is_wanted(x: float, y: float) -> bool:
+        def is_wanted(x: float, y: float, _edge: float) -> bool:
             return bool(_patch(mask, complex(x + left, y + top) / scale, 1).any())
 
         found = self._reader.find_dice(part, replace(self._question, size_hint=self._size), is_wanted, is_careful=True)

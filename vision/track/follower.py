@@ -106,7 +106,7 @@ class Follower:
             if pose and die.is_on_board:
                 die.is_bet_die = has_bet_colour(die.seen, pose.board.bet_die, playing)
             elif pose and not has_one:  # it may be laid beside the board between two rounds
-                die.is_bet_die = self.bet_die.has_colour_of(die.seen)
+                die.is_bet_die = self.board.bet_die.has_colour_of(die.seen)
             else:
                 die.is_bet_die = has_one and (is_redder_than(die.seen, playing) if playing else die.seen.red)
 
