@@ -3,7 +3,7 @@
 import itertools
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import cv2
@@ -119,6 +119,10 @@ class BoardFinder:
             self.pose, self._lost_at, self._search, self._pause, self._search_at = pose, math.inf, None, 0.0, now
         elif now - self._lost_at > GONE_SECONDS:
             self.pose = None
+
+    def move(self, matrix: Floats) -> None:
+        """The whole picture has moved by that homography."""
+        self.pose = self.pose and replace(self.pose, to_frame=matrix @ self.pose.to_frame)
 
     def _followed(self, before: Pose, is_still: bool) -> Pose | None:
         pose = self._measured(before.template, before.to_frame)

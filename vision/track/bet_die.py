@@ -40,15 +40,16 @@ class BetDie:
         self.last: Placing | None = None  # also one that was there before the board was found
         self.die: TrackedDie | None = None  # of `last`
         self._watched: dict[TrackedDie, Placing] = {}  # dice on the track that are not sure yet
+        self._passed: set[TrackedDie] = set()  # they were taken for the bet die, and were still there when another came
         self._found_at = math.inf
         self._spot = 0j  # of `die`, in the board's own picture
 
     def update(self, dice: Sequence[TrackedDie], pose: Pose, past: Past, now: float) -> None:
         """`dice` must have been marked with `is_bet_die`."""
         self._found_at = min(self._found_at, now)
+        self._passed.intersection_update(dice)
         for die in (die for die in dice if die.in_view and die.is_bet_die and die not in self._watched):
-            is_free = self.die is None or not self.die.in_view or not self.die.is_sure  # there is only one
-            if die is not self.die and is_free and (placing := _placing(die, pose, now)):
+            if die is not self.die and die not in self._passed and (placing := _placing(die, pose, now)):
                 before = self.die.last_in_view if self.die else -math.inf
                 # It may have lain there unread for a while.
                 at = max(before, past.arrival([die.place], [], die.seen.size, now).up)
@@ -68,6 +69,12 @@ class BetDie:
         """False until the bet die has been seen on the track."""
         return self.die is not None and _colour_distance(die.colour, self.die.seen.colour) < SAME_COLOUR / 2
 
+    def lay_since(self, since: float) -> bool:
+        """True if the bet die has surely been seen as `last` has it since then, and no other that may be it."""
+        if self.die is None or any(other.is_sure and other.last_in_view >= since for other in self._passed):
+            return False
+        return self.die.is_sure and self.die.last_in_view >= since
+
     @property
     def _lies_open(self) -> bool:
         return self.die is not None and self.die.in_view
@@ -75,6 +82,7 @@ class BetDie:
     def _take(self, die: TrackedDie, placing: Placing, pose: Pose) -> None:
         last, spot = self.last, pose.on_board(die.place)
         is_same = last and last.face == placing.face and abs(spot - self._spot) < UNMOVED * pose.board.pitch
+        self._passed = {each for each in (*self._passed, self.die) if each and each.in_view and each is not die}
         self.die, self.last, self._spot = die, placing, spot
         # With no arm seen, a die that is as it was has only been read anew, or has slid with the board.
         if placing.at > self._found_at and not (is_same and placing.arm is None):

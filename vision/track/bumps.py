@@ -25,10 +25,13 @@ class Shift:
     def scaled(self, scale: float) -> "Shift":
         return Shift(self.turn, self.offset * scale)
 
-    def warp(self, picture: Image) -> Image:
+    @property
+    def matrix(self) -> Floats:
         turn, offset = self.turn, self.offset
-        matrix = np.array([[turn.real, -turn.imag, offset.real], [turn.imag, turn.real, offset.imag]])
-        return cv2.warpAffine(picture, matrix, picture.shape[1::-1], borderMode=cv2.BORDER_REPLICATE)
+        return np.array([[turn.real, -turn.imag, offset.real], [turn.imag, turn.real, offset.imag], [0, 0, 1]])
+
+    def warp(self, picture: Image) -> Image:
+        return cv2.warpAffine(picture, self.matrix[:2], picture.shape[1::-1], borderMode=cv2.BORDER_REPLICATE)
 
 
 def find_shift(before: Image, after: Image) -> Shift | None:

@@ -82,6 +82,7 @@ class Follower:
             shift = small_shift.scaled(1 / scale)
             self._changes.follow(shift)
             self._past.follow(shift)
+            self.board.follow(shift)
             for die in {*self.dice, *(die for hand in self.hands.all for die in hand.members)}:
                 die.place = shift(die.place)
 

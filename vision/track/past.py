@@ -19,7 +19,7 @@ _DIE = np.add.outer(np.linspace(-0.6, 0.6, 6), np.linspace(-0.6j, 0.6j, 6)).rave
 _RING = np.outer([0.95, 1.2], np.exp(2j * np.pi * np.arange(16) / 16)).ravel()
 _RAYS = np.outer(np.exp(2j * np.pi * np.arange(60) / 60), np.linspace(3, 15, 13))  # as long as a hand and a forearm
 ARM = 0.7  # the share of a ray that an arm fills; the rest of it may have the table's colour
-USUAL_PICTURES = 20  # no arm is in one place in most of so many
+USUAL_PICTURES = 45  # no arm is in one place in most of so many
 SHADOW = 0.3  # an arm's shadow changes the logarithm of a place's brightness by up to so much
 SAME_BRIGHTNESS, SAME_COLOUR = 0.15, 0.07
 SAME_TINT = 0.01  # of a whole ring, in which most of the noise averages out
@@ -110,23 +110,21 @@ class Past:
     def arm_at(self, place: complex, size: float, up: float, since: float = -np.inf) -> float | None:
         """The direction, from a die that came into view at `up`, of the arm that was last over it. None if unclear.
 
-        An arm is what fills a whole ray from that place, and is neither there now nor was usually there.
-        Pictures from before `since` do not count, because they show the arm of the move before.
+        An arm is what fills a whole ray from that place, and is not usually there. Pictures from before `since` do not
+        count, because they show the arm of the move before.
         """
-        order = self._order()[-USUAL_PICTURES:]
-        is_hidden = ~self._is_there(order, place + _DIE * size) & (self._until[order] > max(since, up - COVER_SECONDS))
-        is_hidden &= self._from[order] < up
-        rays = place + _RAYS * size
-        difference = self._difference(order, rays.ravel())
-        is_filled = ~(_is_alike(difference) | _is_alike(difference - np.median(difference, 0)))
+        order = self._order()
+        recent = order[(self._until[order] > max(since, up - COVER_SECONDS)) & (self._from[order] < up)]
+        hidden, rays = recent[~self._is_there(recent, place + _DIE * size)], place + _RAYS * size
+        usual = np.median(self._difference(order[-USUAL_PICTURES::3], rays.ravel()), 0)
         rows, columns = np.array(self._pictures.shape[1:3]) / self._scale
         is_seen = (rays.real >= 0) & (rays.real < columns) & (rays.imag >= 0) & (rays.imag < rows)
-        for filled in is_filled[is_hidden][::-1]:
-            shares = (filled.reshape(rays.shape) & is_seen).sum(1) / np.maximum(is_seen.sum(1), rays.shape[1] / 2)
-            if shares.max() >= ARM:
-                ways = _RAYS[shares >= 0.85 * shares.max(), 0]
-                mean = np.mean(ways / np.abs(ways))
-                return float(np.angle(mean)) if abs(mean) > 0.9 else None  # otherwise there are two arms
+        for is_bare in _is_alike(self._difference(hidden[::-1], rays.ravel()) - usual):
+            shares = (~is_bare.reshape(rays.shape) & is_seen).sum(1) / np.maximum(is_seen.sum(1), rays.shape[1] / 2)
+            ways = _RAYS[shares >= 0.85 * shares.max(), 0]
+            mean = np.mean(ways / np.abs(ways))
+            if shares.max() >= ARM and abs(mean) > 0.9:  # otherwise there is no arm, or there are two
+                return float(np.angle(mean))
         return None
 
     def _order(self) -> np.ndarray:

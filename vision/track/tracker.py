@@ -127,9 +127,9 @@ class Tracker:
 
     def bet_die_at(self, lifted_at: float) -> Placing | None:
         """How the bet die lay when the cups went up, if it has surely been seen there since."""
-        die, placing = self._follower.board.bet_die.die, self._follower.board.bet_die.last
-        is_seen = die and die.is_sure and die.last_in_view >= lifted_at + LIFT_SECONDS / 2
-        return placing if is_seen and placing and placing.at < lifted_at + COVER_SECONDS else None
+        bet_die = self._follower.board.bet_die
+        is_in_time = bet_die.last and bet_die.last.at < lifted_at + COVER_SECONDS
+        return bet_die.last if is_in_time and bet_die.lay_since(lifted_at + LIFT_SECONDS / 2) else None
 
     def lying_dice(self) -> int | None:
         """How many dice have lain open for a while with the cups down, or None if that cannot be said just now."""
