@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from statistics import median
+from statistics import fmean, median
 
 from vision.arrays import Image
 
@@ -21,9 +21,9 @@ class Board:
 
     @cached_property
     def pitch(self) -> float:
-        """The usual distance from one field to the next."""
+        """The usual distance from one field to the next. Both neighbours count, since a walked track is uneven."""
         places = list(self.fields.values())
-        return median(sorted(abs(place - other) for other in places)[1] for place in places)
+        return median(fmean(sorted(abs(place - other) for other in places)[1:3]) for place in places)
 
     def fields_near(self, place: complex) -> list[tuple[float, str]]:
         """Each field's distance from that place, in pitches, and its name. The nearest comes first."""
