@@ -10,7 +10,7 @@ from base64 import b64encode
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any
 
 from gpiozero.pins.mock import MockFactory
 from PIL import Image as Pillow
@@ -19,7 +19,6 @@ from companion.game.evening import Phase
 from companion.game.inputs import PageServed, Tap
 from companion.game.view import View
 from companion.oled.buttons import Press
-from companion.rules.events import SeatId
 from companion.rules.phrase import Phrase
 from companion.runtime.devices import Devices
 from companion.runtime.referee import Referee
@@ -27,7 +26,8 @@ from companion.runtime.step import Input
 from companion.settings import Settings
 from companion.simulator import hints, photos, scenery, table_file
 from companion.simulator.boards import BoardChoice
-from companion.simulator.layout import EMPTY, Layout
+from companion.simulator.layout import EMPTY
+from companion.simulator.moves import make_move
 from companion.simulator.moving_table import MovingTable
 from companion.simulator.self_play import SelfPlay, first_move
 from companion.simulator.tabletop import Memory, Tabletop
@@ -121,49 +121,10 @@ class Bench:
             with self._changing():
                 self._self_play = None
 
-    def roll(self) -> None:
+    def move(self, message: Any) -> None:
+        """Changes the table as the page asks. See `make_move`."""
         with self._changing() as table:
-            table.top.roll()
-
-    def show_die(self, die: int) -> None:
-        with self._changing() as table:
-            table.top.show(die)
-
-    def move_die(self, die: int, x: float, y: float) -> None:
-        with self._changing() as table:
-            table.top.change(lambda layout: layout.moved(die, scenery.place_at(table.top, x, y)))
-
-    def bet(self, face: str, x: float, y: float, by: SeatId | Literal["turn"] | None) -> None:
-        """Moves and turns the bet die with that player's arm, or with none. Raises ValueError for bad values."""
-        with self._changing() as table:
-            if face not in table.top.faces:
-                raise ValueError("the die has no such face")
-            record, place = self._view.record, scenery.place_at(table.top, x, y)
-            seats = [hand.seat for hand in table.top.layout.hands]
-            seat = (record.game.turn if record else seats[0]) if by == "turn" else by
-            table.by_hand(seat if seat in seats else None, lambda layout: layout.betting(face, place))
-
-    def choose_board(self, board: BoardChoice) -> None:
-        with self._changing() as table:
-            table.reaching.stop()
-            table.top.choose_board(board)
-
-    def clear_board(self) -> None:
-        with self._changing() as table:
-            table.reaching.stop()
-            table.top.change(Layout.board_cleared)
-
-    def lift(self, seat: SeatId | None) -> None:
-        with self._changing() as table:
-            table.lift(seat)
-
-    def cover(self, seat: SeatId) -> None:
-        with self._changing() as table:
-            table.cover(seat)
-
-    def bump_camera(self) -> None:
-        with self._changing() as table:
-            table.top.bump_camera()
+            make_move(table, self._view.record, message)
 
     def use_picture(self, source: str, data: bytes) -> None:
         """Shows the camera a photo or a webcam's frame in place of the drawn table. Raises ValueError for a bad one."""

@@ -2,7 +2,10 @@
 
 import random
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 
+from companion.game.advice import NO_BID_SEEN
+from companion.game.record import Record
 from companion.rules.bid import Bid
 from companion.rules.game import Game
 from companion.rules.odds import chance
@@ -10,6 +13,12 @@ from companion.rules.track import open_fields
 
 SAFE_OPENING = (0.6, 0.85)  # an opener wants a chance of holding that lies in this range
 BOLDNESS = 0.2  # by so much a player may overrate a raise
+
+
+def as_bid(record: Record) -> Game:
+    """The game without a bid that the referee only offers, because the bet die lay there when the cups went up."""
+    game = record.game
+    return replace(game, moves=game.moves[:-1]) if game.bid and record.bid_doubt == NO_BID_SEEN else game
 
 
 def choose_bid(game: Game, own: Sequence[str], can_bid: Callable[[Bid], bool], luck: random.Random) -> Bid | None:

@@ -1,5 +1,6 @@
 """What the bench suggests next. It speaks of the table; what the buttons do is left to the OLED's own hint."""
 
+from companion.game.advice import BID_DOUBTS, NO_BID_SEEN
 from companion.game.evening import Phase
 from companion.game.lesson import Lesson, LessonStage
 from companion.game.seats_view import RollCall
@@ -11,17 +12,18 @@ from companion.oled.screens.message import MessageScreen
 from companion.oled.screens.qr_code import QrScreen
 from companion.oled.screens.setup import SetupScreen
 from companion.oled.screens.which_bid import WhichBidScreen
+from companion.simulator.bidding import as_bid
 from companion.simulator.boards import BoardChoice
 from companion.simulator.moving_table import MovingTable
 
 SEE_OLED = "The OLED says what to press."
 HOW_TO_TEACH = "choose “Teach the board”: on the phone page under Table, or in the menu (hold Back)."
 HINTS = {
-    "playing": "The players move the red die and lift their cups. Nobody presses a button. Do anything to take over.",
+    "playing": "The game plays itself, and nobody presses a button. Do anything to take over.",
     "aiming": f"The game is paused while the camera is aimed. {SEE_OLED}",
     "teach-clear": "Choose “Clear the board” first: it is taught with no die on it.",
     "teach-picture": "The board is clear. Press Next, and the referee takes its picture.",
-    "teach-walk": "Drag the red die to the field that the OLED names, and wait until it names the next.",
+    "teach-walk": "Drag the red die to each field as the OLED names it. When the board has no such field, press Next.",
     "teach-phone": "Go on with the teaching on the phone page.",
     "teach-try": "Drag the red die to any field. If the OLED shows that bid, press Next to keep the board.",
     "message": "The OLED shows a message. Back closes it.",
@@ -37,7 +39,7 @@ HINTS = {
     "roll-call-done": "The referee knows where everybody sits. Roll again, since the dice have been seen.",
     "opening": "Peek under {name}’s cup, then bid: drag the red die to a field, and choose its face. Buttons work too.",
     "raising": "{name} may raise, by moving or turning the red die, or doubt the bid, by lifting all cups.",
-    "bid-unclear": "The referee is not sure of this bid, and the OLED says why. Move the red die again, or press.",
+    "bid-unclear": "The referee is not sure: “{doubt}” Move or turn the red die again, or mend the bid by buttons.",
     "bidding": f"Peek under a cup, dial a bid, and press Bluff to doubt it. {SEE_OLED}",
     "bidding-untaught": f"Dial a bid, and press Bluff to doubt it. For bids from this board, {HOW_TO_TEACH}",
     "lifted-early": "The cups are up before anybody has pressed Bluff. Dial the bid and press it, or roll again.",
@@ -75,12 +77,13 @@ def advice(view: View, screen: Screen | None, table: MovingTable | None, *, is_p
     """For the page. `table` is None while the camera is shown something else."""
     key, record = situation(view, screen, table), view.record
     call = view.seats and view.seats.roll_call
-    player = (call and call.player) or (record and record.game.turn)
+    player = (call and call.player) or (record and as_bid(record).turn)
     said = "playing" if is_playing and key not in (*_OVERLAYS.values(), "bid-wanted", "counted") else key
+    doubt = record and BID_DOUBTS.get(record.bid_doubt or "")
     hint = (HINTS if table else HINTS | WITHOUT_THE_TABLE)[said]
     return {
         "situation": key,
-        "hint": hint.format(name=record.game.name_of(player) if record and player else ""),
+        "hint": hint.format(name=record.game.name_of(player) if record and player else "", doubt=doubt),
         "due": DUE.get(said) if table else None,
         "player": player,
         "asks_for_face": key != "teach-walk",
@@ -109,11 +112,13 @@ def situation(view: View, screen: Screen | None, table: MovingTable | None) -> s
         return "last-verdict"
     if view.phase is not Phase.BIDDING or table is None:
         return view.phase.value
+    doubt = view.record and view.record.bid_doubt
+    if doubt and doubt != NO_BID_SEEN and not cups_are_up:
+        return "bid-unclear"
     if view.seats and view.seats.roll_call:
         return _roll_call(view.seats.roll_call, table)
     if view.is_hands_free and view.record:
-        bid = "bid-unclear" if view.record.bid_doubt else "raising" if view.record.game.bid else "opening"
-        return "lifted" if cups_are_up else bid
+        return "lifted" if cups_are_up else "raising" if as_bid(view.record).bid else "opening"
     return "lifted-early" if cups_are_up else "bidding-untaught" if is_untaught else "bidding"
 
 

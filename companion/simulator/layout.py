@@ -164,7 +164,7 @@ class Layout:
         die = self.bet_die
         if die is None:
             return self
-        angle = math.sin(to.real + to.imag) / 4  # nobody sets a die down square
+        angle = math.sin(to.real + to.imag + 20 * die.angle) / 4  # nobody sets a die down square, or twice alike
         return self.with_bet_die(replace(die, face=face or die.face, place=to, angle=angle))
 
     def with_bet_die(self, die: Die | None) -> "Layout":

@@ -9,7 +9,6 @@ from typing import Any
 from aiohttp import WSCloseCode, web
 
 from companion.simulator.bench import Bench
-from companion.simulator.boards import BoardChoice
 from companion.web import files
 from companion.web.phones import LONGEST_MESSAGE, dismiss
 from companion.web.pictures import uploaded
@@ -90,33 +89,10 @@ class BenchPage:
             case {"play": bool(is_wanted)}:
                 if is_wanted:
                     bench.play()
-            case {
-                "bet": str(face),
-                "x": int() | float() as x,
-                "y": int() | float() as y,
-                "by": int() | "turn" | None as by,
-            }:
-                bench.bet(face, x, y, by)
-            case {"board": str(board)}:
-                bench.choose_board(BoardChoice(board))
-            case {"clear": True}:
-                bench.clear_board()
             case {"button": str(name), "down": bool(down)}:
                 bench.button(name, down)
                 (held.add if down else held.discard)(name)
-            case {"lift": int() | None as seat}:
-                bench.lift(seat)
-            case {"cover": int(seat)}:
-                bench.cover(seat)
-            case {"show": int(die)}:
-                bench.show_die(die)
-            case {"move": int(die), "x": int() | float() as x, "y": int() | float() as y}:
-                bench.move_die(die, x, y)
-            case {"bump": True}:
-                bench.bump_camera()
-            case {"roll": True}:
-                bench.roll()
             case {"source": "table"}:
                 bench.use_table()
             case _:
-                raise ValueError
+                bench.move(message)

@@ -11,7 +11,7 @@ from companion.game.view import View
 from companion.rules.bid import Bid
 from companion.rules.events import PlaceBid, SeatId
 from companion.rules.game import Game, Verdict
-from companion.simulator.bidding import choose_bid
+from companion.simulator.bidding import as_bid, choose_bid
 from companion.simulator.boards import field_for, fields_of
 from companion.simulator.layout import BET_DIE_REST, SIZE, Layout, Role
 from companion.simulator.moving_table import MovingTable
@@ -63,7 +63,7 @@ class SelfPlay:
     def _state(self) -> Game:
         record = self._view().record
         assert record
-        return record.game
+        return as_bid(record)
 
     def _is_in(self, *phases: Phase) -> bool:
         return self._view().phase in phases
@@ -85,6 +85,10 @@ class SelfPlay:
         if not table.top.layout.is_covered:
             table.top.roll()
         yield Until(lambda: table.pacing.has_cups_down(table.top.layout))
+        record, dialled = self._view().record, self._state.last_bid
+        if record and dialled and not record.bid_is_seen and self._has_field(dialled.bid):
+            yield from self._place(record.game, dialled)  # the cups challenge only a bid that the board shows
+            yield THINKING
         while self._is_in(Phase.BIDDING) and (most is None or len(self._state.bids) < most):
             game, player = self._state, self._state.turn
             yield THINKING
@@ -96,7 +100,10 @@ class SelfPlay:
     def _choose(self, game: Game, player: SeatId) -> Bid | None:
         top = self._table.top
         own = game.rules.die_faces(die.face for die in top.layout.dice_of(player, Role.IN_CUP, Role.SHOWN))
-        return choose_bid(game, own, lambda bid: field_for(game, bid) in fields_of(top.bare), self._luck)
+        return choose_bid(game, own, self._has_field, self._luck)
+
+    def _has_field(self, bid: Bid) -> bool:
+        return field_for(self._state, bid) in fields_of(self._table.top.bare)
 
     def _place(self, game: Game, move: PlaceBid) -> Script:
         top, luck = self._table.top, self._luck

@@ -17,6 +17,7 @@ from companion.rules.rule_sets.base import DICE_SETS
 from companion.simulator import hints, photos, table_file
 from companion.simulator.boards import BoardChoice, fields_of
 from companion.simulator.layout import BET_DIE_REST, EMPTY, SIZE, Deal, Layout, Role
+from companion.simulator.moves import make_move
 from companion.simulator.moving_table import MovingTable
 from companion.simulator.pacing import Pacing
 from companion.simulator.scenery import table_to_draw
@@ -302,6 +303,49 @@ def test_a_roll_shows_the_bare_table_and_its_cups_then_stand_before_they_lift():
         seen.append((len(visible.hands), pacing.due(table.layout, now)))
     assert seen == [(0, []), (0, []), (4, []), (4, []), (4, [1])]
     assert pacing.next_change(table.layout) == pytest.approx(13.71)
+
+
+@pytest.mark.parametrize(
+    "message",
+    [
+        {"bet": "6", "x": 0.5, "y": 0.5, "by": "turn"},
+        {"bet": "2", "x": float("nan"), "y": 0.5, "by": "turn"},
+        {"bet": "2", "x": 0.5, "y": 2, "by": None},
+        {"board": "round"},
+        ["clear"],
+    ],
+)
+def test_a_malformed_move_changes_nothing(message):
+    table = BenchTable()
+    moving, before = MovingTable(table.top), table.top.memory
+    with pytest.raises(ValueError):
+        make_move(moving, table.record, message)
+    assert (table.top.memory, moving.reaching.pose) == (before, None)
+
+
+@pytest.mark.parametrize(("by", "seat"), [("turn", 2), (4, 4), (None, None), (9, None)])
+def test_the_red_die_is_moved_by_the_arm_that_was_chosen(by, seat):
+    table = BenchTable().dial("Anna", "3x2")
+    moving = MovingTable(table.top)
+    make_move(moving, table.record, {"bet": "*", "x": 0.5, "y": 0.1, "by": by})
+    die, pose = table.layout.bet_die, moving.reaching.pose
+    assert (die.face, die.place, pose and pose.seat) == ("*", pytest.approx(800 + 110j), seat)
+
+
+def test_the_hints_lead_through_teaching():
+    table = BenchTable(start=False)
+
+    def hint():
+        return hints.advice(table.view, table.screen, MovingTable(table.top), is_playing=False)["situation"]
+
+    table.top.choose_board(BoardChoice.OTHER)
+    seen = [hint()]
+    table.press("hold").choose("Teach the board")
+    seen.append(hint())
+    table.top.change(Layout.board_cleared)
+    seen.append(hint())
+    table.press("next")
+    assert [*seen, hint()] == ["untaught", "teach-clear", "teach-picture", "teach-walk"]
 
 
 def test_the_hint_knows_what_is_on_the_oled():

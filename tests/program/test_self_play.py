@@ -1,6 +1,7 @@
-"""The bench's players, with no clock and no picture: the test tells the game what lies on the table."""
+"""The bench's players, on a clock of the test's own."""
 
 import random
+from itertools import count
 
 import pytest
 
@@ -8,35 +9,41 @@ from companion.game import actions
 from companion.game.evening import Phase
 from companion.rules.bid import Bid
 from companion.rules.events import PlaceBid
+from companion.runtime.table_watch import TableWatch
 from companion.simulator.bidding import choose_bid
 from companion.simulator.boards import fields_of
 from companion.simulator.layout import SIZE, Role
 from companion.simulator.moving_table import MovingTable
+from companion.simulator.scenery import table_to_draw
 from companion.simulator.self_play import PATIENCE, SelfPlay, first_move
 from companion.simulator.tabletop import Tabletop
 from tests.table import Table
+from vision.synthetic.table import draw_table
 
 
 class Watched:
+    """It tells the game what lies on the table, with no picture."""
+
     def __init__(self, game, is_followed=True):
         self.game, self.is_followed, self.now = game, is_followed, 0
         self.table = MovingTable(Tabletop(game.view, seed=2))
         self.players = SelfPlay(self.table, lambda: game.view, random.Random(2))
 
-    def run(self):
+    def run(self, rounds=99):
         table = self.table
-        while self.players.advance(self.now) is not None:
+        while self.players.advance(self.now) is not None and self.game.game.round <= rounds:
             self.now += 0.1
             table.advance(self.now)
             visible = table.visible(self.now)
             table.was_shown(visible, table.reaching.pose, self.now)
-            if self.is_followed and visible.hands and not table.reaching.pose:
-                self.tell(visible)
-                table.top.follow(self.game.view)
+            self.tell(visible)
+            table.top.follow(self.game.view)
         return self
 
     def tell(self, layout):
         """A bid that the rules refuse fails the test."""
+        if not (self.is_followed and layout.hands) or self.table.reaching.pose:
+            return
         game, die = self.game, layout.bet_die
         field = [name for name, at in fields_of(self.table.top.bare).items() if abs(at - die.place) < SIZE / 4]
         bid = field and Bid(int(field[0].rstrip("*")), game.game.rules.marks[die.face])
@@ -49,6 +56,28 @@ class Watched:
             if game.view.phase is Phase.BIDDING:
                 game.do(actions.CallBluff())
             game.see([each.face for each in layout.dice if each.role is Role.IN_CUP])
+
+
+class Filmed(Watched):
+    """The game has only the picture to go by."""
+
+    def __init__(self, game, reader):
+        super().__init__(game)
+        self.watch, self.frames = TableWatch(reader), count()
+
+    def tell(self, layout):
+        if next(self.frames) % 2:
+            frame = draw_table(table_to_draw(self.table.top, layout, self.table.reaching.pose))
+            for report in self.watch.see(self.game.view.camera, frame, self.now):
+                self.game.post(report)
+
+
+def test_the_camera_follows_them_into_the_next_round(reader):
+    """The red die comes to lie near old hands, and must not pass for one of their dice."""
+    verdicts = Filmed(Table(), reader).run(rounds=2).game.record.verdicts()
+    told = Watched(Table()).run(rounds=2).game.record.verdicts()
+    assert [(each.bids, each.count) for each in verdicts] == [(each.bids, each.count) for each in told]
+    assert len(verdicts) == 2
 
 
 @pytest.mark.parametrize(

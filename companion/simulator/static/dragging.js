@@ -24,7 +24,7 @@ export function makeDraggable(layer, spoken, { drop, taken }) {
       class: `handle ${each.role}${isHeld ? " held" : ""}`, "data-key": String(each.id), style: placed(now, status.die_width * 1.4),
       "aria-label": isBet(each) ? betLabel(now, status) : `${what}: ${sign(each.face)}`,
       "aria-pressed": isHeld, "aria-describedby": isBet(each) ? "how-to-bid" : "how-to-drag",
-      onclick: (event) => event.detail === 0 && (isHeld ? putDown() : hold(each)), // Enter, Space or a screen reader
+      onclick: (event) => event.detail === 0 && (isHeld ? putDown(isBet(held) ? held.face : null) : hold(each)), // Enter, Space or a screen reader
       onblur: () => queueMicrotask(() => held?.id === each.id && !held.grip && !held.isTurning && hold(null)),
     }, (isHeld || each.moving) && die(now.face));
   }
@@ -36,8 +36,9 @@ export function makeDraggable(layer, spoken, { drop, taken }) {
     update(spoken, isBet(held) && !held.grip && document.createTextNode(betLabel(held, status)));
   }
 
-  function putDown(face = held.face) {
-    if (hasMoved() || face !== lying().face) drop({ ...held, face });
+  // With a face chosen, the red die is put down anew even where it lay: a round may open with the last one's bid.
+  function putDown(face = null) {
+    if (face || hasMoved() || held.face !== lying().face) drop({ ...held, face: face ?? held.face });
     if (held.isTurning && layer.contains(document.activeElement)) layer.querySelector(".bet").focus({ preventScroll: true });
     hold(null);
   }
