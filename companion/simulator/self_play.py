@@ -131,6 +131,7 @@ class SelfPlay:
                 yield from self._by_hand(player, partial(Layout.paying, seat=player, count=dice))
             # Left on the track, it could not show that the next round opens with the same bid.
             yield from self._by_hand(self._state.opener, partial(Layout.betting, face=None, to=BET_DIE_REST))
+            yield THINKING
             top.roll()
         yield Until(lambda: self._is_in(Phase.BIDDING))
 
