@@ -34,6 +34,6 @@ def peak_mb(*arguments: object) -> float:
     return int(done.stdout) * 1024 / 10**6
 
 
-def memory_mb(field: str = "VmRSS") -> float:
-    line = next(line for line in Path("/proc/self/status").read_text().splitlines() if line.startswith(field))
+def memory_mb(field: str = "VmRSS", process: int | str = "self") -> float:
+    line = next(line for line in Path(f"/proc/{process}/status").read_text().splitlines() if line.startswith(field))
     return int(line.split()[1]) * 1024 / 10**6

@@ -15,7 +15,8 @@ from vision.arrays import Image
 MAX_PIXELS = 120_000_000
 FORMATS = ("JPEG", "PNG", "WEBP", "BMP", "TIFF")
 ORIENTATION = 0x0112
-STRIP_ROWS = 256
+STRIP_PIXELS = 100_000
+DAMAGED = "the picture is cut short or damaged; copy it again"
 _ROTATIONS = {3: cv2.ROTATE_180, 4: cv2.ROTATE_180, 5: cv2.ROTATE_90_CLOCKWISE, 6: cv2.ROTATE_90_CLOCKWISE}
 _ROTATIONS |= dict.fromkeys((7, 8), cv2.ROTATE_90_COUNTERCLOCKWISE)
 _MIRRORED = (2, 4, 5, 7)
@@ -43,25 +44,22 @@ def load_photo(path: Path) -> Image:
         ) from None
 
 
-def decode_photo(data: bytes, longest_side: int | None = None) -> Image:
-    """Decode a photo from memory, scaled down to `longest_side` if that is given.
-
-    A large JPEG is then never unpacked at its full size, which a small Pi has no room for.
-    """
-    return _decode(io.BytesIO(data), longest_side)
+def decode_photo(data: bytes) -> Image:
+    """Decode a photo from memory, whatever that costs. `vision.upload` is for a referee that must go on."""
+    return _decode(io.BytesIO(data))
 
 
 def encode_jpeg(frame: Image, longest_side: int | None = None, quality: int = 85) -> bytes:
-    return cv2.imencode(".jpg", _shrink(frame, longest_side), [cv2.IMWRITE_JPEG_QUALITY, quality])[1].tobytes()
+    return cv2.imencode(".jpg", shrink(frame, longest_side), [cv2.IMWRITE_JPEG_QUALITY, quality])[1].tobytes()
 
 
-def _shrink(frame: Image, longest_side: int | None) -> Image:
+def shrink(frame: Image, longest_side: int | None) -> Image:
     scale = (longest_side or max(frame.shape[:2])) / max(frame.shape[:2])
     size = [max(1, round(length * scale)) for length in frame.shape[1::-1]]
     return frame if scale >= 1 else cv2.resize(frame, size, interpolation=cv2.INTER_AREA)
 
 
-def _decode(file: BinaryIO, longest_side: int | None = None) -> Image:
+def _decode(file: BinaryIO) -> Image:
     start = file.read(16)
     if not start:
         raise PhotoError("the file is empty; copy the photo again")
@@ -77,14 +75,8 @@ def _decode(file: BinaryIO, longest_side: int | None = None) -> Image:
                     raise too_large
                 if _is_truncated_png(photo, file):
                     raise EOFError
-                if longest_side and (scale := longest_side / max(photo.size)) < 1:
-                    photo.draft(
-                        photo.mode, (int(photo.width * scale * 0.75) or 1, int(photo.height * scale * 0.75) or 1)
-                    )
-                    if photo.width * photo.height > (2 * longest_side) ** 2:
-                        raise PhotoError("it is too large to unpack here; send it as a JPEG")
-                frame = None if longest_side else _decode_with_opencv(photo, file)
-                frame = _decode_with_pillow(photo) if frame is None else frame
+                frame = _decode_with_opencv(photo, file)
+                frame = decode_with_pillow(photo) if frame is None else frame
                 orientation = _orientation(photo)
     except Pillow.DecompressionBombError:
         raise too_large from None
@@ -93,8 +85,12 @@ def _decode(file: BinaryIO, longest_side: int | None = None) -> Image:
     except PhotoError:
         raise
     except Exception:  # Pillow's decoders raise many kinds
-        raise PhotoError("the picture is cut short or damaged; copy it again") from None
-    frame = _shrink(frame, longest_side)
+        raise PhotoError(DAMAGED) from None
+    return upright(frame, orientation)
+
+
+def upright(frame: Image, orientation: int) -> Image:
+    """The frame, turned as its EXIF orientation says."""
     if orientation in _ROTATIONS:
         frame = cv2.rotate(frame, _ROTATIONS[orientation])
     return cv2.flip(frame, 1) if orientation in _MIRRORED else frame
@@ -126,13 +122,14 @@ def _is_truncated_png(photo: Pillow.Image, file: BinaryIO) -> bool:
     return photo.format == "PNG" and b"IEND\xaeB`\x82" not in file.read()
 
 
-def _decode_with_pillow(photo: Pillow.Image) -> Image:
+def decode_with_pillow(photo: Pillow.Image) -> Image:
     """Convert to BGR in strips, so that a large photo is in memory twice and not five times."""
     photo.load()
     frame = np.empty((photo.height, photo.width, 3), np.uint8)
-    for top in range(0, photo.height, STRIP_ROWS):
-        strip = photo.crop((0, top, photo.width, min(top + STRIP_ROWS, photo.height)))
-        frame[top : top + STRIP_ROWS] = _bgr(strip)
+    rows = max(1, STRIP_PIXELS // photo.width)
+    for top in range(0, photo.height, rows):
+        strip = photo.crop((0, top, photo.width, min(top + rows, photo.height)))
+        frame[top : top + rows] = _bgr(strip)
     return frame
 
 

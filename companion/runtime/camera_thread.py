@@ -64,7 +64,7 @@ class CameraThread:
         return self._worker.aiming_picture(self._task) if self._worker else None
 
     def read_upload(self, task: Watch, data: bytes) -> None:
-        """Reads a phone's photo, in the caller's thread. Raises ValueError for what is no photo."""
+        """Reads a phone's photo, in the caller's thread. Raises `Refused` for one that cannot be used."""
         self._loaded().read_upload(task, data)
 
     def close(self) -> None:

@@ -17,17 +17,20 @@ from companion.game.tally import Sighting
 from companion.runtime.board_teacher import BoardTeacher
 from companion.runtime.recorder import Recorder
 from companion.runtime.table_watch import FRAMES_A_SECOND, TableWatch, question_for, seen_dice
+from companion.runtime.uploaded_photo import TimeLimit, uploaded_frame
 from companion.store.photos import PhotoStore
 from hardware.frames import Camera
 from vision.arrays import Image
 from vision.detect.conditions import poor_conditions
 from vision.detect.pyramid import Pyramid
 from vision.detect.reader import Reader
-from vision.photo import decode_photo, encode_jpeg
+from vision.detect.trace import Trace
+from vision.photo import encode_jpeg
 from vision.reading import Problem, Question
 
 SHORTEST_PAUSE, AIMING_PAUSE = 0.01, 0.3
-LONGEST_UPLOAD_SIDE, AIMING_SIDE = 2600, 960
+AIMING_SIDE = 960
+QUALITIES, HELD_BYTES = (82, 30, 8), 1_500_000  # a dozen photos are held in memory, and noise packs badly
 
 
 class CameraWorker:
@@ -83,8 +86,9 @@ class CameraWorker:
         self._table.taught = self._teacher.board
 
     def read_upload(self, task: Watch, data: bytes) -> None:
-        frame = decode_photo(data, LONGEST_UPLOAD_SIDE)
-        self._post(DiceSeen(task.request, self._read_photo(task, frame), Source.PHONE))
+        limit = TimeLimit()
+        frame = uploaded_frame(data)
+        self._post(DiceSeen(task.request, self._read_photo(task, frame, limit), Source.PHONE))
 
     def _begin(self, task: CameraTask, camera: Camera, is_photo: bool) -> None:
         self._photo_read = self._advice = self._aiming = None
@@ -119,12 +123,15 @@ class CameraWorker:
                 self._focus(camera, task.scene)
 
     def _hold(self, game: int, picture: Image) -> str:
-        return self._photos.hold(game, encode_jpeg(picture, quality=82))
+        for quality in QUALITIES:
+            if len(jpeg := encode_jpeg(picture, quality=quality)) <= HELD_BYTES:
+                break
+        return self._photos.hold(game, jpeg)
 
-    def _read_photo(self, task: Watch, frame: Image) -> Sighting:
+    def _read_photo(self, task: Watch, frame: Image, trace: Trace | None = None) -> Sighting:
         """A photo has no past, so every die in it counts."""
         with self._reader_in_use:
-            reading = self._reader.read(frame, replace(question_for(task.scene), expect=task.expect))
+            reading = self._reader.read(frame, replace(question_for(task.scene), expect=task.expect), trace)
         dice, left_out = seen_dice(reading.dice), seen_dice(reading.left_out + reading.faint)
         photo = self._hold(task.scene.game, frame)
         return Sighting(dice, reading.width, reading.height, left_out, photo, reading.problem, reading.where)

@@ -23,6 +23,7 @@ from companion.rules.phrase import Phrase
 from companion.runtime.devices import Devices
 from companion.runtime.referee import Referee
 from companion.runtime.step import Input
+from companion.runtime.uploaded_photo import uploaded_frame
 from companion.settings import Settings
 from companion.simulator import hints, photos, scenery, table_file
 from companion.simulator.boards import BoardChoice
@@ -33,11 +34,9 @@ from companion.simulator.self_play import SelfPlay, first_move
 from companion.simulator.tabletop import Memory, Tabletop
 from hardware.camera import SimulatedCamera
 from hardware.oled_emulator import Brightness, simulated_oled
-from vision.photo import decode_photo, encode_jpeg
+from vision.photo import encode_jpeg
 from vision.reading import Reading
 from vision.synthetic.table import Table, draw_table
-
-LONGEST_SIDE = 2600
 
 log = logging.getLogger(__name__)
 
@@ -49,7 +48,7 @@ class Bench:
         self.on_change: Callable[[], None] = lambda: None
         self.jpeg = b""
         self._pins, self._pin_numbers = MockFactory(), settings.buttons.pins
-        self._camera, self._photo_reader = SimulatedCamera(), photos.PhotoReader()
+        self._camera = SimulatedCamera()
         self._folder, self._seed = folder, seed
         self._lock, self._stale, self._saving = threading.Lock(), threading.Event(), threading.Lock()
         self._source, self._pictures = "table", 0
@@ -127,10 +126,10 @@ class Bench:
             make_move(table, self._view.record, message)
 
     def use_picture(self, source: str, data: bytes) -> None:
-        """Shows the camera a photo or a webcam's frame in place of the drawn table. Raises ValueError for a bad one."""
-        frame, reading, jpeg = decode_photo(data, LONGEST_SIDE), None, b""
+        """Shows the camera a photo or a webcam's frame in place of the drawn table. Raises `Refused` for a bad one."""
+        frame, reading, jpeg = uploaded_frame(data, photos.CAMERA_PIXELS), None, b""
         if source == "photo":
-            reading, marked = self._photo_reader.read(frame, self._table.top.rules)
+            reading, marked = photos.read(frame, self._table.top.rules)
             jpeg = encode_jpeg(marked, EMPTY.width)
         with self._lock:
             replaces_a_photo = self._source == "photo"

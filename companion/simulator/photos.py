@@ -1,6 +1,5 @@
 """A photo that is dropped on the bench: its reading for the page, and the recount when it replaces another."""
 
-import threading
 from collections.abc import Sequence
 from typing import Any
 
@@ -11,26 +10,25 @@ from companion.game.view import View
 from companion.rules.phrase import Phrase
 from companion.rules.rule_sets.base import RuleSet
 from companion.runtime.referee import Referee
+from companion.runtime.uploaded_photo import TimeLimit
+from hardware.heap import trim_heap
 from vision.arrays import Image
 from vision.detect import annotate
 from vision.detect.reader import Reader
 from vision.reading import Question, Reading
 
+CAMERA_PIXELS = 2_100_000  # a webcam's frame; the simulated camera keeps several copies of its picture
 
-class PhotoReader:
-    """It has nets of its own, so that it neither waits for the referee's camera nor tells it anything."""
 
-    def __init__(self) -> None:
-        self._reader: Reader | None = None
-        self._in_use = threading.Lock()
+def read(frame: Image, rules: RuleSet) -> tuple[Reading, Image]:
+    """The reading, and the photo with its dice marked. Raises `Refused` if that takes too long.
 
-    def read(self, frame: Image, rules: RuleSet) -> tuple[Reading, Image]:
-        """The reading, and the photo with its dice marked."""
-        question = Question("star" if rules.dice == "star" else "pips", bet_die=rules.has_bet_die)
-        with self._in_use:
-            self._reader = self._reader or Reader()
-            reading = self._reader.read(frame, question)
-        return reading, annotate.reading(frame, reading, question)
+    It loads nets of its own, so that it neither waits for the referee's camera nor keeps their memory.
+    """
+    question = Question("star" if rules.dice == "star" else "pips", bet_die=rules.has_bet_die)
+    reading = Reader().read(frame, question, TimeLimit())
+    trim_heap()  # the referee reads it next
+    return reading, annotate.reading(frame, reading, question)
 
 
 def summary(reading: Reading, view: View) -> dict[str, Any]:

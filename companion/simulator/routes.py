@@ -3,6 +3,7 @@
 import asyncio
 import contextlib
 import json
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -11,8 +12,8 @@ from aiohttp import WSCloseCode, web
 from companion.simulator.bench import Bench
 from companion.web import files
 from companion.web.phones import LONGEST_MESSAGE, dismiss
-from companion.web.pictures import uploaded
 from companion.web.server import BenchRoutes
+from companion.web.uploads import Uploads
 
 STATIC = Path(__file__).parent / "static"
 SHARED_FILES = tuple(files.STATIC / name for name in ("dom.js", "dice.js", "shrink.js", "icon.svg"))
@@ -24,19 +25,15 @@ class BenchPage:
         self._pages: dict[web.WebSocketResponse, tuple[web.Request, asyncio.Event]] = {}
         routes = [web.get("/socket", self._socket), web.get("/table.jpg", self._table)]
         routes += [web.post("/{source:photo|webcam}", self._picture), *files.file_routes(STATIC, SHARED_FILES)]
-        self.routes = BenchRoutes(routes, self._shut_down)
+        self.routes = BenchRoutes(routes, self._shut_down, Uploads())
 
     async def _table(self, _: web.Request) -> web.Response:
         return web.Response(body=self._bench.jpeg, content_type="image/jpeg")
 
     async def _picture(self, request: web.Request) -> web.Response:
-        data = await uploaded(request)
         self._bench.stop_playing()
-        try:
-            await asyncio.to_thread(self._bench.use_picture, request.match_info["source"], data)
-        except ValueError as error:
-            raise web.HTTPBadRequest(text=f"That photo cannot be used: {error}") from None
-        return web.Response(status=204)
+        use = partial(self._bench.use_picture, request.match_info["source"])
+        return await self.routes.uploads.take(request, use, "en")  # as all of the bench is
 
     async def _shut_down(self) -> None:
         await asyncio.gather(

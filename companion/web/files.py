@@ -5,6 +5,7 @@ from pathlib import Path
 from aiohttp import web
 
 from companion.language import catalogue, languages
+from companion.web import upload_limits
 
 STATIC = Path(__file__).parent / "static"
 KINDS = {".html": "text/html", ".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
@@ -20,7 +21,11 @@ def file_routes(folder: Path, also: tuple[Path, ...] = ()) -> list[web.RouteDef]
             raise web.HTTPNotFound
         return web.Response(body=path.read_bytes(), content_type=KINDS[path.suffix], charset="utf-8")
 
-    return [web.get("/", serve), web.get("/static/{name}", serve)]
+    return [web.get("/", serve), web.get("/static/limits.js", _limits), web.get("/static/{name}", serve)]
+
+
+async def _limits(_: web.Request) -> web.Response:
+    return web.Response(text=upload_limits.SCRIPT, content_type=KINDS[".js"])
 
 
 async def words(request: web.Request) -> web.Response:

@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Callable
+from functools import partial
 from typing import Protocol
 
 from aiohttp import web
@@ -15,9 +16,8 @@ from companion.store.history import History, PastGame
 from companion.store.recording_export import Withheld
 from companion.store.replay_files import Replay
 from companion.web.presenting import Presenter
+from companion.web.uploads import Uploads
 
-LARGEST_UPLOAD = 30 * 10**6
-UPLOAD_SECONDS = 60
 RECORDING = "/games/{game:[0-9]{1,12}}/recording"
 SECRET_NOW = say("Photos are hidden until the next challenge")
 
@@ -30,26 +30,12 @@ class PictureSource(Protocol):
     def read_upload(self, task: Watch, data: bytes) -> None: ...
 
 
-async def uploaded(request: web.Request) -> bytes:
-    too_large = web.HTTPRequestEntityTooLarge(LARGEST_UPLOAD, 0, text="The photo is over 30 MB. Send a smaller one.")
-    if (request.content_length or 0) > LARGEST_UPLOAD:
-        raise too_large
-    data = bytearray()
-    try:
-        async with asyncio.timeout(UPLOAD_SECONDS):
-            async for chunk in request.content.iter_any():
-                data += chunk
-                if len(data) > LARGEST_UPLOAD:
-                    raise too_large
-    except (TimeoutError, ConnectionError):
-        raise web.HTTPRequestTimeout(text="The photo did not arrive. Send it again.") from None
-    return bytes(data)
-
-
 class Pictures:
-    def __init__(self, newest_view: Callable[[], View], history: History, camera: PictureSource) -> None:
+    def __init__(
+        self, newest_view: Callable[[], View], history: History, camera: PictureSource, uploads: Uploads
+    ) -> None:
         self._view, self._history, self._camera = newest_view, history, camera
-        self._uploading = asyncio.Lock()
+        self._uploads, self._uploading = uploads, asyncio.Lock()
 
     def routes(self) -> list[web.RouteDef]:
         return [
@@ -140,14 +126,8 @@ class Pictures:
         if self._uploading.locked():
             raise web.HTTPTooManyRequests(text=self._words(say("Another photo is being read")))
         async with self._uploading:
-            task = self._view().wanted_picture
-            if task is None and (request.content_length or 0) <= LARGEST_UPLOAD:
+            view = self._view()
+            if view.wanted_picture is None:
                 raise web.HTTPConflict(text=self._words(say("No photo is needed just now")))
-            data = await uploaded(request)
-            assert task
-            try:
-                await asyncio.to_thread(self._camera.read_upload, task, data)
-            except ValueError as error:
-                words = self._words(say("The photo cannot be read"))
-                raise web.HTTPBadRequest(text=f"{words}: {error}") from None
-        return web.Response(status=204)
+            read = partial(self._camera.read_upload, view.wanted_picture)
+            return await self._uploads.take(request, read, view.language)

@@ -24,6 +24,7 @@ from companion.web.phones import LOCKED_OUT, Phones
 from companion.web.pictures import Pictures, PictureSource
 from companion.web.printing import PdfNamed, printing_route
 from companion.web.secret import Secret
+from companion.web.uploads import Uploads
 
 CHECK_SECONDS = 5  # for a busy port, and for a network that comes up late or changes
 
@@ -34,6 +35,7 @@ class BenchRoutes:
 
     routes: Sequence[web.RouteDef]
     shut_down: Callable[[], Awaitable[None]]
+    uploads: Uploads  # the phones' photos take turns with the bench's
 
 
 @web.middleware
@@ -103,7 +105,7 @@ class PageServer:
             web.get("/words/{language}", files.words),
             web.get("/socket", self._phones.serve),
             printing_route(pdf_named),
-            *Pictures(lambda: self._view, history, camera).routes(),
+            *Pictures(lambda: self._view, history, camera, self._bench.uploads if self._bench else Uploads()).routes(),
             *PastGames(lambda: self._view, history, self._post).routes(),
         ]
         for prefix, group in (
@@ -122,7 +124,8 @@ class PageServer:
         # Its logs would hold the secret, and a traceback for every malformed request.
         quiet = logging.Logger("page")
         quiet.addFilter(lambda record: not (record.exc_info and "aiohttp" in type(record.exc_info[1]).__module__))
-        runner = web.AppRunner(self.app, access_log=None, logger=quiet)
+        # A compressed body would be unpacked before any limit could see it.
+        runner = web.AppRunner(self.app, access_log=None, logger=quiet, auto_decompress=False)
         await runner.setup()
         while not self._closing.is_set():
             if runner.sites or await self._listen(runner):

@@ -143,11 +143,10 @@ def test_the_bench_needs_loopback_and_its_own_secret(tmp_path, door, section, re
     assert asyncio.run(knock()) == is_let_in
 
 
-def test_uploads_are_refused_when_too_large_unwanted_or_no_photo(rig):
+def test_uploads_are_refused_when_unwanted_or_no_photo(rig):
     table = rig(page=True, camera=False).start()
     assert ask(table, "/photo", "POST", body=JPEG)[0] == 409
     table.press("bluff")
-    assert ask(table, "/photo", "POST", Content_Length="30000001")[0] == 413  # without waiting for the body
     status, words = ask(table, "/photo", "POST", body=b"\0\0\0\x18ftypheic")
     assert status == 400 and b"HEIC" in words
 

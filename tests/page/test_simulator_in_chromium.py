@@ -173,7 +173,7 @@ def test_a_photo_is_read_at_once_and_a_second_replaces_its_count(bench, bluff, t
 
     (tmp_path / "bad.jpg").write_text("no picture")
     bench.get_by_label("Use a photo").set_input_files(tmp_path / "bad.jpg")
-    expect(bench.get_by_role("alert")).to_contain_text("no picture that can be read")
+    expect(bench.get_by_role("alert")).to_contain_text("The photo cannot be read")
     drop_photo(bench, "", "")
     expect(bench.locator("#reading")).to_contain_text("0 dice, not sure.")
     drop_photo(bench, "12", "*")

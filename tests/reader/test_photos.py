@@ -10,17 +10,12 @@ from PIL import Image, ImageOps
 
 from tests.reader.test_reading import LOST
 from tests.rig import table_of
+from tests.uploads import saved
 from vision.photo import PhotoError, decode_photo, encode_jpeg
 from vision.synthetic.table import Table, draw_table
 
 FRAME = draw_table(table_of("12", "3*", width=500, height=300, die_size=30))
 PICTURE = Image.fromarray(FRAME[..., ::-1])
-
-
-def saved(picture, kind, **options):
-    file = io.BytesIO()
-    picture.save(file, kind, **options)
-    return file.getvalue()
 
 
 @pytest.mark.parametrize(

@@ -1,8 +1,10 @@
-const LONGEST_SIDE = 2600;
+import { LONGEST_SIDE, MOST_PIXELS, SMALL_JPEG_BYTES } from "./limits.js"; // made by upload_limits.py
+
+const scaleFor = (width, height) => Math.min(1, LONGEST_SIDE / Math.max(width, height), Math.sqrt(MOST_PIXELS / (width * height)));
 
 // A smaller JPEG travels faster, and a browser that knows HEIC converts it on the way.
 export async function shrunk(source, width = source.width, height = source.height) {
-  const scale = Math.min(1, LONGEST_SIDE / Math.max(width, height));
+  const scale = scaleFor(width, height);
   const canvas = Object.assign(document.createElement("canvas"), { width: width * scale, height: height * scale });
   const pen = Object.assign(canvas.getContext("2d"), { imageSmoothingQuality: "high", fillStyle: "gray" });
   pen.fillRect(0, 0, canvas.width, canvas.height);
@@ -13,7 +15,7 @@ export async function shrunk(source, width = source.width, height = source.heigh
 export async function readyToSend(file) {
   try {
     const picture = await createImageBitmap(file);
-    const isFine = Math.max(picture.width, picture.height) <= LONGEST_SIDE && /jpeg|png|webp/.test(file.type);
+    const isFine = scaleFor(picture.width, picture.height) === 1 && file.type === "image/jpeg" && file.size <= SMALL_JPEG_BYTES;
     return isFine ? file : (await shrunk(picture)) ?? file;
   } catch {
     return file; // the referee says what is wrong with it

@@ -1,0 +1,50 @@
+"""An upload as a frame, or the words that say what to send instead."""
+
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from companion.rules.phrase import Refused, say
+from companion.web.upload_limits import LONGEST_SIDE, MOST_PIXELS
+from hardware.heap import trim_heap
+from vision.arrays import Image
+from vision.detect.trace import Trace
+from vision.photo import PhotoError
+from vision.upload.decode import decode_upload
+from vision.upload.header import TooCostly, UnknownFormat
+
+MOST_SECONDS = 3  # of the five: a stage that has begun still ends, and the photo is then packed for the page
+TOO_COSTLY = say(
+    "The photo is too much for the referee to unpack. Send a plain JPEG of at most {side} pixels a side.",
+    side=LONGEST_SIDE,
+)
+UNKNOWN = say("The photo cannot be read. Send a JPEG, PNG or WebP, and no HEIC.")
+DAMAGED = say("The photo is cut short or damaged. Send it again, or take a new one.")
+TOO_SLOW = say("The photo takes too long to read. Take it closer, with only the dice in it.")
+
+
+class TimeLimit(Trace):
+    """Ends a reading with `Refused` once this thread has worked for too long, since no header shows clutter."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._end = time.thread_time() + MOST_SECONDS
+
+    @contextmanager
+    def stage(self, name: str) -> Iterator[None]:
+        if time.thread_time() > self._end:
+            raise Refused(TOO_SLOW)
+        with super().stage(name):
+            yield
+
+
+def uploaded_frame(data: bytes, most_pixels: int = MOST_PIXELS) -> Image:
+    """Raises `Refused`."""
+    trim_heap()
+    try:
+        return decode_upload(data, LONGEST_SIDE, most_pixels)
+    except PhotoError as error:
+        why = TOO_COSTLY if isinstance(error, TooCostly) else UNKNOWN if isinstance(error, UnknownFormat) else DAMAGED
+    finally:
+        trim_heap()
+    raise Refused(why)  # out here, so that it does not hold on to the decoder's memory

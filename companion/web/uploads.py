@@ -1,0 +1,55 @@
+"""Takes in photos, one at a time, so that their memory never adds up."""
+
+import asyncio
+import io
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+
+from aiohttp import web
+
+from companion.rules.phrase import Phrase, Refused, say
+from companion.web.presenting import Presenter
+from companion.web.upload_limits import LONGEST_SIDE, MOST_BYTES
+from hardware.heap import trim_heap
+
+UPLOAD_SECONDS = 60
+TOO_LARGE = say(
+    "The photo is over {size} MB. Send a JPEG of at most {side} pixels a side.",
+    size=MOST_BYTES // 10**6,
+    side=LONGEST_SIDE,
+)
+
+
+class Uploads:
+    def __init__(self) -> None:
+        self._turn = asyncio.Lock()
+        self._thread = ThreadPoolExecutor(1, "uploads")  # always the same, since each thread keeps a heap of its own
+
+    async def take(self, request: web.Request, use: Callable[[bytes], None], language: str) -> web.Response:
+        """Receives the photo and hands it to `use`, which may raise `Refused`."""
+        words, loop = Presenter(language).words, asyncio.get_running_loop()
+        async with self._turn:
+            await loop.run_in_executor(self._thread, trim_heap)  # this also waits for the photo of one who hung up
+            try:
+                await loop.run_in_executor(self._thread, use, await _body(request, words))
+            except Refused as refusal:
+                why = refusal.why
+            else:
+                return web.Response(status=204)
+        return web.Response(status=400, text=words(why))
+
+
+async def _body(request: web.Request, words: Callable[[Phrase], str | None]) -> bytes:
+    length = request.content_length or 0
+    data = io.BytesIO(bytes(length if length <= MOST_BYTES else 0))  # so it is neither grown nor copied at the end
+    try:
+        async with asyncio.timeout(UPLOAD_SECONDS):
+            while max(data.tell(), length) <= MOST_BYTES:
+                if not (chunk := await request.content.readany()):
+                    return data.getvalue()
+                data.write(chunk)
+        raise web.HTTPRequestEntityTooLarge(MOST_BYTES, 0, text=words(TOO_LARGE))
+    except (TimeoutError, ConnectionError):
+        raise web.HTTPRequestTimeout(text=words(say("The photo did not arrive. Send it again."))) from None
+    finally:
+        data.close()  # a traceback would keep it until the next collection
