@@ -15,7 +15,7 @@ from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
 SHARED = Path(__file__).parents[2] / "shared"
-EVENINGS = {"tuned": (0, 1, 3, 4, 5, 7, 10, 11, 13, 16), "held-out": (2, 6, 9, 12, 15)}
+EVENINGS = {"tuned": (0, 1, 3, 4, 5, 7, 10, 11, 13, 16), "held-out": (2, 6, 8, 9, 12, 15)}
 # Frames a second, and how many times as long all the work on a frame takes.
 CAMERAS = {"as-filmed": (6, 0), "3-fps": (3, 0), "slow": (6, 10)}
 

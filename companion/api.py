@@ -1,5 +1,6 @@
 """The public Python interface: the names in `__all__`, with their documented attributes. See docs/api.md."""
 
+import math
 import numbers
 import os
 import threading
@@ -10,7 +11,7 @@ from pathlib import Path
 from typing import Any, Literal, SupportsInt, cast
 
 from companion.rules import events, odds, play
-from companion.rules.bid import MAX_DICE, MAX_PLAYERS
+from companion.rules.bid import MAX_DICE, MAX_PLAYERS, count_of, is_double
 from companion.rules.notation.reading import parse_bid
 from companion.rules.notation.writing import write_game
 from companion.rules.phrase import Refused, say
@@ -55,7 +56,12 @@ class Verdict:
 
 
 def read_dice(
-    picture: Any, *, dice: Literal["star", "pips"] = "star", expect: int | None = None, bet_die: bool = True
+    picture: Any,
+    *,
+    dice: Literal["star", "pips"] = "star",
+    expect: int | None = None,
+    bet_die: bool = True,
+    double_dice: bool = False,
 ) -> Reading:
     """Reads the photo at a path, a Pillow image, or an 8-bit NumPy array: grey, or BGR as in OpenCV.
 
@@ -79,8 +85,9 @@ def read_dice(
     frame = np.dstack([frame] * 3) if frame.ndim == 2 else frame
     if frame.dtype != np.uint8 or frame.ndim != 3 or frame.shape[2] not in (3, 4) or not frame.size:
         raise ValueError("a frame is a uint8 array of rows x columns x BGR")
+    question = Question(dice, expect, bet_die, double_dice=MAX_PLAYERS if double_dice else 0)
     with _reader_in_use:
-        read = shared_reader().read(np.ascontiguousarray(frame[..., :3]), Question(dice, expect, bet_die))
+        read = shared_reader().read(np.ascontiguousarray(frame[..., :3]), question)
     seen = tuple(Die(face=d.face, x=d.x, y=d.y, size=d.size, confidence=d.confidence) for d in read.dice)
     return Reading(faces=read.faces, dice=seen, sure=read.sure, reason=read.reason)
 
@@ -161,16 +168,31 @@ class Game:
 
 
 def bid_odds(
-    bid: str, dice: int, *, known: Iterable[str | int] = (), rules: str = "bluff", options: Iterable[str] = ()
+    bid: str,
+    dice: int,
+    *,
+    known: Iterable[str | int] = (),
+    rules: str = "bluff",
+    options: Iterable[str] = (),
+    double_dice: int | None = None,
 ) -> Fraction:
-    """The chance that a bid holds among so many dice, of which the faces in `known` have been seen."""
+    """The chance that a bid holds among so many dice, of which the faces in `known` have been seen.
+
+    With the option double-die, `double_dice` of all the dice count twice; by default one in five, as at the start.
+    """
     game = Game(["A", "B"], rules=rules, options=options)._states[0]
     wanted, dice = parse_bid(_text(bid, "a bid")), _whole_number(dice, "dice")
     counted = game.rules.counted_faces(game, game.rules.bid_face(wanted.face))
     seen = game.rules.die_faces(map(str, known))
     if not len(seen) <= dice <= MAX_PLAYERS * MAX_DICE:
         raise ValueError(f"dice must be {len(seen)} to {MAX_PLAYERS * MAX_DICE}")
-    return odds.chance(wanted.count - sum(face in counted for face in seen), dice - len(seen), len(counted))
+    fewest, hidden = sum(map(is_double, seen)), dice - len(seen)
+    most = min(MAX_PLAYERS, fewest + hidden) if game.rules.has_double_dice else 0
+    usual = min(most, max(fewest, math.ceil(dice / MAX_DICE)))
+    doubles = usual if double_dice is None else _whole_number(double_dice, "double_dice")
+    if not fewest <= doubles <= most:
+        raise ValueError(f"double_dice must be {fewest} to {most} with these dice and options")
+    return odds.chance_with_doubles(wanted.count - count_of(seen, counted), hidden, doubles - fewest, len(counted))
 
 
 def _text(value: object, what: str) -> str:

@@ -157,8 +157,11 @@ class Filming:
         self.now = round(self.now + seconds, 6)
         return self
 
-    def roll(self, faces=None, bare=0.8):
-        """Gather dice and cups, leave their places bare, and put the cups down. `faces` is like ["123", "4*"]."""
+    def roll(self, faces=None, bare=0.8, orange=()):
+        """Gather dice and cups, leave their places bare, and put the cups down. `faces` is like ["123", "4*"].
+
+        The first die of each seat in `orange` has that colour.
+        """
         began = self.now
         if self._cups:
             for seat in self._cups:
@@ -176,6 +179,7 @@ class Filming:
                 self._cups[seat] = Cup(place, CUP_COLOURS[seat])
                 thrown = throw(self._rng, hand, place, size)
                 self.dice[seat] = [Die(die.face, die.place, die.angle, seat, self._colour) for die in thrown]
+                self.dice[seat][0].colour = ORANGE if seat in orange else self._colour
                 self._reach(seat, place, cup=self._cups[seat], holds=(0, MOVE))
         self.wait(MOVE)._keep()
         self.rolls.append(Roll(faces, began, self.now))
@@ -262,8 +266,9 @@ class Filming:
         self.hands[seat] = max(0, self.hands[seat] - n)
         paid, self.dice[seat] = self.dice[seat][self.hands[seat] :], self.dice[seat][: self.hands[seat]]
         self.wait(MOVE)._keep().wait(MOVE)
-        for _ in paid:
+        for die in paid:
             self._lose(self._rng.choice(self._faces), place)
+            self.lost[-1].colour = die.colour
         return self._keep().wait(MOVE)
 
     def put_down(self, face=None, place=None):

@@ -29,8 +29,13 @@ def setup_of(players="Anna Ben Cem Dora", rules="bluff", dice="star"):
     return Setup(numbered_seats(players), name, frozenset(options), dice)
 
 
-def sighting(marks, problem=None, doubtful=(), y=100, **more):
-    dice = (SeenDie(m, 50 + 40 * i, y, 30, doubt="unclear" if i in doubtful else None) for i, m in enumerate(marks))
+TINTS = {"y": "yellow", "o": "orange", "Y": "maybe-yellow", "O": "maybe-orange", "-": "other"}
+
+
+def sighting(marks, problem=None, doubtful=(), y=100, tints="", **more):
+    """`tints` has a key of `TINTS` for each die."""
+    dice = [SeenDie(m, 50 + 40 * i, y, 30, doubt="unclear" if i in doubtful else None) for i, m in enumerate(marks)]
+    dice[: len(tints)] = (replace(die, tint=TINTS[key]) for die, key in zip(dice, tints, strict=False))
     return Sighting(tuple(dice), 2000, 1000, problem=problem, **more)
 
 

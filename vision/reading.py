@@ -23,11 +23,26 @@ class Problem(StrEnum):
     TOO_SMALL = "too-small"
     CLUTTER = "clutter"
     MAYBE_OUT_OF_PLAY = "maybe-out-of-play"  # a die may be a lost one, or the bet die
+    MAYBE_ORANGE = "maybe-orange"  # a die is taken for a double die, but its colour is not clear
+    MAYBE_YELLOW = "maybe-yellow"  # likewise, for one that is taken to count once
+
+
+class Tint(StrEnum):
+    """A die's colour beside the other dice, for the box whose orange dice count twice."""
+
+    YELLOW = "yellow"
+    ORANGE = "orange"
+    MAYBE_YELLOW = "maybe-yellow"
+    MAYBE_ORANGE = "maybe-orange"
+    OTHER = "other"  # of another colour, as are most of the dice
 
 
 @dataclass(frozen=True)
 class Die:
-    """One die. `face` is its top, "1" to "6" or "*". Centre and edge length are pixels of the upright picture."""
+    """One die. `face` is its top, "1" to "6" or "*". Centre and edge length are pixels of the upright picture.
+
+    In a `Reading` that was asked for double dice, an orange die's face has a "d" after it.
+    """
 
     face: str
     x: float
@@ -39,6 +54,7 @@ class Die:
     colour: tuple[float, float, float] = (0.0, 0.0, 0.0)  # the body's hue in degrees, saturation and value
     id: int = 0  # the tracker's number for it; 0 in a single picture
     lean: complex = 0j  # from the top face's centre to the bottom's, in edges
+    tint: Tint = Tint.OTHER
 
     @property
     def foot(self) -> complex:
@@ -68,6 +84,7 @@ class Question:
     out_of_play: tuple[Die, ...] = ()  # dice that lay open while the cups were down
     background: tuple[Die, ...] = ()  # `Reading.weak_candidates` from then; a weak one found there again is left out
     size_hint: float | None = None  # the die size to try first; it only ever speeds a reading up
+    double_dice: int = 0  # at most so many dice are orange among yellow ones, and count twice
 
     @property
     def has_bet_die(self) -> bool:

@@ -1,9 +1,11 @@
 """Reads the text files that commands are given, and the photos that a game names."""
 
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 from companion.commands.errors import BadInput
+from companion.game.double_dice import shows_double_dice
 from companion.rules.game import Game
 from companion.textfile import NotText, read_stream, read_text
 from vision.reading import Question
@@ -27,6 +29,7 @@ def text_of(file: str) -> str:
 
 
 def read_photo(folder: Path, name: str, game: Game) -> tuple[str, ...]:
+    from companion.runtime.table_watch import seen_dice
     from vision.detect.reader import shared_reader
     from vision.photo import PhotoError, load_photo
 
@@ -35,7 +38,11 @@ def read_photo(folder: Path, name: str, game: Game) -> tuple[str, ...]:
     except PhotoError as error:
         raise ValueError(f"{name}: {error}") from None
     question = Question("star" if game.rules.dice == "star" else "pips", game.dice_in_play, game.rules.has_bet_die)
-    reading = shared_reader().read(frame, question)
+    reading = shared_reader().read(frame, replace(question, double_dice=game.most_double_dice))
     if not reading.sure:
         raise UnsurePhoto(f"{name}: {reading.reason}; or type the faces after reveal")
+    option = game.rules.double_dice_option
+    if option and not game.rules.has_double_dice and shows_double_dice(seen_dice(reading.dice), game.active):
+        remedy = f"add {option} to the rules line, or type the faces after reveal"
+        raise UnsurePhoto(f"{name}: it has orange dice among yellow ones, which may count twice; {remedy}")
     return reading.faces

@@ -12,6 +12,7 @@ import click
 from companion.commands.errors import BadInput, Unsure, print_error
 from companion.commands.progress import film_progress, photo_progress
 from companion.commands.read_output import PictureFolder, in_json, in_words
+from companion.rules.bid import MAX_PLAYERS
 from vision.reading import Die, Polygon, Question, Reading
 
 if TYPE_CHECKING:
@@ -40,6 +41,7 @@ def polygon(text: str) -> Polygon:
 @click.option("--ignore", multiple=True, metavar="X,Y,X,Y,...", help="A polygon, in pixels, whose dice do not count.")
 @click.option("--before", metavar="PHOTO", help="The same table with the cups down. Its open dice do not count.")
 @click.option("--no-bet-die", is_flag=True, help="Count a lone red die too.")
+@click.option("--double-dice", is_flag=True, help="Read orange dice among yellow ones as 4d or *d.")
 @click.option("--annotate", type=click.Path(path_type=Path), metavar="DIR", help="Draw what was seen, into DIR.")
 @click.option("--stages", is_flag=True, help="With --annotate, also draw each stage.")
 def command(
@@ -50,6 +52,7 @@ def command(
     ignore: tuple[str, ...],
     before: str | None,
     no_bet_die: bool,
+    double_dice: bool,
     annotate: Path | None,
     stages: bool,
 ) -> None:
@@ -71,7 +74,9 @@ def command(
 
     if stages and annotate is None:
         raise BadInput("--stages needs a folder: add --annotate DIR")
-    question = Question(dice, expect, not no_bet_die, tuple(map(polygon, ignore)))
+    question = Question(
+        dice, expect, not no_bet_die, tuple(map(polygon, ignore)), double_dice=MAX_PLAYERS * double_dice
+    )
     reader = Reader()
     cups_down = None if before is None else _read_before(reader, before, question)
     folder = None if annotate is None else PictureFolder(annotate, files)

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 
 def in_words(file: str, reading: Reading, at: float | None = None) -> str:
-    faces = " ".join(face_sign(face) for face in sorted(reading.faces, key=lambda face: (face == "*", face)))
+    faces = " ".join(face_sign(face) for face in sorted(reading.faces, key=lambda face: (face[0] == "*", face)))
     count = f"{len(reading.dice)} {'die' if len(reading.dice) == 1 else 'dice'}"
     source = printable(file) + ("" if at is None else f" at {at:.2f} s")
     return f"{source}: {faces or '-'} ({count}, {'sure' if reading.sure else f'unsure: {reading.reason}'})"

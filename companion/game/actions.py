@@ -38,6 +38,13 @@ class ChooseDiceSet:
 
 
 @dataclass(frozen=True)
+class AnswerOffer:
+    """Switch on the option that the dice call for, or play this game without it."""
+
+    is_taken: bool
+
+
+@dataclass(frozen=True)
 class Join:
     """A new player takes the last seat."""
 
@@ -257,6 +264,7 @@ Action = (
     | NewGame
     | ChooseRules
     | ChooseDiceSet
+    | AnswerOffer
     | SeatChange
     | Rename
     | PlaceBid

@@ -103,7 +103,7 @@ def _after(
     for bid in (bid for bid in shown if abs(position(bid) - position(standing)) <= die.lap):
         is_usual = position(standing) <= position(bid) <= lap_ends
         far = 0 if is_usual else FAR_MOVE * abs(position(bid) - position(standing))
-        far += UNMOVED * die.is_unmoved + TOO_MANY * (position(bid) > max(lap_ends, game.dice_in_play))
+        far += UNMOVED * die.is_unmoved + TOO_MANY * (position(bid) > max(lap_ends, game.highest_count))
         if bid == standing:  # it was only nudged
             yield Explanation(old.cost + min(by(seat.id) - old.cost for seat in game.active), old.bids)
             continue

@@ -24,6 +24,7 @@ class Scene:
     board: Outline
     boards_of: str | None = None  # the game whose printed board is looked for, beside a taught one; None: no board is
     everybody: int = 0  # so many dice are seen only if every player has shown some
+    double_dice: int = 0  # at most so many dice are orange and count twice
 
 
 @dataclass(frozen=True)
@@ -52,6 +53,11 @@ class Watch:
     expect: int  # the dice in play, or one player's
     by_cup: bool
     counted: frozenset[int] = frozenset()  # by cup: the ids of the earlier cups' dice
+
+    @property
+    def double_dice(self) -> int:
+        """The most that there can be among the expected dice."""
+        return min(self.scene.double_dice, 1) if self.by_cup else self.scene.double_dice
 
 
 @dataclass(frozen=True)

@@ -4,17 +4,17 @@ import math
 from dataclasses import replace
 from statistics import median
 
-from companion.game import matching, roll_call
-from companion.game.actions import AddDie, ChangeDie, CountByCup, LookAgain, Proceed, SetCount
+from companion.game import double_dice, matching, roll_call
+from companion.game.actions import AddDie, AnswerOffer, ChangeDie, CountByCup, LookAgain, Proceed, SetCount
 from companion.game.effects import Sound
 from companion.game.evening import NOT_NOW, Evening, Phase
 from companion.game.inputs import DiceSeen, TableSeen
 from companion.game.record import Record
 from companion.game.reveal import current_reveal, is_by_cup
 from companion.game.standing_bid import checked_round, shown_bid
-from companion.game.steps import Counted, CountedByHand, Settled
+from companion.game.steps import Counted, CountedByHand, OfferAnswered, Settled
 from companion.game.tally import NOT_COUNTED, HandCount, SeenDie, Sighting, Tally
-from companion.rules.bid import MAX_DICE, MAX_PLAYERS
+from companion.rules.bid import MAX_DICE, MAX_PLAYERS, plain
 from companion.rules.events import RevealCount, RevealFaces, SeatId
 from companion.rules.game import Verdict
 from companion.rules.phrase import Phrase, Refused, say
@@ -42,16 +42,30 @@ def _is_wanted(evening: Evening, request: int) -> bool:
 
 def _take(evening: Evening, sighting: Sighting) -> Evening:
     """Counts a sure picture, and shows a doubtful one."""
-    sighting = _with_game_doubts(evening, sighting, current_reveal(evening).expected)
-    if sighting.problem:
-        return replace(evening, camera=replace(evening.camera, doubtful=sighting))
+    reveal, rules = current_reveal(evening), evening.game.rules
+    seats, offer = [reveal.cup] if reveal.cup else evening.game.active, None
+    sighting = _with_game_doubts(evening, sighting, reveal.expected)
+    if rules.has_double_dice:
+        sighting = double_dice.counted_twice(sighting, seats)
+    elif rules.double_dice_option not in evening.record.declined:
+        offer = rules.double_dice_option if double_dice.shows_double_dice(sighting.dice, seats) else None
+    if sighting.problem or offer:
+        return replace(evening, camera=replace(evening.camera, doubtful=sighting, offer=offer))
     return _count_picture(evening, sighting)
+
+
+def answer_offer(evening: Evening, answer: AnswerOffer) -> Evening:
+    """Takes the answer, and then the picture that was waiting for it."""
+    option, sighting = evening.camera.offer, evening.camera.doubtful
+    if not (option and sighting and current_reveal(evening).offer):
+        raise Refused(NOT_NOW)
+    return _take(evening.taking(OfferAnswered(option, answer.is_taken)), sighting)
 
 
 def _with_game_doubts(evening: Evening, sighting: Sighting, expected: int) -> Sighting:
     """Adds the problems that the reader cannot know: a face that these dice lack, or a cup that was counted before."""
     marks, earlier = evening.game.rules.marks, evening.record.tally.sightings
-    if foreign := [die for die in sighting.dice if die.mark not in marks]:
+    if foreign := [die for die in sighting.dice if plain(die.mark) not in marks]:
         dice = tuple(replace(die, doubt="wrong-dice") if die in foreign else die for die in sighting.dice)
         return replace(sighting, dice=dice, problem="wrong-dice", where=(foreign[0].x, foreign[0].y))
     if sighting.dice and any(matching.is_same_cup(sighting, cup) for cup in earlier):
@@ -98,6 +112,8 @@ def is_corrected(tally: Tally) -> bool:
 def accept(evening: Evening, _: Proceed) -> Evening:
     """Gives the verdict. A doubtful picture is first counted and shown, and is paid on only at the next press."""
     reveal = current_reveal(evening)
+    if reveal.offer:
+        return answer_offer(evening, AnswerOffer(is_taken=True))
     if reveal.can_accept_doubtful:
         return _count_picture(evening, reveal.sightings[-1])
     if shown_bid(evening.game).guessed or evening.record.bid_doubt:
@@ -146,7 +162,7 @@ def _hands(record: Record) -> tuple[tuple[SeatId, tuple[str, ...]], ...]:
 
 
 def set_count(evening: Evening, action: SetCount) -> Evening:
-    most, shown = evening.game.dice_in_play, shown_bid(evening.game)
+    most, shown = evening.game.highest_count, shown_bid(evening.game)
     if not 0 <= action.count <= most:
         raise Refused(say("The count must be {fewest} to {most}, not {n}", fewest=0, most=most, n=action.count))
     count = HandCount(None if shown.guessed else shown.bid.face, action.count)
@@ -155,8 +171,9 @@ def set_count(evening: Evening, action: SetCount) -> Evening:
 
 def correct(evening: Evening, change: ChangeDie | AddDie) -> Evening:
     """Changes, removes or adds a die. Whoever does so wants the picture counted, so a count by hand is dropped."""
-    sightings = list(current_reveal(evening).sightings)
-    if not 0 <= change.sighting < len(sightings):
+    reveal = current_reveal(evening)
+    sightings = list(reveal.sightings)
+    if reveal.offer or not 0 <= change.sighting < len(sightings):
         raise Refused(NOT_NOW)
     if change.mark is not None:
         evening.game.rules.die_faces([change.mark])

@@ -67,6 +67,7 @@ class Games:
 class CameraState:
     request: int = 0  # numbers each wish for a picture, so that a late answer to an earlier one is dropped
     doubtful: Sighting | None = None  # the latest picture, if the reader was not sure of it
+    offer: str | None = None  # the option that the doubtful picture calls for; it is not counted before the answer
     aiming: AimingAdvice | None = None  # not None while the game is paused for aiming
 
 
@@ -211,4 +212,5 @@ class Evening:
 def _wanted_picture(record: Record) -> object:
     """Equal for two records if one picture of the table would serve both."""
     game = record.game
-    return record.call is None, game.round, game.rules.dice, [seat.dice for seat in game.seats], record.tally.sightings
+    dice = game.rules.dice, game.rules.has_double_dice, record.declined, [seat.dice for seat in game.seats]
+    return record.call is None, game.round, dice, record.tally.sightings

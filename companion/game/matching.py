@@ -10,7 +10,7 @@ from companion.game.inputs import TableSeen
 from companion.game.places import guessed_seatings, known_seatings
 from companion.game.seatings import Hand, Seating, centre_of, hands_by_seat, is_in_place, is_unmistakable
 from companion.game.tally import Mismatch, SeenDie, Sighting
-from companion.rules.bid import MAX_DICE
+from companion.rules.bid import MAX_DICE, plain
 from companion.rules.events import Seat, SeatId
 
 MAYBE_LOST = "maybe-out-of-play"
@@ -201,7 +201,7 @@ def is_same_cup(sighting: Sighting, earlier: Sighting) -> bool:
 
     def lay_there(die: SeenDie) -> bool:
         near = (old for old in earlier.dice if math.hypot(die.x - old.x, die.y - old.y) < die.size / 3)
-        return any(die.mark == old.mark for old in near)
+        return any(plain(die.mark) == plain(old.mark) for old in near)
 
     return len(sighting.dice) == len(earlier.dice) and 2 * sum(map(lay_there, sighting.dice)) > len(sighting.dice)
 
@@ -209,5 +209,5 @@ def is_same_cup(sighting: Sighting, earlier: Sighting) -> bool:
 def may_be_same_cup(sighting: Sighting, earlier: Sighting) -> bool:
     """True if these could be that cup's dice, moved."""
     still_there = {die.id for die in sighting.left_out if die.id}
-    moved = Counter(die.mark for die in earlier.dice if die.id not in still_there)
-    return Counter(die.mark for die in sighting.dice) == moved
+    moved = Counter(plain(die.mark) for die in earlier.dice if die.id not in still_there)
+    return Counter(plain(die.mark) for die in sighting.dice) == moved

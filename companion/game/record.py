@@ -28,10 +28,11 @@ class Round:
 
 @dataclass(frozen=True)
 class Record:
-    setup: Setup  # as it was at the start, names included; only its dice set may have been corrected
+    setup: Setup  # as it was at the start, names included; only its dice set and options may have been corrected
     names: Names
     game: Game  # `game.bid` and `game.bidder` are the standing bid, also while it is being dialled
     left: frozenset[SeatId] = frozenset()
+    declined: frozenset[str] = frozenset()  # options that are not offered again in this game
     bid_is_dialled: bool = False  # the dial can still lower it
     bid_is_seen: bool = False  # the camera has read it from the board, and no player has vouched for it
     bid_doubt: str | None = None  # the camera's; no verdict comes by itself until a player has set or confirmed the bid
@@ -136,6 +137,13 @@ def advance(record: Record, step: Step) -> Record:
         case steps.DiceSetChosen(dice):
             game = replace(record.game, rules=replace(record.game.rules, dice=dice))
             return replace(after, setup=replace(record.setup, dice=dice), game=game)
+        case steps.OfferAnswered(option, is_taken):
+            return _with_option(after, option) if is_taken else replace(after, declined=record.declined | {option})
+
+
+def _with_option(record: Record, option: str) -> Record:
+    game = replace(record.game, rules=replace(record.game.rules, chosen=record.game.rules.chosen | {option}))
+    return replace(record, setup=replace(record.setup, options=record.setup.options | {option}), game=game)
 
 
 def _step_back(record: Record) -> Record:

@@ -7,9 +7,11 @@ from companion.game.advice import place_words, problem_words
 from companion.game.evening import Evening
 from companion.game.standing_bid import shown_bid
 from companion.game.tally import Mismatch, Sighting
+from companion.rules.bid import count_of
 from companion.rules.events import Seat
 from companion.rules.game import Game
 from companion.rules.phrase import Phrase, say, say_n
+from companion.rules.rule_sets.base import Option
 
 NEVER_RIGHT = ("wrong-dice", "same-cup")  # players cannot vouch for a picture with one of these problems
 ABOUT_NUMBERS = ("too-few", "too-many", "uneven")
@@ -17,7 +19,7 @@ ABOUT_NUMBERS = ("too-few", "too-many", "uneven")
 
 @dataclass(frozen=True)
 class Reveal:
-    counted_faces: frozenset[str]  # a die counts if `game.rules.marks[die.mark]` is one of these
+    counted_faces: frozenset[str]  # a die counts if the face that it stands for is one of these
     sightings: tuple[Sighting, ...]  # the accepted ones, then the camera's latest doubtful one
     count: int | None  # what the verdict would be given on; None until every die is known or a count is entered
     by_hand: bool
@@ -27,6 +29,7 @@ class Reveal:
     can_accept_doubtful: bool = False  # the doubtful picture has the right number of dice, and players may vouch for it
     cup: Seat | None = None  # by cup: whose dice are wanted
     advice: Phrase | None = None  # what to do next
+    offer: Option | None = None  # the doubtful picture calls for this option, and waits for the players' answer
 
 
 def is_by_cup(evening: Evening) -> bool:
@@ -36,9 +39,9 @@ def is_by_cup(evening: Evening) -> bool:
 
 
 def count_matching(game: Game, marks: Iterable[str]) -> int:
-    """How many of these dice count toward the bid that is shown."""
+    """What these dice count toward the bid that is shown."""
     counted = game.rules.counted_faces(game, shown_bid(game).bid.face)
-    return sum(game.rules.marks.get(mark) in counted for mark in marks)
+    return count_of(map(game.rules.face_of, marks), counted)
 
 
 def current_reveal(evening: Evening) -> Reveal:
@@ -59,6 +62,8 @@ def current_reveal(evening: Evening) -> Reveal:
     latest = sightings[due] if due < len(sightings) else None
     dice_seen, watching = len(latest.dice) if latest else 0, is_missing and not by_hand
     is_complete = latest is not None and dice_seen == wanted[due] and latest.problem not in NEVER_RIGHT
+    offer = game.rules.options[evening.camera.offer] if evening.camera.offer and watching else None
+    advice = offer and say("{option}? {description}", option=offer.title, description=offer.description)
     return Reveal(
         counted,
         sightings,
@@ -67,9 +72,10 @@ def current_reveal(evening: Evening) -> Reveal:
         dice_seen,
         wanted[due],
         watching=watching,
-        can_accept_doubtful=watching and is_complete,
+        can_accept_doubtful=watching and is_complete and not offer,
         cup=game.active[due] if by_cup else None,
-        advice=None if by_hand else _advice(evening, latest, wanted[due], watching),
+        advice=None if by_hand else advice or _advice(evening, latest, wanted[due], watching),
+        offer=offer,
     )
 
 

@@ -41,7 +41,7 @@ def is_bid_asked(record: Record) -> bool:
 def _likely_opening(game: Game) -> Bid:
     """The count to expect of an ordinary face, rounded up, because the bid that gets challenged is rather high."""
     ordinary = next(face for face in game.rules.faces if face != game.rules.wild_face(game))
-    return Bid(math.ceil(game.dice_in_play * len(game.rules.counted_faces(game, ordinary)) / SIDES), ordinary)
+    return Bid(math.ceil(game.highest_count * len(game.rules.counted_faces(game, ordinary)) / SIDES), ordinary)
 
 
 def dial_fields(record: Record) -> tuple[Field, ...]:

@@ -96,6 +96,14 @@ class DiceSetChosen:
 
 
 @dataclass(frozen=True)
+class OfferAnswered:
+    """The players have switched that option on for this game, or have said that they play without it."""
+
+    option: str
+    is_taken: bool
+
+
+@dataclass(frozen=True)
 class Placed:
     """These are all the places that are known: where each cup stands, as x + y * 1j in pixels of the camera's frame.
 
@@ -125,6 +133,7 @@ Step = (
     | Renamed
     | Reseated
     | DiceSetChosen
+    | OfferAnswered
     | Placed
     | Undone
 )

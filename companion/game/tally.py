@@ -8,7 +8,7 @@ from companion.rules.events import SeatId
 
 @dataclass(frozen=True)
 class SeenDie:
-    """`mark` is what the die shows: "1" to "6" or "*". Positions are pixels of the sighting's picture."""
+    """`mark` is what the die shows: "1" to "6" or "*", or "4d" on a double die. Positions are the picture's pixels."""
 
     mark: str
     x: float
@@ -20,6 +20,7 @@ class SeenDie:
     hand: int | None = None  # the same number for the dice from under one cup
     seat: SeatId | None = None  # whose it is, where that is known
     id: int = field(default=0, compare=False)  # the tracker's number for it; it is not stored
+    tint: str | None = field(default=None, compare=False)  # a value of the reader's `Tint`; it is not stored
 
 
 @dataclass(frozen=True)

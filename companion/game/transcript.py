@@ -35,4 +35,5 @@ def _events(record: Record) -> Iterator[Event | str]:
 def _reveal(settled: Record, rules: RuleSet) -> RevealFaces:
     """That round's dice in the marks of today's dice set, because the notation has one set for a whole game."""
     then, mark_of = settled.game.rules.marks, {face: mark for mark, face in rules.marks.items()}
-    return RevealFaces(tuple(mark if mark in rules.marks else mark_of[then[mark]] for mark in settled.last_tally.marks))
+    marks = settled.last_tally.marks
+    return RevealFaces(tuple(mark if rules.face_of(mark) else mark_of[then[mark[0]]] + mark[1:] for mark in marks))

@@ -70,6 +70,7 @@ TRANSITIONS = (
     Transition(REVEAL,             actions.ChangeDie,     counting.correct,         SAME),
     Transition(REVEAL,             actions.AddDie,        counting.correct,         SAME),
     Transition(REVEAL,             actions.LookAgain,     counting.look_again,      SAME),
+    Transition(REVEAL,             actions.AnswerOffer,   counting.answer_offer,    VERDICT),
     Transition(REVEAL,             actions.Proceed,       counting.accept,          VERDICT),
     Transition(VERDICT,            actions.Proceed,       bidding.next_round,       BIDDING | WON),
     Transition(WON,                actions.Proceed,       starting.rematch,         BIDDING | SETUP),

@@ -111,4 +111,5 @@ def _scene(evening: Evening) -> Scene:
         board=evening.preferences.board,
         boards_of=game.rules.name if evening.preferences.reads_board else None,
         everybody=game.dice_in_play - min(seat.dice for seat in game.active) + 1,
+        double_dice=game.most_double_dice,
     )

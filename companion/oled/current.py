@@ -22,6 +22,7 @@ from companion.oled.screens.bidding import BiddingScreen
 from companion.oled.screens.count import CountScreen
 from companion.oled.screens.menus import MainMenu
 from companion.oled.screens.message import CLOSE, MessageScreen
+from companion.oled.screens.offer import OfferScreen
 from companion.oled.screens.resume import ResumeScreen
 from companion.oled.screens.roll_call import RollCallScreen
 from companion.oled.screens.setup import SetupScreen
@@ -54,6 +55,8 @@ def current_screen(console: Console) -> Screen:
             reveal = current_reveal(evening)
             if is_bid_asked(evening.record):
                 return WhichBidScreen.of(console, reveal)
+            if reveal.offer:
+                return OfferScreen(reveal.offer)
             return WatchingScreen.of(evening, reveal) if reveal.count is None else CountScreen.of(evening, reveal)
         case Phase.VERDICT:
             return VerdictScreen.of(evening)

@@ -1,8 +1,10 @@
 """Faces, bids and the limits that hold in every rule set."""
 
+from collections.abc import Container, Iterable
 from dataclasses import dataclass
 
 STAR = "*"
+DOUBLE = "d"  # after the face of a die that counts twice: "4d", "*d"
 PIP_FACES = ("1", "2", "3", "4", "5", "6")
 MAX_BID = 99
 MAX_DICE = 5
@@ -12,7 +14,21 @@ MAX_NAME = 20
 
 
 def face_sign(face: str) -> str:
-    return "★" if face == STAR else face
+    return face.replace(STAR, "★")
+
+
+def is_double(face: str) -> bool:
+    return face[1:] == DOUBLE
+
+
+def plain(face: str) -> str:
+    """What the die shows, whether or not it counts twice."""
+    return face[0] if is_double(face) else face
+
+
+def count_of(faces: Iterable[str], counted: Container[str]) -> int:
+    """What these dice add to a bid toward which the `counted` faces count."""
+    return sum(1 + is_double(face) for face in faces if plain(face) in counted)
 
 
 @dataclass(frozen=True)

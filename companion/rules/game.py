@@ -53,6 +53,7 @@ class Verdict(_Seated):
     opener: SeatId | None
     winner: SeatId | None
     hands: tuple[tuple[SeatId, tuple[str, ...]], ...] = ()  # each player's faces, where it is known whose they were
+    double_dice: int = 0  # of the dice in play; where only the count was entered, as many as there can have been
 
     @property
     def bid(self) -> Bid:
@@ -111,6 +112,16 @@ class Game(_Seated):
     @property
     def dice_in_play(self) -> int:
         return sum(seat.dice for seat in self.seats)
+
+    @property
+    def most_double_dice(self) -> int:
+        """A player may have given up their double die, so there can be fewer."""
+        return len(self.active) if self.rules.has_double_dice else 0
+
+    @property
+    def highest_count(self) -> int:
+        """The count if every die matches."""
+        return self.dice_in_play + self.most_double_dice
 
     @property
     def winner(self) -> SeatId | None:

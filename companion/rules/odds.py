@@ -17,6 +17,17 @@ def chance(count: int, dice: int, matching_faces: int, *, exactly: bool = False)
     return sum((comb(dice, n) * hit**n * (1 - hit) ** (dice - n) for n in outcomes), Fraction(0))
 
 
+@lru_cache(maxsize=4096)
+def chance_with_doubles(count: int, dice: int, double_dice: int, matching_faces: int) -> Fraction:
+    """The same where `double_dice` of the dice count twice."""
+    ways = (
+        chance(hits, double_dice, matching_faces, exactly=True)
+        * chance(count - 2 * hits, dice - double_dice, matching_faces)
+        for hits in range(double_dice + 1)
+    )
+    return sum(ways, Fraction(0))
+
+
 def odds_of(verdict: Verdict) -> Fraction:
     """The odds that a round's last bid had of holding."""
-    return chance(verdict.bid.count, verdict.dice_in_play, len(verdict.counted_faces))
+    return chance_with_doubles(verdict.bid.count, verdict.dice_in_play, verdict.double_dice, len(verdict.counted_faces))

@@ -3,7 +3,7 @@
 from collections import Counter
 from dataclasses import replace
 
-from companion.rules.bid import MAX_BID, MAX_DICE, Bid, face_sign
+from companion.rules.bid import MAX_BID, MAX_DICE, Bid, count_of, face_sign, is_double
 from companion.rules.events import Challenge, Event, PlaceBid, Reseat, RevealCount, RevealFaces, SeatId, Setup, ShowDice
 from companion.rules.game import Game, Verdict
 from companion.rules.phrase import Refused, say, say_n
@@ -91,6 +91,8 @@ def _show_dice(game: Game, event: ShowDice) -> Game:
     shown = (*game.shown, show)
     if sum(len(each.faces) or 1 for each in shown if each.player == show.player) >= game.dice_of(show.player):
         raise Refused(say("{name} must keep at least one die hidden", name=game.name_of(show.player)))
+    if sum(is_double(face) for each in shown if each.player == show.player for face in each.faces) > 1:
+        raise Refused(say("{name} has only one double die", name=game.name_of(show.player)))
     if game.bid and not smallest_raise(game):
         raise Refused(say("Nothing beats {standing}: challenge it", standing=game.bid))
     return replace(game, moves=(*game.moves, show))
@@ -120,8 +122,9 @@ def _reveal(game: Game, event: RevealFaces | RevealCount) -> Game:
     counted = game.rules.counted_faces(game, game.bid.face)
     shown = Counter(face for show in game.shown for face in show.faces)
     if isinstance(event, RevealCount):
-        fewest = sum(shown[face] for face in counted)
-        most = game.dice_in_play - (shown.total() - fewest)
+        fewest = count_of(shown.elements(), counted)
+        hidden_doubles = game.most_double_dice - sum(map(is_double, shown.elements()))
+        most = fewest + game.dice_in_play - shown.total() + hidden_doubles
         if not fewest <= event.count <= most:
             raise Refused(say("The count must be {fewest} to {most}, not {n}", fewest=fewest, most=most, n=event.count))
         return _pay(game, game.challenge, event.count, counted, None)
@@ -135,10 +138,13 @@ def _reveal(game: Game, event: RevealFaces | RevealCount) -> Game:
             )
         )
     faces = game.rules.die_faces(event.faces)
+    if (doubles := sum(map(is_double, faces))) > game.most_double_dice:
+        most = game.most_double_dice
+        raise Refused(say("{n} double dice are too many: {most} players have one each at most", n=doubles, most=most))
     if missing := shown - Counter(faces):
         signs = tuple(face_sign(face) for face in missing.elements())
         raise Refused(say("Shown dice must be among those revealed: add {faces}", faces=signs))
-    return _pay(game, game.challenge, sum(face in counted for face in faces), counted, faces)
+    return _pay(game, game.challenge, count_of(faces, counted), counted, faces)
 
 
 def _pay(game: Game, challenge: Challenge, count: int, counted: frozenset[str], faces: tuple[str, ...] | None) -> Game:
@@ -162,6 +168,7 @@ def _pay(game: Game, challenge: Challenge, count: int, counted: frozenset[str], 
         seats=seats,
         opener=None if paid.winner else paid.first_in_from(ruling.opener),
         winner=paid.winner,
+        double_dice=game.most_double_dice if faces is None else sum(map(is_double, faces)),
     )
     return next_round(game, verdict)
 

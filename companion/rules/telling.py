@@ -16,6 +16,8 @@ def tell(verdict: Verdict, bid: object = None) -> tuple[Phrase, ...]:
     else:
         call = say("{bidder} bids {bid}, and {challenger} challenges.", **who)
     found = say_n("{n} die counts. {why}.", "{n} dice count. {why}.", verdict.count, why=verdict.why)
+    if verdict.double_dice:  # the count is then no number of dice
+        found = say("The count is {n}. {why}.", n=verdict.count, why=verdict.why)
     payments = [
         say_n("{name} loses {n} die.", "{name} loses {n} dice.", dice, name=name(player))
         if dice > 0

@@ -130,8 +130,9 @@ class CameraWorker:
 
     def _read_photo(self, task: Watch, frame: Image, trace: Trace | None = None) -> Sighting:
         """A photo has no past, so every die in it counts."""
+        question = replace(question_for(task.scene), expect=task.expect, double_dice=task.double_dice)
         with self._reader_in_use:
-            reading = self._reader.read(frame, replace(question_for(task.scene), expect=task.expect), trace)
+            reading = self._reader.read(frame, question, trace)
         dice, left_out = seen_dice(reading.dice), seen_dice(reading.left_out + reading.faint)
         photo = self._hold(task.scene.game, frame)
         return Sighting(dice, reading.width, reading.height, left_out, photo, reading.problem, reading.where)

@@ -113,7 +113,9 @@ class FilmReferee:
         """True if the cups have challenged, and the round cannot be settled without the players."""
         if self._call or self._evening.phase is not Phase.REVEAL:
             return False
-        return current_reveal(self._evening).count is not None or self._table.is_reveal_over
+        reveal = current_reveal(self._evening)
+        has_offer = reveal.offer is not None and reveal.seen == reveal.expected
+        return reveal.count is not None or has_offer or self._table.is_reveal_over
 
     def _catch_up(self, waiting: deque[Call], now: float) -> None:
         """Whatever the players do before the frame of that time."""

@@ -40,14 +40,16 @@ def question_for(scene: Scene, width: int = 0, height: int = 0) -> Question:
     """What the reader is told about that table. Given a frame's size, it leaves out the marked board."""
     board = tuple((x * width, y * height) for x, y in scene.board)
     ignore = (board,) if board and width else ()
-    return Question("star" if scene.dice == "star" else "pips", bet_die=scene.bet_die, ignore=ignore)
+    question = Question("star" if scene.dice == "star" else "pips", bet_die=scene.bet_die, ignore=ignore)
+    return replace(question, double_dice=scene.double_dice)
 
 
 def seen_dice(dice: Iterable[Die]) -> tuple[SeenDie, ...]:
-    return tuple(
-        SeenDie(die.face, round(die.x), round(die.y), round(die.size), round(die.confidence, 3), die.doubt, id=die.id)
-        for die in dice
-    )
+    def seen(die: Die) -> SeenDie:
+        place = round(die.x), round(die.y), round(die.size)
+        return SeenDie(die.face, *place, round(die.confidence, 3), die.doubt, id=die.id, tint=die.tint)
+
+    return tuple(map(seen, dice))
 
 
 class TableWatch:
@@ -68,7 +70,7 @@ class TableWatch:
     def see(self, task: Survey | Watch, frame: Image, now: float) -> list[Report]:
         question = question_for(task.scene, frame.shape[1], frame.shape[0])
         boards = self._boards(task.scene)
-        set_up = task.scene.game_key, frame.shape, replace(question, dice="star")
+        set_up = task.scene.game_key, frame.shape, replace(question, dice="star", double_dice=0)
         if self._tracker is None or set_up != self._set_up_for:
             self._tracker, self._set_up_for = Tracker(self._reader, question), set_up
             self._board = BoardWatch(self._tracker)
@@ -93,6 +95,7 @@ class TableWatch:
                 reveal = tracker.next_hand(task.counted, task.expect)
             else:
                 reveal = tracker.reveal(task.expect, scene.may_show)
+            reveal = reveal.with_tints(task.double_dice)
             if self._is_news(TableSeen, (task.request, _gist(reveal))):
                 reports.append(self._table_seen(task, reveal))
         elif not task.is_challenged:
@@ -162,7 +165,7 @@ class TableWatch:
 def _gist(reveal: Reveal) -> object:
     """Equal for two reveals that would be judged alike, so that the page holds still while somebody corrects it."""
     dice = (*reveal.hands, *reveal.put_down, reveal.laid_out)
-    groups = [sorted((die.id, die.face, bool(die.doubt)) for die in each) for each in dice]
+    groups = [sorted((die.id, die.face, bool(die.doubt), die.tint) for die in each) for each in dice]
     lying = len(reveal.lying) if reveal.put_down or reveal.laid_out or not reveal.hands else None
     return (
         groups,

@@ -60,6 +60,8 @@ def write_step(step: Logged) -> Json:
             return {"kind": "seats", "seats": write_seats(seats), **who}
         case steps.DiceSetChosen(dice):
             return {"kind": "dice-set", "dice": dice}
+        case steps.OfferAnswered(option, is_taken):
+            return {"kind": "offer", "option": option, "taken": is_taken}
         case steps.Placed(places, since):
             return {"kind": "places", "places": [[player, at.real, at.imag] for player, at in places], "round": since}
         case steps.Undone(count):
@@ -95,6 +97,8 @@ def read_step(data: Json) -> Logged:
             return steps.Reseated(seats, data["opener"], frozenset(data["left"]), frozenset(data["void"]))
         case "dice-set":
             return steps.DiceSetChosen(data["dice"])
+        case "offer":
+            return steps.OfferAnswered(data["option"], data["taken"])
         case "places":
             return steps.Placed(tuple((player, complex(x, y)) for player, x, y in data["places"]), data["round"])
         case "undo":
@@ -144,6 +148,7 @@ def _write_verdict(verdict: Verdict) -> Json:
         "seats": write_seats(verdict.seats),
         "opener": verdict.opener,
         "winner": verdict.winner,
+        **({"double_dice": verdict.double_dice} if verdict.double_dice else {}),
     }
 
 
@@ -164,6 +169,7 @@ def read_verdict(data: Json) -> Verdict:
         seats=read_seats(data["seats"]),
         opener=data["opener"],
         winner=data["winner"],
+        double_dice=data.get("double_dice", 0),
     )
 
 

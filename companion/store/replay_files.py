@@ -78,7 +78,7 @@ def _texts(
     first = min(calls, default=min(part.first_round, len(before)))
     start, rules = before[first - 1], (settled[first - 1] if calls else record).game.rules
     start = replace(start, names=record.names, game=replace(start.game, rules=rules))
-    start = replace(start, setup=replace(start.setup, dice=rules.dice))
+    start = replace(start, setup=replace(start.setup, dice=rules.dice, options=record.setup.options))
     call_lines, verdict_lines = [], []
     for number, at in calls.items():
         played = settled[number - 1]

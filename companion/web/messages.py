@@ -50,6 +50,7 @@ ACTIONS = {
     "new-game": _message(actions.NewGame),
     "rules": _message(actions.ChooseRules, rules=TEXT, options=v.All([TEXT], v.Coerce(frozenset)), dice=TEXT),
     "dice-set": _message(actions.ChooseDiceSet, dice=TEXT),
+    "answer-offer": _message(actions.AnswerOffer, is_taken=bool),
     "join": _message(actions.Join, name=NAME),
     "leave": _message(actions.Leave, player=WHOLE),
     "rename": _message(actions.Rename, player=WHOLE, name=NAME),

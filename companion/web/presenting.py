@@ -15,7 +15,7 @@ from companion.game.steps import Settled
 from companion.game.tally import Mismatch, Sighting
 from companion.game.view import View
 from companion.language import catalogue
-from companion.rules.bid import MAX_DICE, MAX_NAME, MAX_PLAYERS, MIN_PLAYERS, bid_face_first
+from companion.rules.bid import DOUBLE, MAX_DICE, MAX_NAME, MAX_PLAYERS, MIN_PLAYERS, bid_face_first, plain
 from companion.rules.events import Seat
 from companion.rules.odds import odds_of
 from companion.rules.phrase import Phrase
@@ -89,7 +89,9 @@ class Presenter:
     def round(self, record: Record, played: Round, with_photos: bool) -> Json:
         verdict = played.verdict
         sightings = played.tally.sightings if with_photos else ()
-        hands = [(player, sorted(faces, key="123456*".find)) for player, faces in verdict.hands]
+        hands = [
+            (player, sorted(faces, key=lambda face: "123456*".find(plain(face)))) for player, faces in verdict.hands
+        ]
         lost = dict(verdict.lost)
         owners = [replace(seat, dice=dice) for seat in verdict.seats if (dice := seat.dice + lost.get(seat.id, 0))]
         return {
@@ -151,6 +153,8 @@ class Presenter:
             "opener": game.opener,
             "has_bids": bool(game.moves),
             "marks": list(rules.marks),
+            "double_marks": [mark + DOUBLE for mark in rules.marks if rules.has_double_dice],
+            "highest_count": game.highest_count,
             "dice": rules.dice,
             "dice_sets": self._dice_sets(),
         }
@@ -181,7 +185,7 @@ class Presenter:
             return None
         objection = None if reveal.count is None else objection_to_count(record)
         by_cup = record.tally.by_cup or reveal.cup is not None
-        marks = {die.mark for sighting in reveal.sightings for die in sighting.dice}
+        marks = {plain(die.mark) for sighting in reveal.sightings for die in sighting.dice}
         return {
             "count": reveal.count,
             "can_settle": not (reveal.count is None or view.bid.guessed or record.bid_doubt or objection),
@@ -190,6 +194,7 @@ class Presenter:
             "by_hand": reveal.by_hand,
             "watching": reveal.watching,
             "can_accept": reveal.can_accept_doubtful,
+            "has_offer": reveal.offer is not None,
             "cup": reveal.cup and reveal.cup.id,
             "seen": reveal.seen,
             "expected": reveal.expected,
@@ -216,7 +221,8 @@ class Presenter:
         marks = record.game.rules.marks
         dice = [
             {"mark": die.mark, "x": die.x, "y": die.y, "size": die.size, "corrected": die.corrected}
-            | {"counts": marks.get(die.mark) in counted, "doubt": die.doubt and self.words(problem_words(die.doubt))}
+            | {"counts": marks.get(plain(die.mark)) in counted}
+            | {"doubt": die.doubt and self.words(problem_words(die.doubt))}
             for die in sighting.dice
         ]
         left_out = [{"mark": die.mark, "x": die.x, "y": die.y, "size": die.size} for die in sighting.left_out]

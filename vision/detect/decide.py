@@ -9,6 +9,7 @@ from vision.detect.candidate import Candidate, non_max_suppression
 from vision.detect.colour_outliers import find_colour_outliers
 from vision.detect.conclusion import conclude
 from vision.detect.doubt import BLANK, CERTAIN, CERTAIN_IF_SUSPECT, COUNTED, NOTICED, find_doubt
+from vision.detect.orange import may_be_orange, orange_among
 from vision.reading import Die, Problem, Question, Reading
 
 ALONE, BEYOND_DOUBT, FAINTEST = 0.95, 0.9, 0.04
@@ -65,10 +66,14 @@ def _is_convincing(outlier: Candidate) -> bool:
 def build_reading(found: Sequence[Candidate], question: Question, width: int, height: int) -> Reading:
     """Sort the selected dice into counted, faint and left out, and give each its doubt."""
     bet_die, is_certain = None, False
+    counted = [each for each in found if each.die_score >= COUNTED]
+    orange = orange_among(counted, are_expected=question.double_dice > 0)
     if question.has_bet_die:
-        bet_die, is_certain = find_bet_die([each for each in found if each.die_score >= COUNTED])
+        bet_die, is_certain = find_bet_die([each for each in counted if each not in orange])
+        # Under a warm lamp a deep orange comes close to red, and there may be no true red to compare it with.
+        is_certain &= not (question.double_dice and bet_die and may_be_orange(bet_die, counted))
     certain = [each for each in found if each.die_score >= BEYOND_DOUBT and each is not bet_die]
-    outliers = find_colour_outliers(found, certain)
+    outliers = [each for each in find_colour_outliers(found, certain) if each not in orange]
     found = [each for each in found if each not in outliers or _is_convincing(each)]
     dice: list[Die] = []
     faint: list[Die] = []

@@ -13,6 +13,7 @@ from vision.detect.conditions import poor_conditions
 from vision.detect.count_pips import body_colour, count_pips, crop_face, hue_saturation_value, ink_mask, matches_cloth
 from vision.detect.decide import build_reading, select_dice, weak_candidates
 from vision.detect.net import WEIGHTS, Net
+from vision.detect.orange import with_double_dice
 from vision.detect.pyramid import Pyramid
 from vision.detect.reasons import reason
 from vision.detect.search import Search
@@ -46,6 +47,7 @@ class Reader:
             reading = self._decide(search, question, trace)
         if reading.problem in VAGUE_PROBLEMS:
             reading = _blame_conditions(reading, pyramid)
+        reading = with_double_dice(reading, question.double_dice)
         trace.picture("2-candidates", lambda: annotate.candidates(frame, search.candidates))
         return replace(reading, reason=reason(reading, question.expect))
 

@@ -16,6 +16,8 @@ _REASONS = {
     Problem.TOO_SMALL: "the dice are too small: bring the camera closer",
     Problem.CLUTTER: "too many things look like dice: use a plainer surface",
     Problem.MAYBE_OUT_OF_PLAY: "a lost die or the bet die may have been counted{near}: put it out of view",
+    Problem.MAYBE_ORANGE: "a die may be orange or not{near}: lay it beside a yellow one, in even light",
+    Problem.MAYBE_YELLOW: "a die may be yellow or not{near}: lay it beside an orange one, in even light",
 }
 
 

@@ -10,6 +10,7 @@ import cv2
 
 from vision.arrays import Image
 from vision.detect.bet_die import is_redder_than
+from vision.detect.orange import is_too_yellow_for_red, orange_among
 from vision.detect.pyramid import Pyramid
 from vision.detect.reader import Reader
 from vision.reading import Die, Question
@@ -99,7 +100,9 @@ class Follower:
                 self._judge_group(dice)
 
     def _find_bet_dice(self) -> None:
-        playing, has_one = self._playing_dice, self.spotter.question.has_bet_die
+        question, has_one = self.spotter.question, self.spotter.question.has_bet_die
+        orange = orange_among(self._playing_dice, are_expected=question.double_dice > 0) if has_one else []
+        playing = [die for die in self._playing_dice if die not in orange]
         pose = self.board.finder.pose
         for die in self.dice:
             if pose and die.in_view and self.board.finder.is_in_view:
@@ -110,6 +113,8 @@ class Follower:
                 die.is_bet_die = self.board.bet_die.has_colour_of(die.seen)
             else:
                 die.is_bet_die = has_one and (is_redder_than(die.seen, playing) if playing else die.seen.red)
+            if die.is_bet_die and (orange or question.double_dice):
+                die.is_bet_die = not is_too_yellow_for_red(die.seen, playing, orange)
 
     def _judge_group(self, dice: Sequence[TrackedDie]) -> None:
         in_view, size = [die.place for die in self.dice if die.in_view], median(die.seen.size for die in dice)

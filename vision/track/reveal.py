@@ -1,11 +1,12 @@
 """What the tracker gives out once a round has been challenged."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import cv2
 
 from vision.arrays import Image
+from vision.detect.orange import with_tints
 from vision.reading import Die, Problem
 from vision.track.hands import Snapshot
 
@@ -29,6 +30,20 @@ class Reveal:
     has_seen_cups: bool = True  # in this game
     has_early_hand: bool = False  # a hand was covered again before the challenge, and has not been seen since
     conditions: tuple[Problem, ...] = ()  # what is wrong with the picture as a whole
+
+    def with_tints(self, most_orange: int) -> "Reveal":
+        """The same, with each die that may count compared in colour with the others."""
+        in_hands = [die for hand in self.hands for die in hand]
+        loose = [*(die for group in self.put_down for die in group), *self.laid_out]
+        # A die from no cup may be a lost one, and so does not show that a die in a hand is yellow.
+        tinted = {die.id: die for die in with_tints(in_hands + loose, self.lying, most_orange)}
+        tinted |= {die.id: die for die in with_tints(in_hands, [*loose, *self.lying], most_orange)}
+
+        def group(dice: Group) -> Group:
+            return tuple(replace(die, tint=tinted[die.id].tint) for die in dice)
+
+        hands, put_down = tuple(map(group, self.hands)), tuple(map(group, self.put_down))
+        return replace(self, hands=hands, put_down=put_down, laid_out=group(self.laid_out))
 
 
 def put_together(snapshots: Sequence[Snapshot], size: tuple[int, int], table: Image | None = None) -> Image:

@@ -116,7 +116,7 @@ class Spotter:
 
         read = self._reader.find_dice(
             frame[top : box[3] + margin, left : box[2] + margin],
-            Question(self.question.dice, bet_die=False, ignore=ignore, size_hint=hint),
+            replace(self.question, bet_die=False, ignore=ignore, size_hint=hint),
             may_be_die,
             is_careful,
             [(place.real - left, place.imag - top, edge) for place, edge in self._on_board(box) if is_wanted(place)],

@@ -43,7 +43,7 @@ class CountScreen(Screen):
             case Button.NEXT:
                 return console.doing(Proceed())
             case Button.UP | Button.DOWN:
-                count = max(0, min(self.count + RISE[button], console.evening.game.dice_in_play))
+                count = max(0, min(self.count + RISE[button], console.evening.game.highest_count))
                 return console if count == self.count else console.doing(SetCount(count, dialled=True))
         return super().press(console, button)
 

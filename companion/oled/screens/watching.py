@@ -37,7 +37,7 @@ class WatchingScreen(Screen):
             advice=with_names(reveal.advice or say("Count the dice"), game),
             cup=name_in(game, reveal.cup.id) if reveal.cup else None,
             can_accept=reveal.can_accept_doubtful,
-            likely_count=min(likely, game.dice_in_play),
+            likely_count=min(likely, game.highest_count),
         )
 
     def press(self, console: Console, button: Button) -> Console:

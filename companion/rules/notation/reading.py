@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
-from companion.rules.bid import MAX_DICE, STAR, Bid
+from companion.rules.bid import MAX_DICE, STAR, Bid, plain
 from companion.rules.events import (
     Challenge,
     Event,
@@ -138,8 +138,8 @@ def _number(word: Word) -> int:
 
 
 def _faces(words: Sequence[Word]) -> tuple[str, ...]:
-    faces = tuple(word.text.translate(_STARS) for word in words)
-    if odd := [face for face in faces if len(face) != 1]:
+    faces = tuple(word.text.lower().translate(_STARS) for word in words)
+    if odd := [face for face in faces if len(plain(face)) != 1]:
         raise Unreadable(f"{_excerpt(odd[0])} is no face: write each as 1 to 6 or *, with spaces between")
     return faces
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import ClassVar
 
-from companion.rules.bid import PIP_FACES, STAR, Bid, face_sign
+from companion.rules.bid import DOUBLE, PIP_FACES, STAR, Bid, face_sign, is_double, plain
 from companion.rules.events import Challenge, PlaceBid, SeatId
 from companion.rules.game import Game, Verdict
 from companion.rules.phrase import Phrase, Refused, say
@@ -36,6 +36,7 @@ class RuleSet:
     name: ClassVar[str]
     title: ClassVar[Phrase]
     has_bet_die: ClassVar[bool] = False  # a red die on the table that is not counted
+    double_dice_option: ClassVar[str | None] = None  # the option with which each player's orange die counts twice
     options: ClassVar[Mapping[str, Option]] = {
         "strict": Option(say("Every bid"), say("Every bid is entered, so turn order and the opener are enforced."))
     }
@@ -43,6 +44,10 @@ class RuleSet:
     @property
     def strict(self) -> bool:
         return "strict" in self.chosen
+
+    @property
+    def has_double_dice(self) -> bool:
+        return self.double_dice_option in self.chosen
 
     @property
     def may_show(self) -> bool:
@@ -60,15 +65,23 @@ class RuleSet:
 
     def die_faces(self, marks: Iterable[str]) -> tuple[str, ...]:
         """The faces that these marks stand for. Refuses a mark that the dice in use do not have."""
-        faces = self.marks
+        faces, marks = self.marks, tuple(marks)
+        if not self.has_double_dice and (double := next(filter(is_double, marks), None)):
+            raise Refused(say("{face} counts twice only with Bluff's option double-die", face=face_sign(double)))
         try:
-            return tuple(faces[mark] for mark in marks)
+            return tuple(faces[plain(mark)] + DOUBLE * is_double(mark) for mark in marks)
         except KeyError as unknown:
             signs = tuple(face_sign(mark) for mark in faces)
             mark = face_sign(str(unknown.args[0]))
             raise Refused(say("These dice have no {face}: they show {faces}", face=mark, faces=signs)) from None
 
+    def face_of(self, mark: str) -> str:
+        """As `die_faces`, for one die. It is empty for a mark that these dice do not have."""
+        return face + DOUBLE * is_double(mark) if (face := self.marks.get(plain(mark))) else ""
+
     def bid_face(self, mark: str) -> str:
+        if is_double(mark):
+            raise Refused(say("A bid names a face, and no double die: bid on {face}", face=face_sign(plain(mark))))
         return mark if mark in self.faces else self.die_faces([mark])[0]
 
     def wild_face(self, game: Game) -> str | None:

@@ -14,6 +14,7 @@ class Bluff(RuleSet):
     name = "bluff"
     title = say("Bluff")
     has_bet_die = True
+    double_dice_option = "double-die"
     options: ClassVar[Mapping[str, Option]] = {
         "reroll": Option(
             say("Show and reroll"), say("A player may show dice and reroll the rest, and must then raise.")
@@ -23,6 +24,7 @@ class Bluff(RuleSet):
             say("Spare last die"), say("On an exact bid, everyone but the challenger keeps their last die.")
         ),
         "star-for-one": Option(say("★ replaces the 1"), say("The star replaces the 1: number bids run from 2 to 6.")),
+        "double-die": Option(say("Double dice"), say("Each player has one orange die, which counts twice.")),
         **RuleSet.options,
     }
 

@@ -1,6 +1,6 @@
 // A reveal's photo with every die marked, and the ways to correct it.
 
-import { sign } from "./dice.js";
+import { isDouble, sign } from "./dice.js";
 import { h } from "./dom.js";
 import { page, send, set } from "./link.js";
 import { button, face, note, row, shortName } from "./parts.js";
@@ -56,8 +56,14 @@ function photo(sighting, onTap) {
       sighting.names.map((tag) => nameTag(tag, sighting))));
 }
 
+// Double dice have a row of their own.
 function faceButtons(marks, label, choose, current) {
-  return marks.map((mark) => button(face(mark), () => choose(mark), { "aria-label": label(faceName(mark)), "aria-pressed": current && mark === current }));
+  const choice = (mark) => button(face(mark), () => choose(mark), { "aria-label": label(faceName(mark)), "aria-pressed": current && mark === current });
+  const doubles = marks.filter(isDouble);
+  return [
+    h("div", { class: "faces" }, marks.filter((mark) => !isDouble(mark)).map(choice)),
+    doubles.length > 0 && [note(t("Orange, counts twice:")), h("div", { class: "faces" }, doubles.map(choice))],
+  ];
 }
 
 function dieEditor(sighting, at, index, marks) {
@@ -65,7 +71,7 @@ function dieEditor(sighting, at, index, marks) {
   const change = async (mark) => (await send("change-die", { sighting: at, die: index, mark })) && set({ die: null });
   return h("div", { class: `editor ${die.doubt ? "" : "at-hand"}`, role: "group", "aria-label": t("Die {n}", { n: index + 1 }), "data-key": `die ${die.x} ${die.y}` },
     row(closeUp(sighting, die), h("p", {}, die.doubt ?? t("What does it show?")), button(t("No die"), () => change(null))),
-    h("div", { class: "faces" }, faceButtons(marks, (name) => t("It shows {face}", { face: name }), change, die.mark)));
+    faceButtons(marks, (name) => t("It shows {face}", { face: name }), change, die.mark));
 }
 
 function adder(sighting, at, marks, spot) {
@@ -74,7 +80,7 @@ function adder(sighting, at, marks, spot) {
   const add = async (mark) => (await send("add-die", { sighting: at, mark, x, y })) && set({ spot: null });
   return h("div", { class: "editor", role: "group", "aria-label": t("Add a missed die"), "data-key": "adder" },
     row(spot && closeUp(sighting, { x, y, size: sighting.dice[0]?.size ?? sighting.width / 30 }), h("p", {}, t("Add a missed die"))),
-    h("div", { class: "faces" }, faceButtons(marks, (name) => t("Add a {face}", { face: name }), add)));
+    faceButtons(marks, (name) => t("Add a {face}", { face: name }), add));
 }
 
 // With `marks`, the faces that these dice have, it can be corrected.

@@ -68,14 +68,15 @@ function countCard({ game, reveal, has_camera }) {
     reveal.advice && h("p", { class: "advice" }, reveal.advice),
     controls(
       reveal.can_settle && primary(t("Give the verdict"), "proceed"),
+      reveal.has_offer && [primary(t("Yes, switch it on"), "answer-offer", { is_taken: true }), button(t("No, play without it"), () => send("answer-offer", { is_taken: false }))],
       reveal.can_accept && primary(t("These dice are right"), "proceed"),
       reveal.has_foreign_face && choices(t("Dice"), game.dice_sets.map(({ name, title }) => [name, title]), game.dice, (dice) => send("dice-set", { dice })),
-      reveal.watching && h("label", { class: `file ${has_camera || reveal.can_accept ? "" : "primary"}`, "data-key": "photo" },
+      reveal.watching && h("label", { class: `file ${has_camera || reveal.can_accept || reveal.has_offer ? "" : "primary"}`, "data-key": "photo" },
         page.local.sending ? t("Reading the photo…") : t("Take a photo"),
         h("input", { type: "file", accept: "image/*", capture: "environment", class: "unseen", onchange: sendPhoto })),
       reveal.watching && !has_camera && note(t("Keep lost dice out of the photo.")),
       h("details", { "data-key": "by hand" }, h("summary", {}, t("Count by hand")),
-        h("div", { class: "track", role: "group", "aria-label": t("Matching dice, wild ones included") }, range(total(game.players) + 1).map((count) =>
+        h("div", { class: "track", role: "group", "aria-label": t("Matching dice, wild ones included") }, range(game.highest_count + 1).map((count) =>
           button(String(count), () => send("count", { count }), { "aria-pressed": reveal.by_hand && count === reveal.count }))))));
 }
 
@@ -84,7 +85,7 @@ function revealing(view) {
   const { bid } = game;
   const isSetting = bid.guessed || page.local.correcting;
   const who = { bidder: nameOf(game, bid.player), bid: bidSigns(bid), name: nameOf(game, game.challenger) };
-  const pictures = reveal.sightings.map((sighting, at) => evidence(sighting, at, isTv ? null : game.marks)).reverse();
+  const pictures = reveal.sightings.map((sighting, at) => evidence(sighting, at, isTv || reveal.has_offer ? null : [...game.marks, ...game.double_marks])).reverse();
   return [
     card("call", bid.guessed ? t("Which bid was challenged?") : bid.exact_by ? t("{name} calls {bid} by {bidder} exact", who) : t("{name} challenges {bid} by {bidder}", who),
       controls(isSetting ? trackPicker(game, "confirm-bid", bid.player) : button(t("Change the bid"), () => set({ correcting: true }), { class: "quiet" }))),

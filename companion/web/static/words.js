@@ -12,5 +12,6 @@ export function t(english, values = {}) {
   return (catalogue[english] ?? english).replace(/\{(\w+)\}/g, (_, name) => values[name]);
 }
 
-export const faceName = (face) => (face === "*" ? t("star") : face);
+const plainName = (face) => (face === "*" ? t("star") : face);
+export const faceName = (face) => (face.length > 1 ? t("{face}, double", { face: plainName(face[0]) }) : plainName(face));
 export const diceWords = (n) => (n === 1 ? t("1 die") : t("{n} dice", { n }));
