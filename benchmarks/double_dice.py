@@ -35,16 +35,22 @@ def drawn(seed: int) -> tuple[Image, list[str]]:
         for index, die in enumerate(throw(rng, faces, table.seat(seat, players), table.die_size)):
             dice.append(TableDie(die.face, die.place, die.angle, orange if has_orange and not index else yellow))
     truth = [die.face + "d" * (die.colour == orange) for die in dice]
+    glare = rng.uniform(0, 0.25) * (rng.random() < 0.3)
+    red = (red[0] + 0.5 * glare, red[1] + glare, red[2] + 0.5 * glare)
     bet_die = [TableDie("3", table.middle, 0.3, red)] * (rng.random() < 0.7)
     frame = draw_table(Table((*dice, *bet_die), surface=table.surface, width=960, height=720, die_size=30))
     return decode_photo(encode_jpeg(add_noise(_lit(frame, rng), 2, rng), quality=85)), truth
 
 
 def _lit(frame: Image, rng: random.Random) -> Image:
-    """One table in three has another lamp at each end. Some are overexposed, and all have a little haze."""
+    """One table in three has another lamp at each end. One in three has a bright pool of light. All have some haze."""
     left = rng.choice(LAMPS)
     right = rng.choice(LAMPS) if rng.random() < 1 / 3 else left
     gains = np.linspace(left, right, frame.shape[1]) * rng.uniform(0.45, 1.25)
+    if rng.random() < 1 / 3:
+        y, x = np.ogrid[: frame.shape[0], : frame.shape[1]]
+        distance = np.hypot(x - rng.uniform(0, frame.shape[1]), y - rng.uniform(0, frame.shape[0]))
+        gains = gains * (1 + 0.5 * np.exp(-((distance / 250) ** 2)))[..., None]
     return cv2.convertScaleAbs((frame + rng.uniform(0, 25)) * gains)
 
 
@@ -57,7 +63,7 @@ def score(tables: int) -> None:
         outcome = ("sure and right" if is_right else "sure and wrong") if reading.sure else f"asks: {reading.problem}"
         outcomes[outcome] += 1
         if outcome != "sure and right":
-            print(seed, outcome, [(die.face, round(die.colour[0])) for die in reading.dice], is_right)
+            print(seed, outcome, [(die.face, round(die.colour[0]), round(die.colour[2], 2)) for die in reading.dice], is_right)
     print(dict(outcomes))
 
 

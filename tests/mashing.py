@@ -36,7 +36,8 @@ def random_happening(chance: random.Random, view):
     if watch := chance.random() < 0.5 and view.wanted_picture:
         dice = max(0, watch.expect + chance.choice([0, 0, 0, 1, -1]))
         marks = chance.choices(list(view.record.game.rules.marks), k=dice)
-        return DiceSeen(watch.request, sighting(marks, chance.choice([None, None, "unclear"]), y=chance.randrange(900)))
+        problem, tints = chance.choice([None, None, "unclear"]), chance.choice(["", "", "", "oyyyyoyy", "Oyoyyyyy"])
+        return DiceSeen(watch.request, sighting(marks, problem, y=chance.randrange(900), tints=tints[:dice]))
     if view.record and chance.random() < (0.3 if view.phase is Phase.VERDICT else 0.02):
         return CupsDown(view.game, view.record.game.round - chance.choice([1, 1, 1, 2]))
     if wanted := chance.random() < 0.7 and getattr(view.camera, "cup_wanted", None):
@@ -75,6 +76,7 @@ def random_action(chance, view):
             actions.StartRollCall(),
             chance.choice([actions.TeachBoard(chance.random() < 0.5), *[actions.StopTeaching()] * 5]),
             actions.LookAgain(),
+            actions.AnswerOffer(chance.random() < 0.5),
             actions.Proceed(),
             actions.Undo(),
         ]

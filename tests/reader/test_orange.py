@@ -58,6 +58,12 @@ def test_two_players_dice_are_compared_with_each_other(hands, lost, tints):
     assert [die.tint for die in with_tints(in_play, dice(lost, 250), 2)] == tints.split()
 
 
+def test_overexposed_dice_do_not_make_their_neighbour_orange():
+    colours = [(60, 0.55, 1), (59, 0.55, 1), (43, 0.8, 0.85), (27, 0.85, 0.85)]
+    dice = [Die("4", 40 * index, 0, 30, 1, colour=colour) for index, colour in enumerate(colours)]
+    assert [die.tint for die in with_tints(dice, [], 2)] == ["yellow"] * 3 + ["orange"]
+
+
 def test_a_video_gives_double_dice_too(tmp_path):
     first, *others = scatter("4356", 1)
     write_film(tmp_path / "throw.mp4", [picture((replace(first, colour=ORANGE), *others))] * 12)

@@ -71,7 +71,7 @@ def build_reading(found: Sequence[Candidate], question: Question, width: int, he
     if question.has_bet_die:
         bet_die, is_certain = find_bet_die([each for each in counted if each not in orange])
         # Under a warm lamp a deep orange comes close to red, and there may be no true red to compare it with.
-        is_certain &= not (question.double_dice and bet_die and may_be_orange(bet_die, counted))
+        is_certain &= not (question.double_dice and bet_die and may_be_orange(bet_die, counted, orange))
     certain = [each for each in found if each.die_score >= BEYOND_DOUBT and each is not bet_die]
     outliers = [each for each in find_colour_outliers(found, certain) if each not in orange]
     found = [each for each in found if each not in outliers or _is_convincing(each)]

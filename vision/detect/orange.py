@@ -1,8 +1,7 @@
 """Tells orange dice, which count twice in one box, from yellow ones and from the red bet die.
 
 A warm lamp gives yellow dice the hue that orange ones have by daylight. But it shrinks all hues between red and yellow
-by about the same factor, and shade and glare hardly change them. So a die is judged by its share of the yellow dice's
-hue.
+by about the same factor, and shade hardly changes them. So a die is judged by its share of the yellow dice's hue.
 """
 
 from collections.abc import Sequence
@@ -17,10 +16,13 @@ Coloured = TypeVar("Coloured", Die, Candidate)
 
 # Shares of the yellow dice's hue. Orange is near 0.6, and red near 0.
 YELLOW_FROM, ORANGE_UP_TO, ORANGE_FROM, RED_UP_TO = 0.88, 0.8, 0.28, 0.2
-NEARER_ORANGE = 0.6  # of the orange dice's own hue
 ORANGE_FROM_AFAR = 0.72  # the light may differ from one end of the table to the other
+GLARING_RED_UP_TO, PALER = 0.5, 0.88  # a warm lamp's glare makes red yellower, but also less saturated than yellow
+NEARER_ORANGE = 0.65  # of the orange dice's own hue
 # Degrees, for dice that are all alike. No lamp makes orange so yellow, or yellow so red.
 SURELY_YELLOW, YELLOW_IN_A_HAND, LIKELY_YELLOW, SURELY_ORANGE = 47, 40, 34, 20
+# From this value a die's red is cut off, which drives its hue up to 60 degrees. It is then taken to be at most this.
+OVEREXPOSED, OVEREXPOSED_HUE = 0.96, 44
 REDDEST, GREENEST, PALEST = 9, 80, 0.35  # the hues and the saturation of dice that may be yellow or orange
 SAME_LIGHT = 4.6  # edges: dice from under one cup
 MOST_ORANGE = 8  # in play or lost
@@ -29,7 +31,7 @@ DOUBTS = {Tint.MAYBE_ORANGE: Problem.MAYBE_ORANGE, Tint.MAYBE_YELLOW: Problem.MA
 
 def with_double_dice(reading: Reading, most: int) -> Reading:
     """Gives each die its tint. If up to `most` may be double dice, they get a "d", and an unclear tint is a doubt."""
-    dice = with_tints(reading.dice, [die for die in reading.left_out if not die.doubt], most)
+    dice = with_tints(reading.dice, [die for die in reading.left_out if not (die.doubt or die.red)], most)
     if not most:
         return replace(reading, dice=dice)
     dice = tuple(
@@ -48,19 +50,18 @@ def with_double_dice(reading: Reading, most: int) -> Reading:
 
 def with_tints(dice: Sequence[Die], lost: Sequence[Die], most: int) -> tuple[Die, ...]:
     """The dice in play with their tints. At most `most` are orange; if all may be, the lost dice help to tell."""
-    warm = [die for die in dice if _is_warm(die)]
-    yellow = _yellow_hue(warm)
-    if warm and len(warm) <= most and not _differ(warm):
-        both = warm + [die for die in lost if _is_warm(die)]
-        yellow = _yellow_hue(both) if _differ(both) or len(both) > MOST_ORANGE else None
+    warm = measure = _warm(dice)
+    if len(warm) <= most and not _differ(warm):
+        both = warm + _warm(lost)
+        measure = both if _differ(both) or len(both) > MOST_ORANGE else []
 
     def tint(die: Die) -> Tint:
-        if die in warm:
-            return _tint_beside(die, warm, yellow) if yellow else _tint_alone(die, warm)
+        if _is_warm(die):
+            return _tint_beside(die, _near(die, warm), measure) if measure else _tint_of_all(warm)
         if 2 * len(warm) <= len(dice):
             return Tint.OTHER
         # Glare may have washed it out, or the lamp has made it red.
-        return Tint.MAYBE_ORANGE if yellow and abs(_hue(die)) < ORANGE_UP_TO * yellow else Tint.MAYBE_YELLOW
+        return Tint.MAYBE_ORANGE if abs(_share(die, warm)) < ORANGE_UP_TO else Tint.MAYBE_YELLOW
 
     return tuple(replace(die, tint=tint(die)) for die in dice)
 
@@ -70,42 +71,42 @@ def orange_among(dice: Sequence[Coloured], are_expected: bool) -> list[Coloured]
 
     Unless orange dice are expected, one alone is rather the bet die, in poor light.
     """
-    warm = [die for die in dice if _is_warm(die)]
-    yellow = _yellow_hue(warm) or 0
+    warm = _warm(dice)
     has_red = any(abs(_hue(die)) < REDDEST and die.colour[1] >= PALEST for die in dice)
-    orange = [die for die in warm if (RED_UP_TO if has_red else ORANGE_FROM) <= _hue(die) / yellow < YELLOW_FROM]
-    is_that_box = sum(_hue(die) <= ORANGE_UP_TO * yellow for die in orange) > 1 and 5 * len(warm) >= 4 * (len(dice) - 1)
-    return orange if are_expected or is_that_box else []
+    shares = [(die, _share(die, warm)) for die in warm if has_red or not _is_glaring_red(die, warm)]
+    orange = [(die, share) for die, share in shares if (RED_UP_TO if has_red else ORANGE_FROM) <= share < YELLOW_FROM]
+    orange = [(die, share) for die, share in orange if not _is_redder(die, [each for each, _ in orange])]
+    is_that_box = sum(share <= ORANGE_UP_TO for _, share in orange) > 1 and 5 * len(warm) >= 4 * (len(dice) - 1)
+    return [die for die, _ in orange] if are_expected or is_that_box else []
 
 
-def is_too_yellow_for_red(die: Die, playing: Sequence[Die], orange: Sequence[Die]) -> bool:
-    """At a table with orange dice: true if this one is no bet die. `orange` are the known ones among `playing`."""
-    yellow = _yellow_hue([other for other in playing if _is_warm(other)]) or SURELY_YELLOW
-    reddest = NEARER_ORANGE * median(map(_hue, orange)) if orange else ORANGE_FROM * yellow
-    return _is_warm(die) and _hue(die) >= reddest
+def may_be_orange(die: Coloured, others: Sequence[Coloured], orange: Sequence[Coloured]) -> bool:
+    """False for a die that is plainly red beside the others, or beside the orange ones among them."""
+    warm = _warm(others)
+    is_red = _is_glaring_red(die, warm) or _is_redder(die, orange)
+    return _is_warm(die) and _share(die, warm) > RED_UP_TO and not is_red
 
 
-def may_be_orange(die: Coloured, others: Sequence[Coloured]) -> bool:
-    """False for a die that is plainly red beside those."""
-    yellow = _yellow_hue([other for other in others if _is_warm(other)])
-    return yellow is not None and _is_warm(die) and _hue(die) / yellow > RED_UP_TO
+def is_too_yellow_for_red(die: Die, yellow: Sequence[Die], orange: Sequence[Die]) -> bool:
+    """At a table with orange dice: true if this one is no bet die. The others are known to be in play."""
+    return may_be_orange(die, yellow, orange) and _share(die, _warm(yellow)) >= ORANGE_FROM
 
 
-def _tint_beside(die: Die, warm: Sequence[Die], yellow: float) -> Tint:
+def _tint_beside(die: Die, near: Sequence[Die], measure: Sequence[Die]) -> Tint:
     """Its neighbours lie in the same light, so they are the better measure wherever one of them is orange."""
-    near = _near(die, warm)
+    by_neighbours, share = _tint_of(_share(die, near)), _share(die, measure)
+    # Overexposed orange beside yellow looks just like yellow beside a more overexposed one.
+    if die.colour[2] >= OVEREXPOSED and YELLOW_IN_A_HAND <= _hue(die) < YELLOW_FROM * max(map(_hue, near)):
+        return Tint.MAYBE_ORANGE if by_neighbours is Tint.ORANGE else Tint.MAYBE_YELLOW
     if _differ(near):
-        return _tint_of(_hue(die) / (_yellow_hue(near) or yellow))
-    tint = _tint_of(_hue(die) / yellow)
-    if len(near) == 1 and tint is Tint.ORANGE and _hue(die) > ORANGE_FROM_AFAR * yellow:
-        return Tint.MAYBE_ORANGE
-    if len(near) == 1 or tint is Tint.YELLOW:
-        return tint
-    # Several alike are redder than the rest: orange dice that were put together, or yellow ones under another lamp.
-    is_like_them = _tint_of(_hue(die) / (_yellow_hue(near) or yellow)) is Tint.YELLOW
-    if tint is Tint.ORANGE:
-        return Tint.MAYBE_ORANGE if is_like_them else tint
-    return Tint.YELLOW if is_like_them else tint
+        return by_neighbours
+    tint = _tint_of(share)
+    if len(near) == 1:
+        return Tint.MAYBE_ORANGE if tint is Tint.ORANGE and share > ORANGE_FROM_AFAR else tint
+    if by_neighbours is not Tint.YELLOW:
+        return tint if tint is Tint.ORANGE else by_neighbours
+    # If all here are redder than the rest, they are orange dice put together, or yellow ones under another lamp.
+    return Tint.MAYBE_ORANGE if tint is Tint.ORANGE else Tint.YELLOW
 
 
 def _tint_of(share: float) -> Tint:
@@ -114,27 +115,45 @@ def _tint_of(share: float) -> Tint:
     return Tint.ORANGE if RED_UP_TO < share <= ORANGE_UP_TO else Tint.MAYBE_ORANGE
 
 
+def _tint_of_all(alike: Sequence[Die]) -> Tint:
+    """With no other colour to compare them with, only their hue is left, and that a hand has but one orange die."""
+    hue, has_a_hand = median(map(_hue, alike)), any(len(_near(die, alike)) > 1 for die in alike)
+    if hue >= LIKELY_YELLOW:
+        return Tint.YELLOW if hue >= (YELLOW_IN_A_HAND if has_a_hand else SURELY_YELLOW) else Tint.MAYBE_YELLOW
+    return Tint.ORANGE if hue <= SURELY_ORANGE else Tint.MAYBE_ORANGE
+
+
+def _share(die: Coloured, warm: Sequence[Coloured]) -> float:
+    """The die's hue as a share of the usual one among the yellowest of those."""
+
+    def hue_of(other: Coloured) -> float:
+        return min(_hue(other), OVEREXPOSED_HUE) if other.colour[2] >= OVEREXPOSED > die.colour[2] else _hue(other)
+
+    hues = [hue_of(other) for other in warm] or [SURELY_YELLOW]
+    least = ORANGE_UP_TO * max(hues)
+    return _hue(die) / median(hue for hue in hues if hue > least)
+
+
+def _is_redder(die: Coloured, orange: Sequence[Coloured]) -> bool:
+    hues = [_hue(other) for other in orange if other is not die]
+    return bool(hues) and _hue(die) < NEARER_ORANGE * min(hues)
+
+
+def _is_glaring_red(die: Coloured, warm: Sequence[Coloured]) -> bool:
+    is_paler = bool(warm) and die.colour[1] < PALER * median(other.colour[1] for other in warm)
+    return is_paler and _share(die, warm) < GLARING_RED_UP_TO
+
+
+def _differ(warm: Sequence[Die]) -> bool:
+    return any(_share(die, warm) <= ORANGE_UP_TO for die in warm)
+
+
 def _near(die: Die, dice: Sequence[Die]) -> list[Die]:
     return [other for other in dice if die.distance(other.x, other.y) <= SAME_LIGHT * die.size]
 
 
-def _tint_alone(die: Die, alike: Sequence[Die]) -> Tint:
-    """With no other colour to compare it with, only its hue is left, and that a hand has but one orange die."""
-    if _hue(die) >= LIKELY_YELLOW:
-        is_sure = _hue(die) >= (YELLOW_IN_A_HAND if len(_near(die, alike)) > 2 else SURELY_YELLOW)
-        return Tint.YELLOW if is_sure else Tint.MAYBE_YELLOW
-    return Tint.ORANGE if _hue(die) <= SURELY_ORANGE else Tint.MAYBE_ORANGE
-
-
-def _yellow_hue(warm: Sequence[Coloured]) -> float | None:
-    """The usual hue of the yellowest of these dice."""
-    hues = [_hue(die) for die in warm]
-    return median(hue for hue in hues if hue > ORANGE_UP_TO * max(hues)) if hues else None
-
-
-def _differ(warm: Sequence[Die]) -> bool:
-    yellow = _yellow_hue(warm)
-    return yellow is not None and any(_hue(die) <= ORANGE_UP_TO * yellow for die in warm)
+def _warm(dice: Sequence[Coloured]) -> list[Coloured]:
+    return [die for die in dice if _is_warm(die)]
 
 
 def _is_warm(die: Die | Candidate) -> bool:
