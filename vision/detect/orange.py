@@ -96,7 +96,8 @@ def _tint_beside(die: Die, near: Sequence[Die], measure: Sequence[Die]) -> Tint:
     """Its neighbours lie in the same light, so they are the better measure wherever one of them is orange."""
     by_neighbours, share = _tint_of(_share(die, near)), _share(die, measure)
     # Overexposed orange beside yellow looks just like yellow beside a more overexposed one.
-    if die.colour[2] >= OVEREXPOSED and YELLOW_IN_A_HAND <= _hue(die) < YELLOW_FROM * max(map(_hue, near)):
+    yellowest = max(map(_hue, near if len(near) > 1 else measure))
+    if die.colour[2] >= OVEREXPOSED and YELLOW_IN_A_HAND <= _hue(die) < YELLOW_FROM * yellowest:
         return Tint.MAYBE_ORANGE if by_neighbours is Tint.ORANGE else Tint.MAYBE_YELLOW
     if _differ(near):
         return by_neighbours
