@@ -63,7 +63,7 @@ def score(tables: int) -> None:
         outcome = ("sure and right" if is_right else "sure and wrong") if reading.sure else f"asks: {reading.problem}"
         outcomes[outcome] += 1
         if outcome != "sure and right":
-            print(seed, outcome, [(die.face, round(die.colour[0]), round(die.colour[2], 2)) for die in reading.dice], is_right)
+            print(seed, outcome, [(die.face, round(die.colour[0])) for die in reading.dice], is_right)
     print(dict(outcomes))
 
 
