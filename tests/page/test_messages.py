@@ -30,7 +30,7 @@ FIELDS |= {
 FIELDS |= {"language": "de", "outline": [[0, 0], [1, 0], [1, 0.5]]}
 FIELDS |= {"by_phone": True, "last": 20, "has_stars": True, "is_curved": False, "is_ring": True}
 FIELDS |= {"marks": [{"x": x, "y": y, "field": None} for x, y in ((9, 9), (400, 9), (400, 300))]}
-FIELDS |= {"at": [0.5, 0.25]}
+FIELDS |= {"at": [0.5, 0.25], "is_taken": True}
 ODD_VALUES = st.recursive(
     st.none() | st.booleans() | st.integers() | st.floats() | st.text(max_size=3) | st.just("\ud800"),
     lambda inner: st.lists(inner, max_size=3) | st.dictionaries(st.text(max_size=1), inner, max_size=1),
@@ -45,6 +45,7 @@ def tables():
         Table(rules="bluff reroll"),
         Table(three, "perudo calza").dial("Anna", "2x2"),
         Table(three).reopened("Anna", "1x2", "123"),
+        Table("Anna=2 Ben=1").challenge("Anna", "1x2").see("123", tints="oyy"),
         Table(start=False).post(BoardStored("found", 30)),
         Table(start=False).do(actions.TeachBoard(by_phone=True)),
         put(by_phone(Table(start=False)), ring()[3]),
