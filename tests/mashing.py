@@ -5,8 +5,12 @@ import random
 from companion.game import actions
 from companion.game.evening import Phase
 from companion.game.inputs import (
+    BetDie,
+    BetMoved,
+    BoardSeen,
     CupLifted,
     CupsDown,
+    CupsUp,
     DiceSeen,
     Fault,
     FaultCleared,
@@ -42,11 +46,24 @@ def random_happening(chance: random.Random, view):
         return CupsDown(view.game, view.record.game.round - chance.choice([1, 1, 1, 2]))
     if wanted := chance.random() < 0.7 and getattr(view.camera, "cup_wanted", None):
         return CupLifted(wanted.player, chance.randrange(2000), chance.randrange(1000), 150)
+    if view.record and chance.random() < 0.2:
+        return random_board_report(chance, view)
     if chance.random() < 0.75:
         return Tap(random_action(chance, view), view.revision, lambda _: None)
     part = chance.choice(["camera", "display", "log"])
     others = [IdleTimerRang(), TableInUse(), PageServed("http://localhost/a/"), Notice("power", "refused")]
     return chance.choice([Fault(part, "broken"), FaultCleared(part), *others])
+
+
+def random_board_report(chance, view):
+    game = view.record.game
+    fields = chance.sample(["1", "1*", "2", "3", "2*", "4", "5", "19"], chance.choice([1, 1, 1, 2]))
+    arm = chance.choice([None, chance.uniform(-3, 3)])
+    die = BetDie(tuple(fields), chance.choice([None, *"123456*"]), 700 + 400j, 900 + 500j, arm, chance.uniform(0, 3))
+    shown = game.bid and BetDie((f"{game.bid.count}{'*' * (game.bid.face == '*')}",), game.bid.face)
+    when = view.game, game.round - (chance.random() < 0.05)
+    cups = CupsUp(*when, chance.choice([None, die, shown, shown]))
+    return chance.choice([*[BetMoved(*when, die)] * 4, cups, cups, BoardSeen(*when, chance.random() < 0.7)])
 
 
 def random_action(chance, view):
@@ -68,6 +85,7 @@ def random_action(chance, view):
             actions.ChooseDiceSet(chance.choice(["star", "pips"])),
             actions.CallBluff(chance.choice([None, player])),
             actions.ConfirmBid(player, bid),
+            actions.DialBid(player, bid),
             actions.SetCount(bid.count),
             actions.ChangeDie(chance.randrange(2), chance.randrange(4), chance.choice([None, bid.face])),
             actions.AddDie(chance.randrange(2), bid.face, 9, 9),

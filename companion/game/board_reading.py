@@ -97,10 +97,11 @@ def _after(
 
     if standing is None:
         yield replace(old, cost=old.cost + (0 if die.is_unmoved else NO_BID))
-    if not shown:
-        yield Explanation(old.cost, old.bids, "which-face" if die.face else "unclear")
+    near = [bid for bid in shown if abs(position(bid) - position(standing)) <= die.lap]
+    if not near:
+        yield Explanation(old.cost, old.bids, "which-face" if die.face and not shown else "unclear")
     lap_ends = math.ceil(max(1, position(standing)) / die.lap) * die.lap + 0.5
-    for bid in (bid for bid in shown if abs(position(bid) - position(standing)) <= die.lap):
+    for bid in near:
         is_usual = position(standing) <= position(bid) <= lap_ends
         far = 0 if is_usual else FAR_MOVE * abs(position(bid) - position(standing))
         far += UNMOVED * die.is_unmoved + TOO_MANY * (position(bid) > max(lap_ends, game.highest_count))

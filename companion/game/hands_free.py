@@ -46,6 +46,8 @@ def follow_bet_die(evening: Evening, moved: BetMoved) -> Evening:
     is_entered = game.bid is not None and not record.bid_is_seen
     if record.call and (is_entered or record.bid_is_open or record.is_reopened):
         return evening
+    if record.call and record.call.exact_by:  # that call was about the bid on the screen
+        return evening.taking(steps.BidsSeen((), len(game.moves), "unclear"))
     if state.explains != _subject(evening):
         seen = game.bids[-1:] if record.bid_is_seen else ()
         state = replace(state, entered=len(game.moves) - len(seen), explanations=(Explanation(0, seen),), die=None)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from companion.game.camera_tasks import Aiming, CameraTask, Rest, Scene, Survey, Watch
 from companion.game.evening import Evening, Phase
-from companion.game.hands_free import is_hands_free
+from companion.game.hands_free import is_hands_free, misses_board
 from companion.game.inputs import AimingAdvice, Fault
 from companion.game.lesson import TeachingState
 from companion.game.payment import payment_question
@@ -33,6 +33,7 @@ class View:
     payment_question: Phrase | None
     seats: SeatsView | None  # while a game is being played
     is_hands_free: bool  # bids and challenges are being read from a board
+    misses_board: bool  # the players are being told that there is none
     aiming: AimingAdvice | None  # not None while the game is paused for aiming
     teaching: TeachingState
     faults: tuple[Fault, ...]
@@ -73,6 +74,7 @@ def view_of(evening: Evening, revision: int, *, is_asleep: bool) -> View:
         payment_question=payment_question(evening) if phase in (Phase.BIDDING, Phase.VERDICT) else None,
         seats=seats_view(evening),
         is_hands_free=is_hands_free(evening),
+        misses_board=phase is Phase.BIDDING and misses_board(evening),
         aiming=evening.camera.aiming,
         teaching=evening.teaching,
         faults=evening.devices.faults,

@@ -35,7 +35,7 @@ def _message(make: Callable[..., actions.Action], **fields: object) -> v.Schema:
     return v.Schema(v.All(shape, lambda values: make(**values)))
 
 
-def _bid(action: type[PlaceBid | actions.ConfirmBid]) -> v.Schema:
+def _bid(action: type[PlaceBid | actions.DialBid | actions.ConfirmBid]) -> v.Schema:
     return _message(lambda player, count, face: action(player, Bid(count, face)), player=WHOLE, count=WHOLE, face=TEXT)
 
 
@@ -58,6 +58,7 @@ ACTIONS = {
     "move-up": _message(actions.MoveUp, player=WHOLE),
     "opener": _message(actions.ChooseOpener, player=WHOLE),
     "bid": _bid(PlaceBid),
+    "correct-bid": _bid(actions.DialBid),
     "show": _message(ShowDice, player=WHOLE),
     "challenge": _message(actions.CallBluff),
     "exact": _message(actions.CallBluff, exact_by=WHOLE),

@@ -10,7 +10,7 @@ from companion.game.counting import objection_to_count
 from companion.game.evening import Phase
 from companion.game.record import Record, Round
 from companion.game.seats_view import SeatsView
-from companion.game.standing_bid import ShownBid, dial_fields, is_bid_asked, shown_bid
+from companion.game.standing_bid import ShownBid, dial_fields, shown_bid
 from companion.game.steps import Settled
 from companion.game.tally import Mismatch, Sighting
 from companion.game.view import View
@@ -23,7 +23,7 @@ from companion.rules.rule_sets import RULE_SETS
 from companion.rules.rule_sets.base import DICE_SETS
 from companion.rules.seating import DIRECTION_MARKS
 from companion.rules.telling import spoken, tell, tell_winner
-from companion.rules.track import open_fields
+from companion.rules.track import Field, open_fields
 from companion.web.name_tags import hands_in, name_tag
 from companion.web.presenting_lesson import teaching_json
 
@@ -40,6 +40,10 @@ def isolated(name: str) -> str:
 
 def seats_json(seats: tuple[Seat, ...]) -> list[Json]:
     return [{"id": seat.id, "name": isolated(seat.name), "dice": seat.dice} for seat in seats]
+
+
+def _track(fields: tuple[Field, ...]) -> list[Any]:
+    return [[field.count, "".join(field.faces)] for field in fields]
 
 
 class Presenter:
@@ -68,7 +72,11 @@ class Presenter:
             "undo_reopens": bool(record and isinstance(record.step, Settled)),
             "has_camera": view.has_camera,
             "by_cup": view.preferences.by_cup,
-            "hands_free": {"on": view.preferences.reads_board, "has_board": view.is_hands_free},
+            "hands_free": {
+                "on": view.preferences.reads_board,
+                "has_board": view.is_hands_free,
+                "misses_board": view.misses_board,
+            },
             "recording": {"on": view.is_recording, "stopped": view.why_recording_stopped},
             "board": view.preferences.board,
             "faults": [{"title": self.words(FAULTS[fault.part]), "detail": fault.detail} for fault in view.faults],
@@ -166,11 +174,11 @@ class Presenter:
             "bid": {"player": shown.player, "guessed": shown.guessed, "exact_by": exact_by} | asdict(shown.bid),
             "bids": [{"player": each.player, "bid": str(each.bid)} for each in game.bids],
             "bid_is_seen": record.bid_is_seen,
-            "bid_is_asked": is_bid_asked(record),
+            "track_to_correct": _track(dial_fields(record)) if record.bid_is_seen else [],
             "bid_doubt": self.words(BID_DOUBTS.get(record.bid_doubt or "")),
             "challenger": exact_by or game.after(shown.player),
             "next_bidder": shown.player if shown.guessed else record.game_to_bid_on.turn,
-            "track": [[field.count, "".join(field.faces)] for field in fields],
+            "track": _track(fields),
             "faces": rules.faces,
             "wild": rules.wild_face(game),
             "strict": rules.strict,

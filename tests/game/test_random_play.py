@@ -23,7 +23,7 @@ from tests.table import Table
 
 # What players have entered, and the only steps that may change it. An undo may too, and is checked by itself.
 MAY_CHANGE = {
-    "bid": (steps.BidPlaced, steps.BidDialled, steps.Settled),
+    "bid": (steps.BidPlaced, steps.BidDialled, steps.BidsSeen, steps.Settled),
     "shown dice": (steps.DiceShown, steps.Settled),
     "call": (steps.Called, steps.Settled),
     "hand count": (steps.CountedByHand, steps.Settled),
@@ -35,7 +35,7 @@ MAY_CHANGE = {
 # The taps that may take each step. No other tap may, so a rename cannot hide a change of the bid in a step of its own.
 MAY_TAKE = {
     steps.BidPlaced: "PlaceBid",
-    steps.BidDialled: "ConfirmBid",
+    steps.BidDialled: "ConfirmBid DialBid",
     steps.BidConfirmed: "ConfirmBid",
     steps.DiceShown: "ShowDice",
     steps.Called: "CallBluff",
@@ -83,6 +83,11 @@ def check_changes(before, after, event, taken):
         assert not isinstance(event, CupsDown) or isinstance(step, steps.Continued)
         if isinstance(step, steps.Settled) and name_of(event) != "Proceed" and event != Press(Button.NEXT):
             check_unasked_verdict(after)
+        if isinstance(step, steps.BidsSeen):  # the camera may change its own bids, and only raise those of players
+            run = list(takewhile(lambda each: each.bid_is_seen, before.backwards()))
+            entered_moves = len(run[-1].previous.game.moves) if run else len(before.game.moves)
+            assert after.game.moves[: step.after_moves] == before.game.moves[: step.after_moves]
+            assert step.after_moves >= min(entered_moves, len(before.game.moves) - before.bid_is_seen)
         if isinstance(step, steps.Reseated):  # it may void only the moves of somebody who is no longer playing
             assert after.game.winner or not any(map(after.game.dice_of, step.void))
             assert after.game.moves == tuple(move for move in before.game.moves if move.player not in step.void)
@@ -100,7 +105,8 @@ def check_unasked_verdict(record):
     tally, before = record.last_tally, record.previous
     assert tally.by_hand is None and not any(each.problem for each in tally.sightings)
     assert not any(die.corrected for each in tally.sightings for die in each.dice + each.left_out)
-    assert before.game.last_bid == record.game.verdict.bids[-1] and not before.is_reopened
+    assert before.game.last_bid == record.game.verdict.bids[-1] and not before.bid_doubt
+    assert not before.is_reopened or any(each.bid_is_seen and each.is_reopened for each in before.backwards())
     latest = (each.step for each in takewhile(lambda each: each.call, before.backwards()))
     about_the_bid = (step for step in latest if isinstance(step, steps.BidDialled | steps.BidConfirmed))
     assert not isinstance(next(about_the_bid, None), steps.BidDialled)

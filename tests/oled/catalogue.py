@@ -1,9 +1,10 @@
 """Every screen, reached as players reach it."""
 
 from companion.game.actions import Aim, ChangeDie, CountByCup, RecordGame, TeachBoard
-from companion.game.inputs import AimingAdvice, BoardStored, CupUnclear, DiceLying, Fault, Notice
+from companion.game.inputs import AimingAdvice, BoardSeen, BoardStored, CupUnclear, DiceLying, Fault, Notice
 from companion.game.tally import Mismatch
 from companion.runtime.recorder import LIMIT_REACHED
+from tests.at_the_board import AtTheBoard
 from tests.lessons import by_buttons, by_phone, put, ring, walk
 from tests.seated import called, lifting
 from tests.table import Table
@@ -108,6 +109,16 @@ CATALOGUE = {
     "count-exact": lambda: calza().press("up"),
     "count-by-hand": lambda: crowd().press("bluff up up"),
     "count-stars": lambda: Table().dial("Cem", "3x*").press("bluff").see(TWENTY, "unclear").press("next"),
+    "board-to-bid": lambda: AtTheBoard(),
+    "board-bid": lambda: AtTheBoard().move("Anna", "5x3").move("Ben", "3x*"),
+    "board-whose": lambda: AtTheBoard().move("Cem", "5x3"),
+    "board-too-low": lambda: AtTheBoard().move("Anna", "5x3").move("Ben", "4x2"),
+    "board-no-bid": lambda: AtTheBoard().cups_up("7x4"),
+    "board-missing": lambda: Table().post(BoardSeen(1, 1, False)),
+    "board-asks": lambda: AtTheBoard().move("Anna", "5x3").move("Ben", "6|7x2").cups_up("6|7x2").see(TWENTY),
+    "board-hidden": lambda: AtTheBoard().move("Anna", "5x3").cups_up(None).see(TWENTY),
+    "board-wrong-face": lambda: AtTheBoard().move("Anna", "5x3").move("Ben", "6x*", "6").cups_up(None).see(TWENTY),
+    "board-exact": lambda: AtTheBoard(rules="perudo calza").move("Anna", "5x3").cups_up("5x3").see("2" * 20),
     "verdict": lambda: challenged().see(TWENTY),
     "verdict-exact": lambda: Table().round("Ben", "5x4", TWENTY),
     "verdict-out": lambda: crowd().round(LONG[0], "19x5", TWENTY * 2),

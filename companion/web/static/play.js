@@ -33,19 +33,35 @@ export function verdictCard(verdict, game) {
 
 const paymentQuestion = (words) => words && h("p", { class: "advice", "data-key": "payment" }, words);
 
-function bidding({ game, payment_question }) {
+const bidsSoFar = (game) => game.bids.length > 1 && note(game.bids.map(({ player, bid }) => `${nameOf(game, player)} ${bid}`).join(" · "));
+const bidDoubt = (game) => game.bid_doubt && h("p", { class: "advice", role: "status", "data-key": "doubt" }, game.bid_doubt);
+const vouch = (game, action) => primary(t("Yes, {name} bid {bid}", { name: nameOf(game, game.bid.player), bid: bidSigns(game.bid) }), action, game.bid);
+
+// The camera's bid can be replaced by any that beats the one before it.
+function seenBidControls(game) {
+  if (page.local.correcting) return trackPicker({ ...game, track: game.track_to_correct }, "correct-bid", game.bid.player);
+  return row(game.bid_doubt && vouch(game, "bid"), button(t("Change the bid"), () => set({ correcting: true }), { class: "quiet" }));
+}
+
+function bidding({ game, payment_question, hands_free }) {
   const { bid } = game;
+  const isCorrecting = game.bid_is_seen && page.local.correcting;
   const bidder = { name: nameOf(game, bid.player) };
   return [
     seats(game.players, bid.player),
     paymentQuestion(payment_question),
     card("bid", bid.guessed ? t("{name} is to bid", bidder) : t("{name} bids", bidder),
       !bid.guessed && big(bid.count, [bid.face]),
+      bidsSoFar(game),
+      bidDoubt(game),
+      hands_free.has_board && note(bid.guessed ? t("Put the bet die on the board.") : t("Move the bet die to raise, or lift the cups to challenge.")),
+      hands_free.misses_board && note(t("No known board is in view, so enter the bid here or on the buttons.")),
+      controls(game.bid_is_seen && seenBidControls(game)),
       game.must_raise && note(t("{name} has shown dice and must raise.", { name: nameOf(game, game.must_raise) })),
       controls(button(bid.guessed ? t("Bluff! Set the bid afterwards") : t("Bluff! {name} challenges", { name: nameOf(game, game.challenger) }),
         () => send("challenge"), { class: "primary danger", "data-key": "bluff" }))),
     controls(
-      card("raise", bid.guessed ? t("Place the bet die") : t("Raise"), trackPicker(game, "bid", game.next_bidder)),
+      !isCorrecting && card("raise", bid.guessed ? t("Place the bet die") : t("Raise"), trackPicker(game, "bid", game.next_bidder)),
       game.may_show && card("show", null, choices(t("Shows dice and rerolls"), stillIn(game), null, (player) => send("show", { player }))),
       game.may_call_exact && card("exact", null, choices(t("Calls it exact"), possibleCallers(game), null, (player) => send("exact", { exact_by: player })))),
   ];
@@ -88,6 +104,8 @@ function revealing(view) {
   const pictures = reveal.sightings.map((sighting, at) => evidence(sighting, at, isTv || reveal.has_offer ? null : [...game.marks, ...game.double_marks])).reverse();
   return [
     card("call", bid.guessed ? t("Which bid was challenged?") : bid.exact_by ? t("{name} calls {bid} by {bidder} exact", who) : t("{name} challenges {bid} by {bidder}", who),
+      bidDoubt(game),
+      controls(!isSetting && game.bid_doubt && vouch(game, "confirm-bid")),
       controls(isSetting ? trackPicker(game, "confirm-bid", bid.player) : button(t("Change the bid"), () => set({ correcting: true }), { class: "quiet" }))),
     countCard(view),
     pictures.length > 0 && card("evidence", t("What the camera saw"), pictures),

@@ -1,7 +1,7 @@
 // Speaks each verdict and each win once, on the phones that want it.
 
 let isWanted = false;
-let lastPhase = null;
+let openRound = null;
 let undecidedGame = null;
 try { isWanted = localStorage.getItem("speech") === "1"; } catch { /* storage is switched off */ }
 
@@ -15,11 +15,12 @@ export function setSpeaking(on) {
 }
 
 export function speakVerdict({ phase, game, verdict, language }) {
-  const isVerdict = phase === "verdict" && lastPhase === "reveal";
+  // With no presses the reveal is so short that a slow phone may never be shown it.
+  const isVerdict = phase === "verdict" && verdict.round === openRound;
   // A verdict names its winner itself, but a game can also be won because the others have left.
   const isWin = phase === "won" && undecidedGame === game.number;
   const words = isVerdict ? verdict.speech : isWin && game.winner_words;
-  lastPhase = phase;
+  openRound = ["bidding", "reveal"].includes(phase) ? game.round : null;
   undecidedGame = ["bidding", "verdict"].includes(phase) && !game.winner ? game.number : null;
   if (!words || !isWanted || !canSpeak) return;
   speechSynthesis.cancel();

@@ -3,7 +3,7 @@
 import { h } from "./dom.js";
 import { page, send, set } from "./link.js";
 import { filledIn, markAgain, marking } from "./marking.js";
-import { big, button, card, isTv, note, row } from "./parts.js";
+import { big, button, card, isTv, note, row, toggle } from "./parts.js";
 import { t } from "./words.js";
 
 const begin = () => send("teach", { by_phone: true });
@@ -47,5 +47,6 @@ export function teachingCard({ teaching: { lesson, stored_fields, outcome }, has
   return (has_camera || outcome || stored_fields !== null) && card("board", t("Bids from the board"),
     outcome && h("p", { class: "advice", role: "status" }, outcome),
     note(stored_fields ? t("A board with {n} fields has been taught.", { n: stored_fields }) : t("Teach your board once, and the referee reads each bid from the bet die. It pauses the game.")),
+    has_camera && toggle(t("Read bids from the board"), page.view.hands_free.on, (on) => send("read-board", { on })),
     row(has_camera && button(t("Teach the board"), begin), stored_fields !== null && forgetting()));
 }
