@@ -271,6 +271,20 @@ class Filming:
             self.lost[-1].colour = die.colour
         return self._keep().wait(MOVE)
 
+    def show_and_reroll(self, seat, faces):
+        """Lift the cup, lay the hand's last die out, and put the cup down on the others, which then show `faces`."""
+        shown, size, place = self.dice[seat][-1], self.table.die_size, self.places[seat]
+        self.lift(seat).wait(0.8).sort(seat, [shown])
+        self.nudge(shown, -self._outward(seat) * 0.6 * size)
+        self._reach(seat, place)
+        self.dice[seat] = [shown]
+        self.wait(MOVE)._keep().wait(0.8)
+        self._move_cups({seat: Cup(place, CUP_COLOURS[seat])})
+        thrown = throw(self._rng, faces, place, size)
+        self.dice[seat] += [Die(die.face, die.place, die.angle, seat, self._colour) for die in thrown]
+        self.rolls[-1].faces[seat] = shown.face + faces
+        return self._keep()
+
     def put_down(self, face=None, place=None):
         """A hand brings a die that is not in play, which becomes `lost[-1]`."""
         place = room_for_die(self._standing(), self._place_for_lost() if place is None else place)

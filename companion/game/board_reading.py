@@ -19,14 +19,14 @@ SURE = 2.5  # odds of 12 to 1 against every other explanation
 SECOND_THOUGHTS = 2.0  # the bidder takes back part of their bid
 ILLEGAL = 3.0  # the next player bids too low, or shows a face that the field does not take
 OUT_OF_TURN = 4.5  # somebody else bids, or the bidder raises their own bid
-MISSED_A_BID = 2.6  # the same, if the die has been out of sight for long enough for two hands
-TWO_HANDS_SECONDS = 2.0
+# A raise in turn and one out of turn, by `BetDie.hands`. After two hands, a bid has probably been missed.
+BY_HANDS = {1: (0, OUT_OF_TURN), None: (0, 2.0), 2: (1.0, 0)}
 FAR_MOVE = 0.25  # for each number that the die goes back, or on past the end of the track
 TOO_MANY = 3.0  # a new lap for more dice than there are
 NO_BID = 5.0  # before the first bid, the die is only put ready
 UNMOVED = 2.0  # the first bid is the last round's last, and the die lies just as it did
 OTHER_ARM = 5.0  # the most that an arm can count: a neighbour may move the die for a player
-ARM_SPREAD, RIGHT_HAND = math.radians(18), math.radians(-10)  # of an arm's direction, from that of its player
+ARM_SPREAD, RIGHT_HAND = math.radians(18), math.radians(-12)  # of an arm's direction, from that of its player
 SHOULDER = 2.5  # times as far from the board as the player's cup
 KEPT = 12
 
@@ -87,7 +87,7 @@ def _after(
 ) -> Iterator[Explanation]:
     game, below = (replace(entered, moves=entered.moves + bids) for bids in (old.bids, old.bids[:-1]))
     turn, standing = game.must_raise or game.turn, game.bid
-    out_of_turn = MISSED_A_BID if die.unseen > TWO_HANDS_SECONDS else OUT_OF_TURN
+    in_turn, out_of_turn = BY_HANDS[die.hands]
 
     def by(player: SeatId) -> float:
         return old.cost + arms.get(player, arms.get(0, 0) if player == game.bidder else 0)
@@ -112,7 +112,7 @@ def _after(
         if not is_raise:
             yield Explanation(by(turn) + far + ILLEGAL, old.bids, "too-low")
         for player in (seat.id for seat in game.active if is_raise):
-            cost, move = by(player) + far + (player != turn) * out_of_turn, PlaceBid(player, bid)
+            cost, move = by(player) + far + (in_turn if player == turn else out_of_turn), PlaceBid(player, bid)
             if player == turn or not game.rules.strict:
                 yield Explanation(cost, (*old.bids, move))
             else:

@@ -49,6 +49,7 @@ class TableSeen:
     hands: tuple[tuple[SeenDie, ...], ...] = ()  # each came from under one cup
     put_down: tuple[tuple[SeenDie, ...], ...] = ()  # they turned up during the reveal, but not as a cup's dice do
     laid_out: tuple[SeenDie, ...] = ()  # they were put down during the bidding, in a game in which dice may be shown
+    was_rerolled: bool = False  # each of those came after a bid, and the nearest cup came down again after it
     lying: tuple[SeenDie, ...] = ()  # they lay open before that
     bet_die: tuple[SeenDie, ...] = ()
     is_old: bool = False  # the hands were cleared away or covered well before the challenge
@@ -121,7 +122,7 @@ class BetDie:
     place: complex = 0
     middle: complex = 0  # of the board
     arm: float | None = None  # the direction from the die along the arm that left it there, in radians
-    unseen: float = 0.0  # the seconds for which it was out of sight before
+    hands: int | None = 1  # how many players have moved it since it was last seen; None if that is not known
     is_unmoved: bool = False  # it lies just as it did, so the arm may only have passed over it
     lap: int = 20  # the track's last number
     has_star_fields: bool = True

@@ -105,7 +105,7 @@ def _is_in_play(
         return evening.game.dice_in_play > 2
     may_be_lost = _may_be_lost(evening, seen, added)
     if group[0] in seen.laid_out:
-        return may_be_lost <= 0
+        return may_be_lost <= 0 or seen.was_rerolled
     is_whole_hand = len(group) in {seat.dice for seat in evening.game.active}
     is_unlike_lost_dice = len(group) > may_be_lost or (len(group) > 1 and bool(seatings))
     return is_whole_hand and is_unlike_lost_dice and is_in_place(group, [*hands, *added], seatings, seen.middle)

@@ -40,7 +40,7 @@ class BoardWatch:
 
     def _cups_up(self, scene: Scene, board: Board, now: float) -> CupsUp | None:
         """Once for each time that they go up. It waits a little for a bet die that is hidden."""
-        lifted_at = self._tracker.cups_up(scene.everybody, self._last_bid_at, scene.may_show)
+        lifted_at = self._tracker.cups_up(scene.everybody, self._last_bid_at)
         if lifted_at is None:
             return None
         if now - self._up_until > COVER_SECONDS:
@@ -54,5 +54,5 @@ class BoardWatch:
 
 def _bet_die(placing: Placing, board: Board) -> BetDie:
     numbers = [int(name) for name in board.fields if name.isdigit()]
-    seen = placing.fields, placing.face, placing.place, placing.middle, placing.arm, placing.unseen, placing.is_unmoved
+    seen = placing.fields, placing.face, placing.place, placing.middle, placing.arm, placing.hands, placing.is_unmoved
     return BetDie(*seen, lap=max(numbers), has_star_fields=len(numbers) < len(board.fields))

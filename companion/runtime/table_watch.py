@@ -75,7 +75,7 @@ class TableWatch:
             self._tracker, self._set_up_for = Tracker(self._reader, question), set_up
             self._board = BoardWatch(self._tracker)
         self._tracker.look_for(boards)
-        self._tracker.ask(question)
+        self._tracker.ask(question, task.scene.may_show)
         self._tell(self._tracker, task, now)
         self._tracker.see(frame, now)
         return [*self._roll_call(self._tracker, task), *self.reports(task, now)]
@@ -151,6 +151,7 @@ class TableWatch:
             hands=tuple(map(seen_dice, reveal.hands)),
             put_down=tuple(map(seen_dice, reveal.put_down)),
             laid_out=seen_dice(reveal.laid_out),
+            was_rerolled=reveal.was_rerolled,
             lying=seen_dice(reveal.lying),
             bet_die=seen_dice([reveal.bet_die] if reveal.bet_die else []),
             is_old=reveal.is_old,
@@ -171,6 +172,7 @@ def _gist(reveal: Reveal) -> object:
         groups,
         len(reveal.hands),
         lying,
+        reveal.was_rerolled,
         reveal.is_old,
         reveal.is_overtaken,
         reveal.has_early_hand,

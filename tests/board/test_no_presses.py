@@ -70,12 +70,12 @@ def test_a_lost_die_on_the_track_is_no_bid_and_does_not_count():
 
 
 def test_dice_that_are_laid_out_stay_in_play():
-    table = at_the_board("Anna=2 Ben=3", "bluff reroll").rolled("23", "3*")
-    filming = table.filming
-    filming.move_bet_die("1", "3", 0).wait(0.6)
-    filming.put_down("3", filming.places[1] + (filming.table.middle - filming.places[1]) * 0.4)
-    filming.move_bet_die("4", "3", 1).wait(0.6).lift()
-    assert (table.watch().counted, bids(table.game.verdict)) == ("*2333", ["Anna 1x3", "Ben 4x3"])
+    table = at_the_board("Anna=2 Ben=3", "bluff reroll").rolled("23", "113")
+    table.filming.move_bet_die("1", "3", 0).wait(0.6).show_and_reroll(1, "3*").move_bet_die("2", "3", 1).wait(3)
+    table.filming.show_and_reroll(0, "5").wait(1.5)
+    assert table.watch().view.dice_are_secret
+    table.filming.move_bet_die("4", "3", 0).wait(0.6).lift()
+    assert (table.watch().counted, bids(table.game.verdict)) == ("*3335", ["Anna 1x3", "Ben 2x3", "Anna 4x3"])
 
 
 def test_with_no_known_board_it_says_so_and_the_buttons_go_on():

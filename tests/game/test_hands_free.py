@@ -58,6 +58,13 @@ def test_between_a_number_and_a_star_the_face_decides():
     assert table.bids == "Anna 4x3, Ben 5x2"
 
 
+def test_where_a_bid_may_have_been_missed_only_the_arm_makes_the_bidder_sure():
+    assert played("Anna 5x3").move("Cem", "6x2", hands=2).bids == "Anna 5x3, Cem 6x2"
+    assert played("Anna 5x3").move("Ben", "6x2", hands=None).bids == "Anna 5x3, Ben 6x2"
+    assert played("Anna 5x3").move(None, "6x2", hands=None).bids == "Anna 5x3, Ben 6x2 (whose)"
+    assert played("Anna 5x3", knows_places=False).move("Cem", "6x2", hands=2).record.bid_doubt == "whose"
+
+
 def test_the_track_laps():
     table = played("Anna 18x2, Ben 20x1, Cem 1x3, Dora 1x*, Emil 3x2", players="Anna Ben Cem Dora Emil Fay")
     assert table.bids == "Anna 18x2, Ben 20x1, Cem 21x3, Dora 11x*, Emil 23x2"

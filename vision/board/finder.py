@@ -22,6 +22,7 @@ ODD = 0.08  # a die can leave a field four fifths as like its print as it was
 SURELY_PRINT = 0.9  # the same, for a spot that looks like a die
 PLAIN = 3  # grey levels: a spot with less contrast has no print to speak of
 IN_VIEW = 0.5  # the share of such fields that shows a board to lie where it is thought to
+CHANGED = 0.1  # a board that has become so much less like its print may have been turned round
 PASSING_SECONDS = 1.0  # a board that is hidden for no longer has only had an arm over it
 GONE_SECONDS = 8.0
 _BACKWARDS = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
@@ -100,7 +101,7 @@ class BoardFinder:
         self._templates = [Template(board) for board in boards]
         self._search: Iterator[Pose | None] | None = None
         self._lost_at, self._search_at = math.inf, -math.inf
-        self._pause = 0.0
+        self._pause, self._may_be_turned = 0.0, False
         self._grey: Image
         self._scale = 1.0
 
@@ -111,10 +112,11 @@ class BoardFinder:
         self._lost_at = math.inf if pose else min(self._lost_at, now)
         if pose is None and (self.pose is None or now - self._lost_at > PASSING_SECONDS):
             pose = self._searched(now)
-        if pose and not self.is_in_view:
+        has_changed = bool(pose and self.pose and pose.likeness.mean() < self.pose.likeness.mean() - CHANGED)
+        if pose and (not self.is_in_view or (is_still and (has_changed or self._may_be_turned))):
             turned = (self._fitted(pose.template, pose.to_frame @ turn) for turn in pose.template.turns)
             pose = max([pose, *turned], key=lambda each: each.likeness.mean())
-        self.is_in_view = pose is not None
+        self.is_in_view, self._may_be_turned = pose is not None, not is_still and (has_changed or self._may_be_turned)
         if pose:
             self.pose, self._lost_at, self._search, self._pause, self._search_at = pose, math.inf, None, 0.0, now
         elif now - self._lost_at > GONE_SECONDS:

@@ -17,6 +17,8 @@ BETWEEN = 0.25  # pitches: a second field that is no farther off than this beyon
 UNMOVED = 0.12  # pitches
 SAME_COLOUR = 0.3  # see `_colour_distance`; red and yellow are 0.6 apart
 UNCLEAR_SECONDS = 1.5  # a die that has lain for so long without a sure reading is reported as unclear
+REACH_SECONDS = 0.9  # nobody comes, moves the die and leaves in less
+ARM = 30  # die edges
 KEPT = 40
 
 
@@ -30,7 +32,7 @@ class Placing:
     place: complex
     middle: complex  # of the board
     arm: float | None = None  # the direction from the die along the arm that left it there, in radians
-    unseen: float = 0.0  # the seconds for which it was out of sight before
+    hands: int | None = 1  # how many players have moved it since it was last seen; None if that is not known
     is_unmoved: bool = False  # it lies just as it did, so the arm may only have passed over it
 
 
@@ -41,6 +43,7 @@ class BetDie:
         self.die: TrackedDie | None = None  # of `last`
         self._watched: dict[TrackedDie, Placing] = {}  # dice on the track that are not sure yet
         self._passed: set[TrackedDie] = set()  # they were taken for the bet die, and were still there when another came
+        self._seen: TrackedDie | None = None  # the bet die where it was last seen, on the track or off it
         self._found_at = math.inf
         self._spot = 0j  # of `die`, in the board's own picture
 
@@ -50,11 +53,9 @@ class BetDie:
         self._passed.intersection_update(dice)
         for die in (die for die in dice if die.in_view and die.is_bet_die and die not in self._watched):
             if die is not self.die and die not in self._passed and (placing := _placing(die, pose, now)):
-                before = self.die.last_in_view if self.die else -math.inf
-                # It may have lain there unread for a while.
-                at = max(before, past.arrival([die.place], [], die.seen.size, now).up)
-                arm = past.arm_at(die.place, die.seen.size, at, self.last.at if self.last else -math.inf)
-                self._watched[die] = replace(placing, at=at, arm=arm, unseen=at - before if self.die else 0)
+                self._watched[die] = self._with_arms(placing, die, past)
+        if lying := next((die for die in dice if die.in_view and die.is_bet_die and die.is_sure), None):
+            self._seen = self._seen if lying in self._watched else lying
         for die, placing in list(self._watched.items()):
             # In a quick round, the next hand may take it after a single reading.
             is_read = die.is_sure or (not die.in_view and die.votes.total() == 1 and not die.misses)
@@ -64,6 +65,22 @@ class BetDie:
                 del self._watched[die]
         if self.die and self.last and self.die.is_sure and self.die.seen.face != self.last.face:
             self._take(self.die, replace(self.last, face=self.die.seen.face), pose)
+
+    def _with_arms(self, placing: Placing, die: TrackedDie, past: Past) -> Placing:
+        before, size = self._seen, die.seen.size
+        taken_at = before.last_in_view if before else -math.inf
+        at = max(taken_at, past.arrival([die.place], [], size, placing.at).up)  # it may have lain unread for a while
+        arm = past.arm_at(die.place, size, max(taken_at, at - REACH_SECONDS), at - 0.01)
+        if before is None:
+            return replace(placing, at=at, arm=arm)
+        is_quick = at - taken_at < 2 * REACH_SECONDS
+        first = None if is_quick or arm is None else past.arm_at(before.place, size, taken_at, taken_at + REACH_SECONDS)
+        hands = 1 if is_quick else None
+        if first is not None and arm is not None:
+            # One player's arms meet at the shoulder.
+            apart = abs(before.place + cmath.rect(ARM * size, first) - die.place - cmath.rect(ARM * size, arm))
+            hands = 1 if apart < ARM * size / 2 else 2
+        return replace(placing, at=at, arm=arm, hands=hands)
 
     def has_colour_of(self, die: Die) -> bool:
         """False until the bet die has been seen on the track."""
@@ -83,7 +100,7 @@ class BetDie:
         last, spot = self.last, pose.on_board(die.place)
         is_same = last and last.face == placing.face and abs(spot - self._spot) < UNMOVED * pose.board.pitch
         self._passed = {each for each in (*self._passed, self.die) if each and each.in_view and each is not die}
-        self.die, self.last, self._spot = die, placing, spot
+        self.die, self._seen, self.last, self._spot = die, die, placing, spot
         # With no arm seen, a die that is as it was has only been read anew, or has slid with the board.
         if placing.at > self._found_at and not (is_same and placing.arm is None):
             self.placings.append(replace(placing, is_unmoved=bool(is_same)))
@@ -103,7 +120,9 @@ def _colour_distance(one: Hsv, other: Hsv) -> float:
 
 
 def _placing(die: TrackedDie, pose: Pose, now: float) -> Placing | None:
-    near = pose.board.fields_near(pose.on_board(die.as_die().foot))[:2]
-    fields = tuple(name for distance, name in near if distance < near[0][0] + BETWEEN)
+    """Where a die's foot lies is only roughly known, so the place halfway to its top is tried too."""
+    foot = die.as_die().foot
+    near, halfway = (pose.board.fields_near(pose.on_board(at))[:2] for at in (foot, (foot + die.place) / 2))
+    fields = tuple({name: 0 for two in (near, halfway) for away, name in two if away < two[0][0] + BETWEEN})
     middle = sum(pose.fields.values()) / len(pose.fields)
     return Placing(now, fields, None, die.place, middle) if near[0][0] < ON_A_FIELD else None

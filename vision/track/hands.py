@@ -1,5 +1,6 @@
 """The dice that came from under one cup. Once they have been seen together, they are kept, whatever happens to them."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from statistics import median
@@ -69,6 +70,7 @@ class Hands:
 
     def __init__(self) -> None:
         self.all: list[Hand] = []
+        self.may_show = False  # players may lay dice out and roll the rest again
         self._spell, self._last_in_view = 0, 0.0
 
     def loose(self, dice: Sequence[TrackedDie]) -> list[TrackedDie]:
@@ -77,6 +79,7 @@ class Hands:
         return [die for die in dice if die not in owned]
 
     def update(self, dice: Sequence[TrackedDie], frame: Pyramid, now: float) -> None:
+        moved = {hand: list(hand.stand_ins.values()) for hand in self.all}
         for hand in self.all:
             hand.stand_ins.clear()
             hand.drop_phantoms()
@@ -88,15 +91,15 @@ class Hands:
             self._last_in_view = now
         if self.loose(list(uncovered.values())):
             for group in cupfuls(die.as_die() for die in uncovered.values()):
-                self._gather([uncovered[die.id] for die in group], now)
+                self._gather([uncovered[die.id] for die in group], moved, now)
         # The bet die, or a die that was paid to the board, would keep a hand in view for ever.
         self._find_moved_dice([die for die in self.loose(in_view) if not (die.is_bet_die or die.is_on_board)], now)
         for hand in self.all:
             self._follow(hand, frame, now)
         self.all = [hand for hand in self.all if hand.dice][-MOST_HANDS:]
 
-    def _gather(self, group: list[TrackedDie], now: float) -> None:
-        """Makes one hand of uncovered dice that lie together."""
+    def _gather(self, group: list[TrackedDie], moved: dict[Hand, list[TrackedDie]], now: float) -> None:
+        """Makes one hand of uncovered dice that lie together. `moved` has each hand's stand-ins of the frame before."""
         owners = [hand for hand in self.all if not hand.members.isdisjoint(group)]
         before = [hand for hand in self.all if not hand.spent_on and any(map(hand.is_near, group))]
         hand = next(iter(owners or [each for each in before if now - each.last_in_view < COVER_SECONDS]), None)
@@ -111,12 +114,22 @@ class Hands:
             if all(map(hand.is_near, other.members)):
                 hand.members |= other.members
                 self.all.remove(other)
+        if self._was_rolled_again(hand, self.loose(group)):
+            shown = {die for die in (*hand.dice, *moved.get(hand, ())) if die.in_view}
+            hand.members, hand.dice, hand.up = shown, (), now
         up = now if _is_back(hand, now) else hand.up
         for die in self.loose(group):
             if die.arrival.down < up:
                 hand.members.add(die)
             else:  # it came after this cup went up, under a hand that was slow to leave
                 die.arrival = replace(die.arrival, was_uncovered=False)
+
+    def _was_rolled_again(self, hand: Hand, new: Sequence[TrackedDie]) -> bool:
+        """True if these dice came down beside some that were laid out. After a reveal they are the next roll."""
+        down = min((die.arrival.down for die in new), default=-math.inf)
+        others = (other for other in self.all if other is not hand and not other.is_vague)
+        is_alone = not any(hand.up - LULL_SECONDS < other.up < down for other in others)
+        return self.may_show and down > hand.up and is_alone
 
     def _find_moved_dice(self, loose: list[TrackedDie], now: float) -> None:
         """Pairs dice that are missing from their hand with those that have turned up nearby since, nearest first."""

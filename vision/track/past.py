@@ -17,8 +17,9 @@ from vision.track.limits import COVER_SECONDS, LYING_SECONDS
 PICTURES, SECONDS_APART = 160, 0.3  # a still table adds none
 _DIE = np.add.outer(np.linspace(-0.6, 0.6, 6), np.linspace(-0.6j, 0.6j, 6)).ravel()
 _RING = np.outer([0.95, 1.2], np.exp(2j * np.pi * np.arange(16) / 16)).ravel()
-_RAYS = np.outer(np.exp(2j * np.pi * np.arange(60) / 60), np.linspace(3, 15, 13))  # as long as a hand and a forearm
+_RAYS = np.outer(np.exp(2j * np.pi * np.arange(60) / 60), np.linspace(3, 18, 13))  # as long as a hand and a forearm
 ARM = 0.7  # the share of a ray that an arm fills; the rest of it may have the table's colour
+ARM_TOLERANCE = 0.7  # skin can be very like wood
 USUAL_PICTURES = 45  # no arm is in one place in most of so many
 SHADOW = 0.3  # an arm's shadow changes the logarithm of a place's brightness by up to so much
 SAME_BRIGHTNESS, SAME_COLOUR = 0.15, 0.07
@@ -107,25 +108,24 @@ class Past:
                 run = index
         return Arrival(bool(was_uncovered), down, up, first > 0, first == roughly)
 
-    def arm_at(self, place: complex, size: float, up: float, since: float = -np.inf) -> float | None:
-        """The direction, from a die that came into view at `up`, of the arm that was last over it. None if unclear.
+    def arm_at(self, place: complex, size: float, start: float, end: float) -> float | None:
+        """The direction from that place of the arm that was most plainly over it in that time. None if none was.
 
-        An arm is what fills a whole ray from that place, and is not usually there. Pictures from before `since` do not
-        count, because they show the arm of the move before.
+        An arm is what fills a whole ray from the place, and is not usually there.
         """
-        order = self._order()
-        recent = order[(self._until[order] > max(since, up - COVER_SECONDS)) & (self._from[order] < up)]
-        hidden, rays = recent[~self._is_there(recent, place + _DIE * size)], place + _RAYS * size
+        order, rays = self._order(), place + _RAYS * size
+        during = order[(self._until[order] >= start) & (self._from[order] <= end)][::-1]
         usual = np.median(self._difference(order[-USUAL_PICTURES::3], rays.ravel()), 0)
         rows, columns = np.array(self._pictures.shape[1:3]) / self._scale
         is_seen = (rays.real >= 0) & (rays.real < columns) & (rays.imag >= 0) & (rays.imag < rows)
-        for is_bare in _is_alike(self._difference(hidden[::-1], rays.ravel()) - usual):
+        found = []
+        for is_bare in _is_alike(self._difference(during, rays.ravel()) - usual, ARM_TOLERANCE):
             shares = (~is_bare.reshape(rays.shape) & is_seen).sum(1) / np.maximum(is_seen.sum(1), rays.shape[1] / 2)
             ways = _RAYS[shares >= 0.85 * shares.max(), 0]
             mean = np.mean(ways / np.abs(ways))
             if shares.max() >= ARM and abs(mean) > 0.9:  # otherwise there is no arm, or there are two
-                return float(np.angle(mean))
-        return None
+                found.append((round(shares.max(), 1), float(np.angle(mean))))
+        return max(found, key=lambda each: each[0])[1] if found else None
 
     def _order(self) -> np.ndarray:
         """The indices of the pictures, oldest first."""

@@ -23,6 +23,7 @@ class Reveal:
     hands: tuple[Group, ...] = ()  # each came from under one cup
     put_down: tuple[Group, ...] = ()  # they turned up during the reveal, but not as a cup's dice do
     laid_out: Group = ()  # they were put down during the bidding, in a game in which dice may be shown
+    was_rerolled: bool = False  # each of those came after a bid, and the nearest cup came down again after it
     lying: Group = ()  # they lay open before that
     bet_die: Die | None = None
     is_old: bool = False  # these dice were cleared away or covered well before the challenge

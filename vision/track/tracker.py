@@ -4,6 +4,7 @@ docs/tracking.md describes the method. A round is named by any value that can be
 """
 
 import math
+from collections import deque
 from collections.abc import Collection, Hashable, Sequence
 from dataclasses import replace
 
@@ -37,6 +38,7 @@ class Tracker:
         self._open: Hashable | None = None  # the round that is challenged now
         self._settled: Hashable | None = None  # the round that ended last
         self._read_at, self._readings = 0.0, 0
+        self._bid_times: deque[float] = deque(maxlen=40)
         self._conditions: tuple[Problem, ...] = ()
         self._lying, self._lying_since = 0, math.inf
 
@@ -49,8 +51,9 @@ class Tracker:
                 self._follow(challenge, is_open=name == self._open)
         self._count_lying_dice(now)
 
-    def ask(self, question: Question) -> None:
-        """Says which kind of dice are played with."""
+    def ask(self, question: Question, may_show: bool = False) -> None:
+        """Says which kind of dice are played with, and whether players may lay some out during the bidding."""
+        self._follower.hands.may_show = may_show
         self._follower.spotter.ask(question)
 
     def look_for(self, boards: tuple[Board, ...]) -> None:
@@ -115,15 +118,20 @@ class Tracker:
         until = min((hand.up for hand in challenge.roll), default=math.inf) + COVER_SECONDS if challenge else math.inf
         while waiting and waiting[0].at < until:
             taken.append(waiting.popleft())
+            self._bid_times.append(taken[-1].at)
         return [each for each in taken if settled is None or each.at > settled.ended_at + COVER_SECONDS]
 
-    def cups_up(self, enough: int, last_bid_at: float | None, may_show: bool) -> float | None:
+    def cups_up(self, enough: int, last_bid_at: float | None) -> float | None:
         """When the cups began to go up, if they have. See `first_lift`."""
         follower, settled = self._follower, self._challenges.get(self._settled)
-        hands = [hand for hand in follower.hands.all if settled is None or hand.up > settled.ended_at]
-        rolled_at = min((hand.down for hand in hands if not hand.spent_on), default=math.inf) if may_show else math.inf
-        laid_out = sum(die.in_view and die.arrival.up > rolled_at and not die.is_on_board for die in self._loose())
-        return first_lift(hands, max(2, enough - laid_out), last_bid_at, follower.now)
+        ended_at = settled.ended_at if settled else -math.inf
+        hands = [hand for hand in follower.hands.all if hand.up > ended_at and not hand.spent_on]
+        if follower.hands.may_show and hands:  # what lay open before the last bid was laid out
+            rolled_at, bid_at = min(hand.down for hand in hands), (last_bid_at or 0) - COVER_SECONDS
+            enough -= sum(die.in_view and die.arrival.up > rolled_at and not die.is_on_board for die in self._loose())
+            enough -= sum(len(hand.in_view) for hand in hands if hand.up < bid_at)
+            hands = [hand for hand in hands if hand.up >= bid_at]
+        return first_lift(hands, max(2, enough), last_bid_at, follower.now)
 
     def bet_die_at(self, lifted_at: float) -> Placing | None:
         """How the bet die lay when the cups went up, if it has surely been seen there since."""
@@ -160,6 +168,7 @@ class Tracker:
             hands=tuple(hand.as_dice() for hand in roll if hand is not early),
             put_down=(*early_hands, *self._groups(put_down, challenge), *map(tuple, cupfuls(doubted))),
             laid_out=tuple(die.as_die() for die in laid_out),
+            was_rerolled=bool(roll) and all(self._was_rerolled(die, challenge) for die in laid_out),
             is_old=challenge.is_old,
             is_overtaken=challenge.is_overtaken,
             has_early_hand=any(hand.last_in_view < challenge.at for hand in roll) and not _overlap(roll),
@@ -183,6 +192,11 @@ class Tracker:
         loose += [die for hand in hands.all for die in hand.stand_ins.values() if die.id not in counted]
         groups = (tuple(group) for group in cupfuls(die.as_die() for die in loose) if len(group) == expect)
         return replace(self._reveal_of([], loose, is_live=True), put_down=tuple(groups))
+
+    def _was_rerolled(self, die: TrackedDie, challenge: Challenge) -> bool:
+        hand = min(challenge.roll, key=lambda hand: min(abs(each.place - die.place) for each in hand.dice))
+        has_bid = any(challenge.rolled_at < at < die.arrival.up for at in self._bid_times)
+        return has_bid and hand.down > die.arrival.up - COVER_SECONDS
 
     def _has_no_past(self, die: TrackedDie, challenge: Challenge) -> bool:
         """True if it may be in play though it lay open: the camera began during the reveal, or has never seen a cup."""
