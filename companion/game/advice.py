@@ -29,12 +29,13 @@ PROBLEMS = {
 }
 
 # What the camera doubts about a bid on the board.
+MENDED_ON_THE_BOARD = ("which-field", "which-face", "too-low", "unclear")
 NO_BID_SEEN = "no-bid"  # but the cups are up
 BID_DOUBTS = {
     "whose": say("Whose bid?"),
     "which-field": say("Which field?"),
-    "which-face": say("Wrong face?"),
-    "too-low": say("Bid too low?"),
+    "which-face": say("Wrong face up"),
+    "too-low": say("Raise too low"),
     "unclear": say("Bet die moved?"),
     NO_BID_SEEN: say("No bid seen"),
     "exact": say("Called exact?"),

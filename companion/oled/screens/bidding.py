@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from typing import Self
 
 from companion.game.actions import CallBluff
-from companion.game.advice import BID_DOUBTS, NO_BID_SEEN
+from companion.game.advice import BID_DOUBTS, MENDED_ON_THE_BOARD, NO_BID_SEEN
 from companion.game.hands_free import is_hands_free, misses_board
 from companion.game.payment import payment_question
 from companion.game.standing_bid import ShownBid
@@ -26,6 +26,8 @@ class BiddingScreen(Screen):
     turn: SeatId  # who is to bid
     hint: Phrase
     note: Phrase | None
+    waits_for_die: bool  # the dial's guess is not shown, since it would pass for the place to put it
+    is_unseen: bool  # the bid is only what the bet die was left on
 
     @classmethod
     def of(cls, console: Console) -> Self:
@@ -40,7 +42,16 @@ class BiddingScreen(Screen):
         fault = warning(evening.devices)
         note = say("{note}  ⚠", note=note) if note and fault else note or fault
         names = name_in(game, shown.player), name_in(game, challenger)
-        return cls(game.seats, *names, shown, turn, _hint(console, shown), note)
+        return cls(
+            game.seats,
+            *names,
+            shown,
+            turn,
+            _hint(console, shown),
+            note,
+            _waits_for_die(console, shown),
+            record.bid_doubt == NO_BID_SEEN,
+        )
 
     def press(self, console: Console, button: Button) -> Console:
         match button:
@@ -60,11 +71,18 @@ class BiddingScreen(Screen):
             canvas.two_players(self.bidder, self.bidder, lambda name, _: (say("{name} to bid", name=name), dice), TOP)
         else:
             canvas.two_players(self.bidder, self.challenger, _roles, TOP)
-        canvas.count_of(self.shown.bid.count, [self.shown.bid.face], 12, 3, guessed=self.shown.guessed)
+        if self.waits_for_die:
+            canvas.centre("?", 12, 3)
+        else:
+            canvas.count_of(self.shown.bid.count, [self.shown.bid.face], 12, 3, self.shown.guessed or self.is_unseen)
         canvas.seats(self.seats, {self.turn}, 34, named=self.note is None)
         if self.note:
             canvas.centre(self.note, 35)
         canvas.centre(self.hint, LAST_LINE)
+
+
+def _waits_for_die(console: Console, shown: ShownBid) -> bool:
+    return shown.guessed and is_hands_free(console.evening) and not console.navigation.to_bid
 
 
 def _roles(bidder: str, challenger: str) -> tuple[Phrase, Phrase]:
@@ -75,10 +93,12 @@ def _hint(console: Console, shown: ShownBid) -> Phrase:
     record = console.evening.record
     if record.bid_doubt == NO_BID_SEEN:
         return say("Cups up? Press Bluff")
-    if shown.guessed and is_hands_free(console.evening) and not console.navigation.to_bid:
+    if record.bid_doubt in MENDED_ON_THE_BOARD:
+        return say("Put the bet die right")
+    if _waits_for_die(console, shown):
         return say("Place the bet die")
     if record.bid_is_seen:
-        return say("Next: OK  ▲▼ Face: fix") if record.bid_doubt else say("Raise, or lift the cups")
+        return say("Next: OK, again: who") if record.bid_doubt else say("Raise, or lift the cups")
     if shown.guessed:
         return say("▲▼ Face: bid") if record.game.rules.strict else say("Next: who  ▲▼ bid")
     if record.bid_is_dialled:
