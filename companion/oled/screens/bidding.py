@@ -74,7 +74,8 @@ class BiddingScreen(Screen):
         if self.waits_for_die:
             canvas.centre("?", 12, 3)
         else:
-            canvas.count_of(self.shown.bid.count, [self.shown.bid.face], 12, 3, self.shown.guessed or self.is_unseen)
+            is_guess = self.shown.guessed or self.is_unseen
+            canvas.count_of(self.shown.bid.count, [self.shown.bid.face], 12, 3, guessed=is_guess)
         canvas.seats(self.seats, {self.turn}, 34, named=self.note is None)
         if self.note:
             canvas.centre(self.note, 35)
