@@ -1,8 +1,9 @@
 """`bluff watch` on the filmed evenings in ../shared: as they are, at 3 frames a second, and on a slow computer.
 
-python -m benchmarks.evenings [tuned | held-out] [as-filmed | 3-fps | slow]
+python -m benchmarks.evenings [tuned | held-out] [buttons | free] [as-filmed | 3-fps | slow]
 """
 
+import itertools
 import json
 import os
 import shlex
@@ -16,6 +17,7 @@ from pathlib import Path
 
 SHARED = Path(__file__).parents[2] / "shared"
 EVENINGS = {"tuned": (0, 1, 3, 4, 5, 7, 10, 11, 13, 16), "held-out": (2, 6, 8, 9, 12, 15)}
+MODES = "buttons", "free"
 # Frames a second, and how many times as long all the work on a frame takes.
 CAMERAS = {"as-filmed": (6, 0), "3-fps": (3, 0), "slow": (6, 10)}
 
@@ -51,13 +53,15 @@ def decoding_seconds(folder: Path) -> float:
     return time.process_time() - started
 
 
-def score(evenings: str, camera: str) -> None:
+def score(evenings: str, mode: str, camera: str) -> None:
     folders = [SHARED / "evenings" / f"evening-{number}" for number in EVENINGS[evenings]]
+    folders = [folder for folder in folders if mode == "buttons" or (folder / "board.json").exists()]
     watcher = shlex.join([sys.executable, "-m", "benchmarks.evenings", "watch", camera])
     with tempfile.TemporaryDirectory() as chosen:
         for folder in folders:
             Path(chosen, folder.name).symlink_to(folder)
         command = [SHARED / "tools" / "score-evenings", chosen, "--watcher", watcher, "--misses", "--json"]
+        command += ["--mode", mode]
         *misses, line = subprocess.run(command, stdout=subprocess.PIPE, text=True, check=True).stdout.splitlines()
     result = json.loads(line)
     cost = result["cost"]
@@ -65,13 +69,13 @@ def score(evenings: str, camera: str) -> None:
     if camera == "as-filmed":
         with ProcessPoolExecutor(2) as pool:  # two at a time, as the scorer runs them
             times = f"; {cost['cpu'] / sum(pool.map(decoding_seconds, folders)):.1f} x decoding"
-    print(*misses, f"{evenings}, {camera}: {result['all']}; {cost['peak_mb']} MB{times}", sep="\n", flush=True)
+    print(*misses, f"{evenings}, {mode}, {camera}: {result['all']}; {cost['peak_mb']} MB{times}", sep="\n", flush=True)
 
 
 if __name__ == "__main__":
     if sys.argv[1:2] == ["watch"]:
         watch(sys.argv[2], sys.argv[3:])
     else:
-        for evenings in [each for each in EVENINGS if each in sys.argv] or EVENINGS:
-            for camera in [each for each in CAMERAS if each in sys.argv] or CAMERAS:
-                score(evenings, camera)
+        choices = ([each for each in kind if each in sys.argv] or kind for kind in (EVENINGS, MODES, CAMERAS))
+        for chosen in itertools.product(*choices):
+            score(*chosen)

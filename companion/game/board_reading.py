@@ -17,15 +17,16 @@ from companion.rules.track import beats_standing_bid
 
 SURE = 2.5  # odds of 12 to 1 against every other explanation
 SECOND_THOUGHTS = 2.0  # the bidder takes back part of their bid
+TURNED_AFTERWARDS = 2.6  # the bidder puts the die down, and at once turns it or slides it on
 ILLEGAL = 3.0  # the next player bids too low, or shows a face that the field does not take
 OUT_OF_TURN = 4.5  # somebody else bids, or the bidder raises their own bid
 # A raise in turn and one out of turn, by `BetDie.hands`. After two hands, a bid has probably been missed.
 BY_HANDS = {1: (0, OUT_OF_TURN), None: (0, 2.0), 2: (1.0, 0)}
 FAR_MOVE = 0.25  # for each number that the die goes back, or on past the end of the track
 TOO_MANY = 3.0  # a new lap for more dice than there are
-NO_BID = 5.0  # before the first bid, the die is only put ready
+NO_BID = 5.5  # before the first bid, the die is only put ready
 UNMOVED = 2.0  # the first bid is the last round's last, and the die lies just as it did
-OTHER_ARM = 5.0  # the most that an arm can count: a neighbour may move the die for a player
+OTHER_ARM = 6.0  # the most that an arm can count: a neighbour may move the die for a player
 ARM_SPREAD, RIGHT_HAND = math.radians(18), math.radians(-12)  # of an arm's direction, from that of its player
 SHOULDER = 2.5  # times as far from the board as the player's cup
 KEPT = 12
@@ -87,6 +88,7 @@ def _after(
 ) -> Iterator[Explanation]:
     game, below = (replace(entered, moves=entered.moves + bids) for bids in (old.bids, old.bids[:-1]))
     turn, standing = game.must_raise or game.turn, game.bid
+    higher = TURNED_AFTERWARDS if die.is_hasty else OUT_OF_TURN
     in_turn, out_of_turn = BY_HANDS[die.hands]
 
     def by(player: SeatId) -> float:
@@ -119,7 +121,7 @@ def _after(
                 yield Explanation(cost, (*old.bids, PlaceBid(turn, bid)), "whose")
         if old.bids and _is_legal(below, bid):
             bidder = old.bids[-1].player
-            cost = by(bidder) + far + (OUT_OF_TURN if is_raise else SECOND_THOUGHTS)
+            cost = by(bidder) + far + (higher if is_raise else SECOND_THOUGHTS)
             yield Explanation(cost, (*old.bids[:-1], PlaceBid(bidder, bid)))
 
 

@@ -123,6 +123,7 @@ class BetDie:
     middle: complex = 0  # of the board
     arm: float | None = None  # the direction from the die along the arm that left it there, in radians
     hands: int | None = 1  # how many players have moved it since it was last seen; None if that is not known
+    is_hasty: bool = False  # it had lain for only a moment after the move before
     is_unmoved: bool = False  # it lies just as it did, so the arm may only have passed over it
     lap: int = 20  # the track's last number
     has_star_fields: bool = True

@@ -54,5 +54,5 @@ class BoardWatch:
 
 def _bet_die(placing: Placing, board: Board) -> BetDie:
     numbers = [int(name) for name in board.fields if name.isdigit()]
-    seen = placing.fields, placing.face, placing.place, placing.middle, placing.arm, placing.hands, placing.is_unmoved
-    return BetDie(*seen, lap=max(numbers), has_star_fields=len(numbers) < len(board.fields))
+    seen = {name: value for name, value in vars(placing).items() if name != "at"}
+    return BetDie(**seen, lap=max(numbers), has_star_fields=len(numbers) < len(board.fields))

@@ -65,6 +65,12 @@ def test_where_a_bid_may_have_been_missed_only_the_arm_makes_the_bidder_sure():
     assert played("Anna 5x3", knows_places=False).move("Cem", "6x2", hands=2).record.bid_doubt == "whose"
 
 
+def test_a_die_that_is_put_down_and_then_turned_is_one_bid_unless_another_arm_turns_it():
+    assert played("Anna 5x2").move("Anna", "5x4", is_hasty=True).bids == "Anna 5x4"
+    assert played("Anna 5x2").move("Ben", "5x4", is_hasty=True).bids == "Anna 5x2, Ben 5x4"
+    assert played("Anna 5x2").move(None, "5x4", is_hasty=True).bids == "Anna 5x2, Ben 5x4"
+
+
 def test_the_track_laps():
     table = played("Anna 18x2, Ben 20x1, Cem 1x3, Dora 1x*, Emil 3x2", players="Anna Ben Cem Dora Emil Fay")
     assert table.bids == "Anna 18x2, Ben 20x1, Cem 21x3, Dora 11x*, Emil 23x2"

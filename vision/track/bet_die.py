@@ -33,6 +33,7 @@ class Placing:
     middle: complex  # of the board
     arm: float | None = None  # the direction from the die along the arm that left it there, in radians
     hands: int | None = 1  # how many players have moved it since it was last seen; None if that is not known
+    is_hasty: bool = False  # it had lain for only a moment after the move before
     is_unmoved: bool = False  # it lies just as it did, so the arm may only have passed over it
 
 
@@ -80,7 +81,8 @@ class BetDie:
             # One player's arms meet at the shoulder.
             apart = abs(before.place + cmath.rect(ARM * size, first) - die.place - cmath.rect(ARM * size, arm))
             hands = 1 if apart < ARM * size / 2 else 2
-        return replace(placing, at=at, arm=arm, hands=hands)
+        is_hasty = self.last is not None and taken_at - self.last.at < 2 * REACH_SECONDS
+        return replace(placing, at=at, arm=arm, hands=hands, is_hasty=is_hasty)
 
     def has_colour_of(self, die: Die) -> bool:
         """False until the bet die has been seen on the track."""
