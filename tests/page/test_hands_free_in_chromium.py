@@ -1,4 +1,4 @@
-"""Games on the bench in which the referee has only the camera's picture to go by."""
+"""A game on the bench in which the referee has only the camera's picture to go by."""
 
 import json
 
@@ -89,15 +89,3 @@ def test_a_board_is_taught_and_after_a_restart_a_game_is_won_on_it_with_no_butto
         ("A", "3x*", second.count("*")),
     ]
     assert verdicts[-1]["winner"] == "B"
-
-
-def test_the_game_plays_itself_to_a_verdict_until_the_user_does_anything(browser, bluff, tmp_path):
-    with running(browser, tmp_path) as page:
-        page.get_by_role("button", name="Let a game play itself").click()
-        reach(page, "verdict")
-        page.get_by_role("button", name="Bump the camera").click()
-        expect(page.get_by_role("button", name="Let a game play itself")).to_be_visible()
-        lying = [die.get_attribute("aria-label")[-1] for die in page.get_by_label("ie of ").all()]
-    notation = bluff("games", "--state", tmp_path, "export", 1).stdout
-    (verdict,) = map(json.loads, bluff("referee", "-", "--json", stdin=notation).stdout.splitlines())
-    assert (len(lying), verdict["count"]) == (20, sum(face in (verdict["bid"][-1], "★") for face in lying))

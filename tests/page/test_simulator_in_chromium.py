@@ -119,12 +119,15 @@ def test_dice_are_moved_by_mouse_touch_and_keyboard_and_lie_there_after_a_restar
         assert (page.locator("#dice").aria_snapshot(), centre(page.get_by_label("Paid die"))) == seen
 
 
-def test_the_red_die_is_moved_and_turned_by_mouse_touch_and_keyboard(bench):
+def test_the_red_die_is_taken_over_from_the_drawn_players_and_moved_by_mouse_touch_and_keyboard(bench):
     def lies(words):
         expect(bench.get_by_role("button", name=f"Red die: {words}", exact=True, pressed=False)).to_be_visible()
 
-    start(bench)
     lies("1, off the track")
+    bench.get_by_role("button", name="Let a game play itself").click()
+    reach(bench, "raising")
+    bench.get_by_label("Peek under the cup of A").click()
+    expect(bench.get_by_role("button", name="Let a game play itself")).to_be_visible()
     drag_red_die(bench, printed_field("4"))
     inspect(bench, "simulator-faces")
     bench.get_by_label("Put it down as 3").click()
