@@ -39,7 +39,8 @@ def running(browser, folder, viewport=DESKTOP):
             page.close()
         finally:
             process.send_signal(signal.SIGTERM)
-        assert (process.wait(30), process.stderr.read(), errors) == (0, "", [])
+        ending = process.wait(30), process.stderr.read(), errors
+        assert ending == (0, "", []), ending
 
 
 def oled(page):

@@ -57,6 +57,8 @@ class BetDie:
                 self._watched[die] = self._with_arms(placing, die, past)
         if lying := next((die for die in dice if die.in_view and die.is_bet_die and die.is_sure), None):
             self._seen = self._seen if lying in self._watched else lying
+            if _placing(lying, pose, now) is None and not (self.die and self.die.in_view):
+                self._spot = complex(math.inf)  # it has left the track, so it has moved even if it returns to its field
         for die, placing in list(self._watched.items()):
             # In a quick round, the next hand may take it after a single reading.
             is_read = die.is_sure or (not die.in_view and die.votes.total() == 1 and not die.misses)
