@@ -17,13 +17,15 @@ from companion.simulator.layout import BET_DIE_REST, SIZE, Layout, Role
 from companion.simulator.moving_table import MovingTable
 
 PATIENCE = 20.0  # seconds; after that, players give up on a referee that does not follow
-THINKING, BETWEEN_CUPS, READING_THE_VERDICT = 0.35, 0.15, 2.0  # seconds
-FIRST_ROUND_BIDS = 3  # at most, so that the first verdict comes soon
+THINKING = 1.5  # seconds; a die that is moved again sooner looks like one player's bid
+A_MOMENT, BETWEEN_CUPS, READING_THE_VERDICT, TRYING_AGAIN = 0.35, 0.15, 2.0, 5.0  # seconds
+FIRST_ROUND_BIDS = 2  # at most, so that the first verdict comes soon
 
 
 @dataclass(frozen=True)
 class Until:
     holds: Callable[[], object]
+    or_seconds: float | None = None  # after which the players go on anyway
 
 
 Script = Iterator[float | Until]  # a number is a pause, in seconds
@@ -51,11 +53,11 @@ class SelfPlay:
     def advance(self, now: float) -> float | None:
         """Does what is due. Gives the latest time at which to call again, or None at the end."""
         while now >= self._deadline or (self._until and self._until.holds()):
-            has_waited_in_vain = self._until and not self._until.holds()
+            has_waited_in_vain = self._until and not (self._until.or_seconds or self._until.holds())
             wait = None if has_waited_in_vain else next(self._script, None)
             if wait is None:
                 return None
-            self._until, seconds = (wait, PATIENCE) if isinstance(wait, Until) else (None, wait)
+            self._until, seconds = (wait, wait.or_seconds or PATIENCE) if isinstance(wait, Until) else (None, wait)
             self._deadline = now + seconds
         return self._deadline
 
@@ -88,10 +90,10 @@ class SelfPlay:
         record, dialled = self._view().record, self._state.last_bid
         if record and dialled and not record.bid_is_seen and self._has_field(dialled.bid):
             yield from self._place(record.game, dialled)  # the cups challenge only a bid that the board shows
-            yield THINKING
+            yield A_MOMENT
         while self._is_in(Phase.BIDDING) and (most is None or len(self._state.bids) < most):
             game, player = self._state, self._state.turn
-            yield THINKING
+            yield THINKING if game.bid else A_MOMENT
             bid = self._choose(game, player)
             if bid is None:
                 return
@@ -108,10 +110,13 @@ class SelfPlay:
     def _place(self, game: Game, move: PlaceBid) -> Script:
         top, luck = self._table.top, self._luck
         mark = next(mark for mark in top.faces if game.rules.marks[mark] == move.bid.face)
-        place = fields_of(top.bare)[field_for(game, move.bid)]
-        place += complex(luck.uniform(-1, 1), luck.uniform(-1, 1)) * 0.12 * SIZE
-        yield from self._by_hand(move.player, partial(Layout.betting, face=mark, to=place))
-        yield Until(lambda: self._state.bid == move.bid)
+        field = fields_of(top.bare)[field_for(game, move.bid)]
+        for seconds in (TRYING_AGAIN, None):  # whoever does not see their bid on the OLED sets the die down anew
+            place = field + complex(luck.uniform(-1, 1), luck.uniform(-1, 1)) * 0.12 * SIZE
+            yield from self._by_hand(move.player, partial(Layout.betting, face=mark, to=place))
+            yield Until(lambda: self._state.bid == move.bid, seconds)
+            if self._state.bid == move.bid:
+                return
 
     def _lift_cups(self) -> Script:
         """The challenger's goes up first."""
@@ -131,7 +136,7 @@ class SelfPlay:
                 yield from self._by_hand(player, partial(Layout.paying, seat=player, count=dice))
             # Left on the track, it could not show that the next round opens with the same bid.
             yield from self._by_hand(self._state.opener, partial(Layout.betting, face=None, to=BET_DIE_REST))
-            yield THINKING
+            yield A_MOMENT
             top.roll()
         yield Until(lambda: self._is_in(Phase.BIDDING))
 

@@ -86,7 +86,7 @@ def test_the_camera_follows_them_into_the_next_round(reader):
 def test_the_players_keep_the_rules_and_pay_until_one_has_won(rules, dice):
     played = Watched(Table("Anna=3 Ben=3 Cem=3", f"{rules} strict", dice)).run()
     verdicts = played.game.record.verdicts()
-    assert played.game.game.winner and len(verdicts[0].bids) <= 3
+    assert played.game.game.winner and len(verdicts[0].bids) <= 2
     assert any(len(verdict.bids) > 1 for verdict in verdicts)
     assert len(played.table.top.layout.dice_of(None, Role.LOST)) == 9 - verdicts[-1].dice_in_play
 
@@ -102,7 +102,7 @@ def test_they_take_a_game_up_at_a_bid_a_challenge_or_a_verdict():
 
 def test_they_give_up_on_a_referee_that_does_not_follow():
     played = Watched(Table(), is_followed=False).run()
-    assert (PATIENCE < played.now < PATIENCE + 3, played.table.top.layout.is_covered) == (True, True)
+    assert (PATIENCE < played.now < PATIENCE + 10, played.table.top.layout.is_covered) == (True, True)
 
 
 def test_a_player_doubts_a_hopeless_bid_and_raises_on_their_own_dice():
