@@ -6,9 +6,9 @@ from dataclasses import replace
 
 from companion.game.advice import NO_BID_SEEN
 from companion.game.record import Record
-from companion.rules.bid import Bid
+from companion.rules.bid import Bid, count_of
 from companion.rules.game import Game
-from companion.rules.odds import chance
+from companion.rules.odds import chance_with_doubles
 from companion.rules.track import open_fields
 
 SAFE_OPENING = (0.6, 0.85)  # an opener wants a chance of holding that lies in this range
@@ -26,11 +26,12 @@ def choose_bid(game: Game, own: Sequence[str], can_bid: Callable[[Bid], bool], l
 
     def odds(bid: Bid) -> float:
         counted = game.rules.counted_faces(game, bid.face)
-        missing = bid.count - sum(face in counted for face in own)
-        return float(chance(max(missing, 0), game.dice_in_play - len(own), len(counted)))
+        missing = bid.count - count_of(own, counted)
+        doubles = max(0, game.most_double_dice - 1)
+        return float(chance_with_doubles(max(missing, 0), game.dice_in_play - len(own), doubles, len(counted)))
 
     legal = (Bid(field.count, face) for field in open_fields(game) for face in field.faces)
-    bids = [bid for bid in legal if bid.count <= game.dice_in_play and can_bid(bid)]
+    bids = [bid for bid in legal if bid.count <= game.highest_count and can_bid(bid)]
     if not bids:
         return None
     if game.bid is None:

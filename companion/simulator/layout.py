@@ -101,6 +101,10 @@ class Layout:
     def dice_of(self, seat: SeatId | None, *roles: Role) -> list[Die]:
         return [die for die in self.dice if die.owner == seat and die.role in roles]
 
+    def is_orange(self, die: Die) -> bool:
+        """Where there are double dice, it is the one that its owner pays last."""
+        return die.owner is not None and die.id == max(each.id for each in self.dice if each.owner == die.owner)
+
     def gathered(self) -> "Layout":
         """Only the lost dice and the bet die: the table between two rolls."""
         return Layout(self.roll, (), tuple(self.dice_of(None, Role.LOST, Role.BET)))

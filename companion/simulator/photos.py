@@ -1,12 +1,14 @@
 """A photo that is dropped on the bench: its reading for the page, and the recount when it replaces another."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 from companion.game.actions import Action, LookAgain, Undo
 from companion.game.evening import Phase
 from companion.game.inputs import Tap
 from companion.game.view import View
+from companion.rules.bid import MAX_PLAYERS
 from companion.rules.phrase import Phrase
 from companion.rules.rule_sets.base import RuleSet
 from companion.runtime.referee import Referee
@@ -26,6 +28,7 @@ def read(frame: Image, rules: RuleSet) -> tuple[Reading, Image]:
     It loads nets of its own, so that it neither waits for the referee's camera nor keeps their memory.
     """
     question = Question("star" if rules.dice == "star" else "pips", bet_die=rules.has_bet_die)
+    question = replace(question, double_dice=MAX_PLAYERS * rules.has_double_dice)
     reading = Reader().read(frame, question, TimeLimit())
     trim_heap()  # the referee reads it next
     return reading, annotate.reading(frame, reading, question)

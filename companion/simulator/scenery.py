@@ -24,6 +24,8 @@ def table_to_draw(tabletop: Tabletop, layout: Layout, pose: Pose | None = None) 
     def die_colour(die: Die) -> Colour:
         if die.role is Role.BET:
             return drawn.RED
+        if rules.has_double_dice:
+            return drawn.ORANGE if layout.is_orange(die) else drawn.YELLOW
         if rules.dice == "pips":
             return drawn.IVORY
         # The bet die is known by its colour, so beside one the players' dice are all alike.
@@ -55,7 +57,9 @@ def page_overlay(table: MovingTable, now: float) -> dict[str, Any]:
             "colour": "#" + bytes(round(255 * channel) for channel in reversed(colours[hand.seat])).hex(),
             "up": hand.aside is not None,
             "waiting": hand.seat in waiting,
-            "dice": [{"id": die.id, "face": die.face} for die in tabletop.layout.dice_of(hand.seat, Role.IN_CUP)],
+            "dice": [
+                {"id": die.id, "face": tabletop.mark_of(die)} for die in tabletop.layout.dice_of(hand.seat, Role.IN_CUP)
+            ],
             **share(hand.aside or hand.place),
         }
         for hand in tabletop.layout.hands_in_play

@@ -101,7 +101,7 @@ class SelfPlay:
 
     def _choose(self, game: Game, player: SeatId) -> Bid | None:
         top = self._table.top
-        own = game.rules.die_faces(die.face for die in top.layout.dice_of(player, Role.IN_CUP, Role.SHOWN))
+        own = game.rules.die_faces(map(top.mark_of, top.layout.dice_of(player, Role.IN_CUP, Role.SHOWN)))
         return choose_bid(game, own, self._has_field, self._luck)
 
     def _has_field(self, bid: Bid) -> bool:

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 from enum import IntEnum
 
 from companion.game.view import View
-from companion.rules.bid import PIP_FACES, STAR
+from companion.rules.bid import DOUBLE, PIP_FACES, STAR
 from companion.rules.events import SeatId
 from companion.rules.rule_sets import rule_set
 from companion.simulator.boards import BoardChoice, bare_table
@@ -65,6 +65,9 @@ class Tabletop:
     @property
     def faces(self) -> tuple[str, ...]:
         return self._deal.faces
+
+    def mark_of(self, die: Die) -> str:
+        return die.face + DOUBLE * (self.rules.has_double_dice and self.layout.is_orange(die))
 
     def follow(self, view: View) -> None:
         record = view.record

@@ -18,7 +18,7 @@ from companion.simulator.scenery import table_to_draw
 from companion.simulator.self_play import PATIENCE, SelfPlay, first_move
 from companion.simulator.tabletop import Tabletop
 from tests.table import Table
-from vision.synthetic.table import draw_table
+from vision.synthetic.table import ORANGE, draw_table
 
 
 class Watched:
@@ -70,6 +70,13 @@ class Filmed(Watched):
             frame = draw_table(table_to_draw(self.table.top, layout, self.table.reaching.pose))
             for report in self.watch.see(self.game.view.camera, frame, self.now):
                 self.game.post(report)
+
+
+def test_with_double_dice_each_player_rolls_an_orange_one():
+    top = Tabletop(Table("Anna=3 Ben=2", "bluff double-die").view, seed=2)
+    drawn = table_to_draw(top, top.layout.lifted(1).lifted(2))
+    assert [die.colour for die in drawn.dice].count(ORANGE) == 2
+    assert [top.mark_of(die)[1:] for die in top.layout.dice_of(1, Role.IN_CUP)] == ["", "", "d"]
 
 
 def test_the_camera_follows_them_into_the_next_round(reader):
