@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 
 from companion.game import actions
 from companion.game.advice import BID_DOUBTS, NO_BID_SEEN
-from companion.game.camera_tasks import Survey, Watch
+from companion.game.camera_tasks import CameraTask, Survey, Watch
 from companion.game.evening import Evening, Games, OpenGame, Phase, Stage, TableState
 from companion.game.inputs import CupsUp, Report
 from companion.game.placing import with_places
@@ -87,6 +87,7 @@ class FilmReferee:
         self._was_pressed = True  # the challenge of the last round
         self._call: Call | None = None
         self.has_found_board = False
+        self._viewed: tuple[Evening | None, CameraTask | None] = None, None
         self.unused_calls: deque[Call] = deque()
 
     @property
@@ -172,7 +173,9 @@ class FilmReferee:
         )
 
     def _task(self) -> Survey | Watch | None:
-        task = view_of(self._evening, 0, is_asleep=False).camera
+        if self._viewed[0] is not self._evening:
+            self._viewed = self._evening, view_of(self._evening, 0, is_asleep=False).camera
+        task = self._viewed[1]
         return task if isinstance(task, Survey | Watch) else None
 
     def _do(self, action: actions.Action) -> None:

@@ -15,13 +15,14 @@ from vision.board.features import FEWEST_MATCHES, find_features, guess_homograph
 from vision.board.template import MARGIN, PITCH, Template, detail, transformed
 
 LONGEST_SIDE = 1000  # the frame is halved until it is no longer than this
-TILE, OVERLAP = 320, 40  # one tile is searched in each frame: SIFT on all of it would take 120 MB, and seconds on a Pi
+TILE, OVERLAP = 256, 32  # one tile is searched in each frame: SIFT on all of it would take 120 MB, and seconds on a Pi
 LONGEST_PAUSE = 10.0  # seconds between two searches of a table that has no board
 AS_PRINTED = 0.7  # a field that correlates so well with its print has nothing on it
 ODD = 0.08  # a die can leave a field four fifths as like its print as it was
 SURELY_PRINT = 0.9  # the same, for a spot that looks like a die
 PLAIN = 3  # grey levels: a spot with less contrast has no print to speak of
 IN_VIEW = 0.5  # the share of such fields that shows a board to lie where it is thought to
+SLIPPED = 0.005  # a pixel's slip costs the usual field more likeness than this
 CHANGED = 0.1  # a board that has become so much less like its print may have been turned round
 PASSING_SECONDS = 1.0  # a board that is hidden for no longer has only had an arm over it
 GONE_SECONDS = 8.0
@@ -61,6 +62,10 @@ class Pose:
     def _from_frame(self) -> Floats:
         return np.linalg.pinv(self.to_frame)
 
+    def _in_template(self, place: complex) -> complex:
+        x, y, w = (self._from_frame @ (place.real, place.imag, 1)).tolist()
+        return complex(x, y) / w
+
     def on_board(self, place: complex) -> complex:
         """A place of the frame, in the board's own picture."""
         return complex(transformed(np.linalg.inv(self.template.from_board) @ self._from_frame, place))
@@ -72,7 +77,7 @@ class Pose:
 
     def shows_print(self, frame: Image, place: complex) -> bool:
         """True if the frame has the board's own print at that place, however much that looks like a die."""
-        at, side = complex(transformed(self._from_frame, place)), 2 * PITCH  # twice as fine as the template
+        at, side = self._in_template(place), 2 * PITCH  # twice as fine as the template
         corner = at - PITCH * (0.5 + 0.5j)
         from_patch = np.array([[0.5, 0, corner.real - 0.25], [0, 0.5, corner.imag - 0.25], [0, 0, 1]])
         fine = cv2.warpPerspective(frame, self.to_frame @ from_patch, (side, side), flags=_BACKWARDS)
@@ -87,7 +92,7 @@ class Pose:
 
     def holds(self, place: complex) -> bool:
         """True for a place on the track or inside it."""
-        at = complex(transformed(self._from_frame, place))
+        at = self._in_template(place)
         return cv2.pointPolygonTest(self.template.outline, (at.real, at.imag), True) > -MARGIN * PITCH
 
 
@@ -102,6 +107,7 @@ class BoardFinder:
         self._search: Iterator[Pose | None] | None = None
         self._lost_at, self._search_at = math.inf, -math.inf
         self._pause, self._may_be_turned = 0.0, False
+        self._fitted_likeness = 1.0  # of the usual field, after the last fit
         self._grey: Image
         self._scale = 1.0
 
@@ -128,8 +134,10 @@ class BoardFinder:
 
     def _followed(self, before: Pose, is_still: bool) -> Pose | None:
         pose = self._measured(before.template, before.to_frame)
-        if is_still or not pose.is_in_view:
+        has_slipped = np.median(pose.likeness) < self._fitted_likeness - SLIPPED
+        if (is_still and has_slipped) or not pose.is_in_view:
             pose = max(pose, self._fitted(pose.template, pose.to_frame), key=lambda each: each.likeness.mean())
+            self._fitted_likeness = float(np.median(pose.likeness)) if is_still else 1
         return pose if pose.is_in_view else None
 
     def _searched(self, now: float) -> Pose | None:

@@ -17,6 +17,7 @@ View = tuple[float, float]  # zoom, and turn in quarters
 
 FIRST_VIEWS: tuple[View, ...] = ((1, 0),)
 EXTRA_VIEWS: tuple[View, ...] = ((1, 1), (0.93, 2), (1.07, 3), (1.14, 0), (1, 2.2), (1.05, 0.8))
+HOPELESS = 0.1
 STAR_PRIOR_ON_PIP_DICE = 0.0005  # on ordinary dice, what looks like an emblem is far more often a large or glaring pip
 
 
@@ -29,13 +30,14 @@ def classify_faces(net: Net, pyramid: Pyramid, candidates: Sequence[Candidate], 
 def home_in(net: Net, pyramid: Pyramid, guess: Candidate, has_stars: bool) -> Candidate:
     """The die near a place where the locator may see none. The classifier corrects the guess, step by step."""
     tries = [replace(guess, angle=math.radians(degrees)) for degrees in (0, 30, 60)]
-    for _ in range(3):
+    for kept in (2, 1):
         _classify(net, pyramid, tries, FIRST_VIEWS, has_stars)
         for each in tries:  # or it would grow until it fits whatever the die lies on
             each.size = min(each.size, 1.1 * guess.size)
-    best = max(tries, key=lambda each: each.confidence)
-    classify_faces(net, pyramid, [best], has_stars)
-    return best
+        tries = sorted(tries, key=lambda each: -each.classifier_score)[:kept]
+    if tries[0].classifier_score > HOPELESS and tries[0].covered < 1 - HOPELESS:
+        classify_faces(net, pyramid, tries, has_stars)
+    return tries[0]
 
 
 def _is_uncertain(candidate: Candidate) -> bool:

@@ -21,13 +21,13 @@ class BoardFollower:
         self.finder, self.bet_die = BoardFinder(boards), BetDie()
         self._spotter = spotter
         self._moving: set[str] = set()
-        self._measured_at = -math.inf
+        self.measured_at = -math.inf
         self._tries = 0  # since something last came to rest on the track
 
     def follow(self, shift: Shift) -> None:
         """Allows for the camera's movement since the frame before."""
         self.finder.move(shift.matrix)
-        self._measured_at = -math.inf
+        self.measured_at = -math.inf
 
     def look(self, frame: Pyramid, changes: Changes, now: float) -> None:
         """Call it before the frame is read. A board in view is measured when some of it comes to rest."""
@@ -35,11 +35,11 @@ class BoardFollower:
         fields = finder.pose.fields if finder.pose else {}
         moving = {name for name, place in fields.items() if not changes.is_still(place)}
         has_settled, self._moving = bool(self._moving - moving), moving
-        is_due = has_settled or not finder.is_in_view or now - self._measured_at >= MEASURE_SECONDS
+        is_due = has_settled or not finder.is_in_view or now - self.measured_at >= MEASURE_SECONDS
         if finder.boards and is_due:
             scale = frame.scale_for(LONGEST_SIDE)
             finder.see(frame.scaled(scale), scale, now, is_still=not moving)
-            self._measured_at, self._tries = now, 0 if has_settled else self._tries
+            self.measured_at, self._tries = now, 0 if has_settled else self._tries
         pose, die = finder.pose, self.bet_die.die
         self._spotter.board = pose
         if (
@@ -51,8 +51,9 @@ class BoardFollower:
             and pose.shows_print(frame.scaled(1), die.place)
         ):
             self._spotter.dice = [other for other in self._spotter.dice if other is not die]
-            self.bet_die.die = die = None
-        is_in_view = die and die.is_sure and changes.looks_like(die.place, die.look)
+            self.bet_die.die = None
+        known = (other for other in self._spotter.dice if other.is_bet_die and other.is_sure and not other.is_gone)
+        is_in_view = any(changes.looks_like(other.place, other.look) for other in known)
         if pose and finder.is_in_view and not is_in_view and self._tries < len(TRIES):
             for name in [name for name in pose.odd_fields() if name not in moving][:1]:
                 self._spotter.expect_at(pose.fields[name] + TRIES[self._tries] * pose.pitch)

@@ -72,7 +72,8 @@ class Follower:
             self._age(elapsed)
             self.hands.update(self.dice, self.frame, now)
             if self.board.finder.is_in_view:
-                self._find_bet_dice()
+                if self.board.measured_at == now or any(die.wants_another_look for die in self.dice):
+                    self._find_bet_dice()
                 self.board.follow_bet_die(self._past, now)
             # A cup's dice may not all have been still, or plain to see, when the first of them were read.
             fresh = (hand for hand in self.hands.all if not hand.spent_on)

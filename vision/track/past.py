@@ -17,8 +17,10 @@ from vision.track.limits import COVER_SECONDS, LYING_SECONDS
 PICTURES, SECONDS_APART = 160, 0.3  # a still table adds none
 _DIE = np.add.outer(np.linspace(-0.6, 0.6, 6), np.linspace(-0.6j, 0.6j, 6)).ravel()
 _RING = np.outer([0.95, 1.2], np.exp(2j * np.pi * np.arange(16) / 16)).ravel()
-_RAYS = np.outer(np.exp(2j * np.pi * np.arange(60) / 60), np.linspace(3, 18, 13))  # as long as a hand and a forearm
-ARM = 0.7  # the share of a ray that an arm fills; the rest of it may have the table's colour
+_WAYS = np.exp(2j * np.pi * np.arange(60) / 60)
+_RAYS = np.outer(_WAYS, np.linspace(3, 18, 13))  # as long as a hand and a forearm
+ARM = 0.5  # the share of a ray that an arm fills; the rest of it may have the table's colour
+ARM_LEAD = 0.1  # over any ray in another direction; with less, there may be two arms
 ARM_TOLERANCE = 0.7  # skin can be very like wood
 USUAL_PICTURES = 45  # no arm is in one place in most of so many
 SHADOW = 0.3  # an arm's shadow changes the logarithm of a place's brightness by up to so much
@@ -121,11 +123,12 @@ class Past:
         found = []
         for is_bare in _is_alike(self._difference(during, rays.ravel()) - usual, ARM_TOLERANCE):
             shares = (~is_bare.reshape(rays.shape) & is_seen).sum(1) / np.maximum(is_seen.sum(1), rays.shape[1] / 2)
-            ways = _RAYS[shares >= 0.85 * shares.max(), 0]
-            mean = np.mean(ways / np.abs(ways))
-            if shares.max() >= ARM and abs(mean) > 0.9:  # otherwise there is no arm, or there are two
-                found.append((round(shares.max(), 1), float(np.angle(mean))))
-        return max(found, key=lambda each: each[0])[1] if found else None
+            shares = (shares + np.roll(shares, 1) + np.roll(shares, -1)) / 3  # an arm is wider than one ray
+            is_near = (_WAYS / _WAYS[shares.argmax()]).real > 0.8
+            lead = shares.max() - shares[~is_near].max()
+            if shares.max() >= ARM and lead > ARM_LEAD:
+                found.append((lead, float(np.angle(_WAYS[is_near & (shares >= 0.85 * shares.max())].mean()))))
+        return max(found)[1] if found else None
 
     def _order(self) -> np.ndarray:
         """The indices of the pictures, oldest first."""
