@@ -22,7 +22,7 @@ _RAYS = np.outer(_WAYS, np.linspace(3, 18, 13))  # as long as a hand and a forea
 ARM = 0.5  # the share of a ray that an arm fills; the rest of it may have the table's colour
 ARM_LEAD = 0.1  # over any ray in another direction; with less, there may be two arms
 ARM_TOLERANCE = 0.7  # skin can be very like wood
-USUAL_PICTURES = 45  # no arm is in one place in most of so many
+USUAL_SECONDS = 20.0  # no arm is in one place for most of so long
 SHADOW = 0.3  # an arm's shadow changes the logarithm of a place's brightness by up to so much
 SAME_BRIGHTNESS, SAME_COLOUR = 0.15, 0.07
 SAME_TINT = 0.01  # of a whole ring, in which most of the noise averages out
@@ -117,7 +117,8 @@ class Past:
         """
         order, rays = self._order(), place + _RAYS * size
         during = order[(self._until[order] >= start) & (self._from[order] <= end)][::-1]
-        usual = np.median(self._difference(order[-USUAL_PICTURES::3], rays.ravel()), 0)
+        times = np.linspace(max(end - USUAL_SECONDS, self._from[order[0]]), max(end, self._from[order[0]]), 15)
+        usual = np.median(self._difference(order[self._from[order].searchsorted(times, "right") - 1], rays.ravel()), 0)
         rows, columns = np.array(self._pictures.shape[1:3]) / self._scale
         is_seen = (rays.real >= 0) & (rays.real < columns) & (rays.imag >= 0) & (rays.imag < rows)
         found = []
