@@ -20,13 +20,17 @@ def die_showing(bid, field=None, **more):
 class AtTheBoard(Table):
     """The players sit evenly round the board, which lies at 0."""
 
-    def __init__(self, players="Anna Ben Cem Dora", rules="bluff", dice="star", knows_places=True):
+    def __init__(
+        self, players="Anna Ben Cem Dora", rules="bluff", dice="star", knows_places=True, skips_roll_call=True
+    ):
         super().__init__(players, rules, dice)
         seats = self.game.seats
         self._bearings = {seat.name: math.tau * at / len(seats) for at, seat in enumerate(seats)}
         places = {seat.id: cmath.rect(400, self._bearings[seat.name]) for seat in seats if knows_places}
         self.state = replace(self.state, evening=replace(self.state.evening, table=TableState(places)))
         self.post(BoardSeen(1, 1, True))
+        if not knows_places and skips_roll_call:
+            self.press("next")
 
     def move(self, player, bid, field=None, **more):
         """That player's arm, or none for None, leaves the bet die on the track."""

@@ -65,7 +65,9 @@ def random_board_report(chance, view):
     shown = game.bid and BetDie((f"{game.bid.count}{'*' * (game.bid.face == '*')}",), game.bid.face)
     when = view.game, game.round - (chance.random() < 0.05)
     cups = CupsUp(*when, chance.choice([None, die, shown, shown]))
-    return chance.choice([*[BetMoved(*when, die)] * 4, cups, cups, BoardSeen(*when, chance.random() < 0.7)])
+    return chance.choice(
+        [*[BetMoved(*when, die, chance.random() < 0.3)] * 4, cups, cups, BoardSeen(*when, chance.random() < 0.7)]
+    )
 
 
 def random_action(chance, view):

@@ -1,5 +1,6 @@
 """`bluff board`: a board to print."""
 
+import os
 from pathlib import Path
 
 import click
@@ -12,8 +13,8 @@ from vision.board.pdf import PAPERS, board_pdf, file_name
 @click.command("board")
 @click.argument("game", type=click.Choice(list(GAMES), case_sensitive=False), default="bluff")
 @click.option("--paper", type=click.Choice(list(PAPERS), case_sensitive=False), default="a4", show_default=True)
-@click.option("-o", "--output", type=click.Path(path_type=Path), help="The file to write, or a folder for it.")
-def command(game: str, paper: str, output: Path | None) -> None:
+@click.option("-o", "--output", type=click.Path(), help="The file to write, or a folder for it.")
+def command(game: str, paper: str, output: str | None) -> None:
     """Make a board to print, as a PDF.
 
     The referee knows it with no teaching. Bid on it with one die of another colour than the players' dice.
@@ -24,7 +25,9 @@ def command(game: str, paper: str, output: Path | None) -> None:
       bluff board perudo --paper letter    writes perudo-board-letter.pdf
       bluff board liars-dice -o board.pdf
     """
-    path, pdf = output or Path(), board_pdf(game, paper)
+    path, pdf = Path(output or ""), board_pdf(game, paper)
+    if output and output.endswith(("/", os.sep)) and not path.is_dir():
+        raise BadInput(f"{output}: there is no such folder; make it, or name a file")
     try:
         if path.is_dir():
             path /= file_name(game, paper)

@@ -51,7 +51,7 @@ def confirm(evening: Evening, action: ConfirmBid) -> Evening:
     """Sets the bid with the cups up, and ends that entry. A sure count that has waited for it is then settled."""
     dialled = dial(evening, action)
     record = dialled.record
-    is_unconfirmed = record.bid_is_open or record.bid_is_seen or record.bid_doubt
+    is_unconfirmed = record.bid_is_open or record.bid_is_reopened or record.bid_is_seen or record.bid_doubt
     is_news = is_unconfirmed or record.tally.for_bid(record.game.bid) != record.tally
     # Whoever opens a verdict and changes the camera's bid has found its mistake, and wants the new verdict.
     is_mended = record.bid_is_open and was_read_from_board(record)

@@ -24,12 +24,13 @@ OUT_OF_TURN = 4.5  # somebody else bids, or the bidder raises their own bid
 BY_HANDS = {1: (0, OUT_OF_TURN), None: (0, 2.0), 2: (1.0, 0)}
 FAR_MOVE = 0.25  # for each number that the die goes back, or on past the end of the track
 TOO_MANY = 3.0  # a new lap for more dice than there are
+UNNAMED_OPENER = 0.5  # another player opens, at a table that was not told who should
 NO_BID = 5.5  # before the first bid, the die is only put ready
 UNMOVED = 2.0  # the first bid is the last round's last, and the die lies just as it did
 OTHER_ARM = 6.0  # the most that an arm can count: a neighbour may move the die for a player
 ARM_SPREAD, RIGHT_HAND = math.radians(18), math.radians(-12)  # of an arm's direction, from that of its player
 SHOULDER = 2.5  # times as far from the board as the player's cup
-KEPT = 12
+KEPT = 16
 
 
 @dataclass(frozen=True)
@@ -62,11 +63,13 @@ def arm_costs(die: BetDie, game: Game, places: Mapping[SeatId, complex], before:
 
 
 def explained(
-    entered: Game, so_far: Sequence[Explanation], die: BetDie, arms: Mapping[SeatId, float]
+    entered: Game, so_far: Sequence[Explanation], die: BetDie, arms: Mapping[SeatId, float], is_anybodys: bool
 ) -> list[Explanation]:
     """The explanations after one more move, the best first. `entered` has the moves that they all come after."""
     best: dict[object, Explanation] = {}
     shown = bids_shown(entered, die)
+    if is_anybodys:  # to open, that is, so the turn says little
+        arms = {seat.id: UNNAMED_OPENER - BY_HANDS[die.hands][1] for seat in entered.active if seat.id != entered.turn}
     for each in sorted((new for old in so_far for new in _after(entered, old, die, shown, arms)), key=_cost):
         best.setdefault((each.bids[-1:], each.doubt), each)
     kept = list(best.values())[:KEPT]

@@ -23,6 +23,7 @@ class Scene:
     may_show: bool  # open dice may be shown ones, which count
     board: Outline
     boards_of: str | None = None  # the game whose printed board is looked for, beside a taught one; None: no board is
+    players: int = 2  # who still have dice
     everybody: int = 0  # so many dice are seen only if every cup is up
     double_dice: int = 0  # at most so many dice are orange and count twice
 

@@ -8,7 +8,7 @@ from companion.game.advice import NO_BID_SEEN
 from companion.game.board_reading import Explanation, arm_costs, bids_shown, doubt_about, explained
 from companion.game.effects import Sound
 from companion.game.evening import Evening, Phase
-from companion.game.inputs import BetMoved, BoardSeen, CupsUp
+from companion.game.inputs import BetDie, BetMoved, BoardSeen, CupsUp
 from companion.game.places import known_seatings
 from companion.game.record import Record
 from companion.game.roll_call import roll_call_player
@@ -40,10 +40,14 @@ def misses_board(evening: Evening) -> bool:
 
 def follow_bet_die(evening: Evening, moved: BetMoved) -> Evening:
     """Takes the bid that the die shows. A bid that players have entered is never changed, only raised."""
-    if not _is_meant(evening, moved, Phase.BIDDING, Phase.VERDICT, Phase.REVEAL):
+    if not _is_meant(evening, moved, Phase.BIDDING, Phase.VERDICT, Phase.REVEAL, Phase.RESUME):
         return evening
+    if moved.is_after_call and _was_stray_call(evening.record):
+        evening = evening.taking(steps.Undone())
     record, game, state = evening.record, evening.game, evening.board
     is_entered = game.bid is not None and not record.bid_is_seen
+    if moved.die.was_found or (moved.die.is_unmoved and game.bid):
+        return _check_bid(evening, moved.die) if moved.die.was_found else evening
     if record.call and (is_entered or record.bid_is_open or record.is_reopened):
         return evening
     if record.call and record.call.exact_by:  # that call was about the bid on the screen
@@ -54,7 +58,9 @@ def follow_bet_die(evening: Evening, moved: BetMoved) -> Evening:
     seatings = known_seatings(evening)
     arms = arm_costs(moved.die, game, seatings[0] if len(seatings) == 1 else {}, state.die)
     entered = replace(game, moves=game.moves[: state.entered])
-    explanations = explained(entered, state.explanations, moved.die, arms)
+    # A table that has ignored the roll call has not been told who opens, and no arm can be put to a name.
+    is_anybodys = game.round == 1 and not game.bid and roll_call_player(evening) is not None
+    explanations = explained(entered, state.explanations, moved.die, arms, is_anybodys)
     bids, doubt = explanations[0].bids, doubt_about(explanations)
     if not bids and (entered.bid or record.call):
         return evening
@@ -62,6 +68,20 @@ def follow_bet_die(evening: Evening, moved: BetMoved) -> Evening:
         evening = evening.taking(steps.BidsSeen(bids, state.entered, doubt))
     board = replace(state, explains=_subject(evening), explanations=tuple(explanations), die=moved.die)
     return replace(evening, board=board)
+
+
+def _was_stray_call(record: Record) -> bool:
+    """True if Bluff was the last thing pressed, and on no bid that a player has entered."""
+    return (
+        isinstance(record.step, steps.Called) and not record.is_reopened and (record.bid_is_seen or not record.game.bid)
+    )
+
+
+def _check_bid(evening: Evening, die: BetDie) -> Evening:
+    """The die may have been moved while the camera was not looking."""
+    record, game = evening.record, evening.game
+    is_outdated = record.bid_is_seen and not record.bid_doubt and game.bid not in bids_shown(game, die)
+    return evening.taking(steps.BidsSeen((), len(game.moves), "unclear")) if is_outdated else evening
 
 
 def follow_cups(evening: Evening, cups: CupsUp) -> Evening:
@@ -97,7 +117,7 @@ def _without_a_bid(evening: Evening, shown: list[Bid]) -> Evening:
 def was_read_from_board(record: Record) -> bool:
     """True if this reveal's verdict was given on the camera's bid, and has been opened again."""
     before_dial = next(each for each in record.backwards() if not isinstance(each.step, steps.BidDialled))
-    return before_dial.is_reopened and before_dial.bid_is_seen
+    return before_dial.bid_is_reopened
 
 
 def _is_meant(evening: Evening, report: BetMoved | CupsUp, *phases: Phase) -> bool:

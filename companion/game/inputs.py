@@ -124,6 +124,7 @@ class BetDie:
     arm: float | None = None  # the direction from the die along the arm that left it there, in radians
     hands: int | None = 1  # how many players have moved it since it was last seen; None if that is not known
     is_hasty: bool = False  # it had lain for only a moment after the move before
+    was_found: bool = False  # it lay so when the board was found
     is_unmoved: bool = False  # it lies just as it did, so the arm may only have passed over it
     lap: int = 20  # the track's last number
     has_star_fields: bool = True
@@ -134,6 +135,7 @@ class BetMoved:
     game: int
     round: int
     die: BetDie
+    is_after_call: bool = False  # well after the challenge, and with the cups still down
 
 
 @dataclass(frozen=True)

@@ -35,6 +35,8 @@ class Record:
     declined: frozenset[str] = frozenset()  # options that are not offered again in this game
     bid_is_dialled: bool = False  # the dial can still lower it
     bid_is_seen: bool = False  # the camera has read it from the board, and no player has vouched for it
+    is_from_board: bool = False  # the camera has read some bid of this round
+    bid_is_reopened: bool = False  # such a round's verdict was undone, and its bid is shown before its count
     bid_doubt: str | None = None  # the camera's; no verdict comes by itself until a player has set or confirmed the bid
     # The challenge stays out of `game` until it is settled, because the bid and the bidder may still change.
     call: Called | None = None
@@ -114,9 +116,9 @@ def advance(record: Record, step: Step) -> Record:
         case steps.BidsSeen(bids, after_moves, doubt):
             game = replace(record.game, moves=record.game.moves[:after_moves] + bids)
             seen = replace(after, game=game, bid_doubt=doubt, verdict_showing=False)
-            return replace(seen, bid_is_dialled=True, bid_is_seen=True) if bids else seen
+            return replace(seen, bid_is_dialled=True, bid_is_seen=True, is_from_board=True) if bids else seen
         case steps.BidConfirmed():
-            confirmed = replace(after, bid_is_open=False, bid_is_seen=False, bid_doubt=None)
+            confirmed = replace(after, bid_is_open=False, bid_is_reopened=False, bid_is_seen=False, bid_doubt=None)
             return replace(confirmed, tally=record.tally.for_bid(record.game.bid))
         case steps.DiceShown(show):
             return _with_move(after, record.game, show)
@@ -151,6 +153,8 @@ def _step_back(record: Record) -> Record:
     if earlier is None:
         raise ValueError("more steps are undone than were taken")
     earlier = replace(earlier, placed=record.placed)
+    if isinstance(record.step, Settled) and earlier.is_from_board:
+        earlier = replace(earlier, bid_is_reopened=True)
     has_had_verdict = record.is_reopened or isinstance(record.step, Settled)
     return replace(earlier, is_reopened=True) if earlier.call and has_had_verdict else earlier
 
@@ -170,6 +174,8 @@ def _settled(record: Record, verdict: Verdict) -> Record:
         game=next_round(record.game, verdict),
         bid_is_dialled=False,
         bid_is_seen=False,
+        is_from_board=False,
+        bid_is_reopened=False,
         bid_doubt=None,
         call=None,
         bid_is_open=False,

@@ -82,6 +82,8 @@ def current_reveal(evening: Evening) -> Reveal:
 def _advice(evening: Evening, latest: Sighting | None, wanted: int, watching: bool) -> Phrase:
     if latest is None and not evening.devices.camera_works:
         return say("Count the dice")
+    if latest is None and evening.record.bid_is_seen and not is_by_cup(evening):  # the cups are up already
+        return say("Counting")
     if latest is None or (latest.problem == "no-dice" and watching):
         return say("Show your dice") if is_by_cup(evening) else problem_words("no-dice")
     if not watching:

@@ -49,7 +49,7 @@ def to_be_called(evening: Evening) -> list[SeatId]:
 def objection_to_roll_call(evening: Evening) -> Phrase | None:
     if evening.camera.aiming or evening.teaching.lesson:
         return NOT_NOW
-    if evening.phase is not Phase.BIDDING or evening.game.moves:
+    if evening.phase is not Phase.BIDDING or evening.game.moves or evening.record.bid_doubt:
         return say("A roll call comes before a round's first bid")
     if not evening.devices.camera_works or evening.preferences.by_cup:
         return say("The camera must see the whole table")

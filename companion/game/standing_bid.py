@@ -34,7 +34,7 @@ def shown_bid(game: Game, call: Called | None = None) -> ShownBid:
 
 def is_bid_asked(record: Record) -> bool:
     """True if, with the cups up, the players have to say or confirm which bid was challenged."""
-    is_in_question = record.bid_doubt or (record.is_reopened and record.bid_is_seen)
+    is_in_question = record.bid_doubt or record.bid_is_reopened
     return bool(record.bid_is_open or is_in_question or shown_bid(record.game).guessed)
 
 

@@ -26,7 +26,7 @@ from companion.oled.screens.offer import OfferScreen
 from companion.oled.screens.resume import ResumeScreen
 from companion.oled.screens.roll_call import RollCallScreen
 from companion.oled.screens.setup import SetupScreen
-from companion.oled.screens.teaching import lesson_screen
+from companion.oled.screens.teaching import TeachingOutcome, lesson_screen
 from companion.oled.screens.verdict import VerdictScreen
 from companion.oled.screens.watching import WatchingScreen
 from companion.oled.screens.which_bid import WhichBidScreen
@@ -99,6 +99,9 @@ def after_outside_change(console: Console, evening: Evening) -> Console:
     """The console after a phone or the camera has changed the evening: what is outdated by that closes."""
     before, overlays = console.evening, console.navigation.overlays
     after = _without_outdated_choices(replace(console, evening=evening), before)
+    if evening.games.current is not before.games.current and evening.games.current and evening.record.bid_is_seen:
+        # Nobody reaches for Next while they play on the board, so this message would hide every bid.
+        overlays = tuple(each for each in overlays if not isinstance(each, TeachingOutcome))
     # The cups may go down while somebody corrects the dice in the menu.
     if evening.phase is before.phase or (before.phase, evening.phase) == (Phase.VERDICT, Phase.BIDDING):
         return after.with_overlays(*(each for each in overlays if each.subject(evening) == each.subject(before)))

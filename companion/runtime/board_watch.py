@@ -14,7 +14,7 @@ class BoardWatch:
     def __init__(self, tracker: Tracker) -> None:
         self._tracker = tracker
         self._was_found: bool | None = None
-        self._round = 0
+        self._round, self._bidding_until = 0, math.inf
         self._last_bid_at: float | None = None
         self._up_from = self._up_until = -math.inf  # the cups' latest spell of being up
         self._has_told_cups = False
@@ -27,11 +27,13 @@ class BoardWatch:
             reports.append(BoardSeen(scene.game, scene.round, self._was_found))
         if scene.round != self._round:
             self._round, self._last_bid_at = scene.round, None
+        self._bidding_until = self._bidding_until if is_challenged else now
         if board is None:
             return reports
         for placing in tracker.take_placings():
-            self._last_bid_at = self._last_bid_at if placing.is_unmoved else placing.at
-            reports.append(BetMoved(scene.game, scene.round, _bet_die(placing, board)))
+            self._last_bid_at = self._last_bid_at if placing.is_unmoved or placing.was_found else placing.at
+            is_after_call = is_challenged and placing.at > self._bidding_until + COVER_SECONDS
+            reports.append(BetMoved(scene.game, scene.round, _bet_die(placing, board), is_after_call))
         if is_challenged:  # so that the same cups do not challenge again after an undo
             self._up_until, self._has_told_cups = now, True
         elif cups := self._cups_up(scene, board, now):
@@ -40,7 +42,7 @@ class BoardWatch:
 
     def _cups_up(self, scene: Scene, board: Board, now: float) -> CupsUp | None:
         """Once for each time that they go up. It waits a little for a bet die that is hidden."""
-        lifted_at = self._tracker.cups_up(scene.everybody, self._last_bid_at)
+        lifted_at = self._tracker.cups_up(scene.everybody, scene.players, self._last_bid_at)
         if lifted_at is None:
             return None
         if now - self._up_until > COVER_SECONDS:

@@ -15,6 +15,7 @@ from companion.game.preferences import Outline, Preferences
 from companion.game.record import Record
 from companion.game.reports import take_in
 from companion.game.reveal import current_reveal
+from companion.game.roll_call import roll_call_player
 from companion.game.steps import Reseated
 from companion.game.transitions import perform
 from companion.game.view import view_of
@@ -185,6 +186,8 @@ class FilmReferee:
         for report in reports:
             before, was_open = self.record, self._evening.phase is Phase.REVEAL
             self._evening = replace(take_in(self._evening, report), effects=())
+            if roll_call_player(self._evening):  # nobody in a film can see who is named
+                self._do(actions.SkipRollCall())
             self.has_found_board |= bool(self._evening.board.is_found)
             if isinstance(report, CupsUp) and self.record.bid_doubt == NO_BID_SEEN:
                 self._do(actions.CallBluff())  # the OLED's question is for the same answer as any other

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
 
-from companion.game.actions import Action, Aim, Proceed, StopTeaching
+from companion.game.actions import Action, Aim, Proceed, SkipRollCall, StopTeaching
 from companion.game.evening import Phase
 from companion.game.view import View
 from companion.rules.bid import Bid
@@ -37,6 +37,8 @@ def first_move(view: View) -> Action | None:
         return Aim(False)
     if view.teaching.lesson:
         return StopTeaching()
+    if view.seats and view.seats.roll_call:
+        return SkipRollCall()
     is_in_play = view.record and not view.record.game.winner and view.phase is not Phase.RESUME
     return None if is_in_play else Proceed()
 

@@ -71,7 +71,7 @@ def test_a_board_that_is_taken_away_is_gone_and_another_is_not_taken_for_it():
     finder = watch(BoardFinder((taught(TABLE),)), TABLE)
     other = replace(TABLE, board=printed_board("bluff"))
     assert watch(finder, other, 2, start=3).pose and not finder.is_in_view
-    assert watch(finder, other, start=3 + GONE_SECONDS).pose is None and finder.has_searched
+    assert watch(finder, other, 25, start=3 + GONE_SECONDS).pose is None and finder.has_searched
 
 
 def test_the_print_is_told_from_a_die_on_it():

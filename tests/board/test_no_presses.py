@@ -8,9 +8,9 @@ import pytest
 from click.testing import CliRunner
 
 from companion.cli import main
-from companion.game.actions import ConfirmBid, SetCount, SetDice
+from companion.game.actions import ConfirmBid, SetCount, SetDice, SkipRollCall
 from companion.game.evening import Phase
-from companion.game.inputs import CupsUp, TableSeen
+from companion.game.inputs import BoardSeen, CupsUp, TableSeen
 from companion.rules.bid import Bid
 from companion.rules.track import open_fields
 from companion.store.board_file import save_board
@@ -24,7 +24,9 @@ from vision.synthetic.table import IVORY
 
 
 def at_the_board(players="Anna=2 Ben=2 Cem=2", rules="bluff", taught=None, **filming):
-    return Watched(players, rules, reads_board=True, taught=taught or drawn_board(), **filming)
+    """It has skipped the roll call."""
+    table = Watched(players, rules, reads_board=True, taught=taught or drawn_board(), **filming)
+    return table.post(BoardSeen(1, 1, True)).do(SkipRollCall())
 
 
 def bids(played):

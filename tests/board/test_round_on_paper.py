@@ -2,6 +2,7 @@
 
 import pytest
 
+from companion.game.actions import SkipRollCall
 from companion.game.evening import Phase
 from tests.paper import sheet_of
 from tests.watched import Watched
@@ -32,6 +33,7 @@ def test_a_round_is_refereed_on_a_printed_board(rules, paper, grey, turn, bet_di
         board_slant=0.04 - 0.1j,
         bet_die=bet_die,
     ).rolled(*hands)
+    table.do(SkipRollCall())
     for seat, (move, bid) in enumerate(zip(moves.split(), bids.split(), strict=True)):
         table.filming.move_bet_die(*move.split(":"), seat)
         assert (str(table.watch().game.bid), table.game.bidder) == (bid, table.game.seats[seat].id)

@@ -82,6 +82,29 @@ def test_with_no_places_an_arm_is_compared_with_the_one_before():
     assert table.bids == "Anna 5x3, Ben 6x2, Cem 6x3"
 
 
+def test_a_table_that_ignores_the_roll_call_is_asked_once_who_has_bid():
+    table = played("Cem 5x3, Dora 6x2", knows_places=False, skips_roll_call=False)
+    assert table.bids == "Anna 5x3, Ben 6x2 (whose)"
+    assert table.press("next next next").move("Anna", "7x2").bids.endswith("Dora 6x2, Anna 7x2")
+
+
+def test_bids_under_closed_cups_take_back_a_stray_bluff():
+    table = played("Anna 9x3").cups_up("9x3").see(TWENTY).press("bluff")
+    table.post(BetMoved(1, 2, die_showing("4x2"), is_after_call=True))
+    assert (table.bids, table.view.dice_are_secret) == ("Ben 4x2", True)
+
+
+def test_the_board_is_followed_while_a_game_is_on_offer_and_checked_after_a_restart():
+    assert played("Anna 5x3").restarted().move(None, "6x3").press("next").bids == "Anna 5x3, Ben 6x3"
+    assert played("Anna 5x3").restarted().move(None, "5x3", was_found=True).bids == "Anna 5x3"
+    assert played("Anna 5x3").restarted().move(None, "6x3", was_found=True).bids == "Anna 5x3 (unclear)"
+
+
+def test_back_opens_the_bid_again_after_a_verdict_that_was_confirmed():
+    table = played("Anna 5x3, Cem 9x3").cups_up("9x3").see(TWENTY).press("bluff back next bluff")
+    assert table.game.verdict.bidder == 4 and table.press("back next bluff").game.verdict.bidder == 1
+
+
 def test_with_strict_the_turn_is_kept_and_another_arm_is_asked_about():
     assert played("Anna 5x3, Cem 6x2", rules="bluff strict").bids == "Anna 5x3, Ben 6x2 (whose)"
 

@@ -106,7 +106,7 @@ def check_unasked_verdict(record):
     assert tally.by_hand is None and not any(each.problem for each in tally.sightings)
     assert not any(die.corrected for each in tally.sightings for die in each.dice + each.left_out)
     assert before.game.last_bid == record.game.verdict.bids[-1] and not before.bid_doubt
-    assert not before.is_reopened or any(each.bid_is_seen and each.is_reopened for each in before.backwards())
+    assert not before.is_reopened or any(each.bid_is_reopened for each in before.backwards())
     latest = (each.step for each in takewhile(lambda each: each.call, before.backwards()))
     about_the_bid = (step for step in latest if isinstance(step, steps.BidDialled | steps.BidConfirmed))
     assert not isinstance(next(about_the_bid, None), steps.BidDialled)
@@ -114,6 +114,10 @@ def check_unasked_verdict(record):
 
 def check_undo(before, after, event, changed):
     """One undo takes back one entry. With a count it may take back the challenge, and never the bid or a name."""
+    if name_of(event) == "BetMoved":  # the bidding has gone on after a stray Bluff
+        assert isinstance(before.step, steps.Called) and (before.bid_is_seen or not before.game.bid)
+        assert changed <= {"call", "bid"}
+        return
     assert name_of(event) == "Undo" or event.button is Button.BACK
     if isinstance(before.step, steps.Counted | steps.CountedByHand):
         assert changed <= {"pictures", "hand count", "call"}

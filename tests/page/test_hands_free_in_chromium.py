@@ -63,8 +63,10 @@ def test_a_board_is_taught_and_after_a_restart_a_game_is_won_on_it_with_no_butto
     with running(browser, tmp_path) as page:
         phone = open_phone(browser, page)
         phone.get_by_role("button", name="Start the game").click()
-        phone.close()
         reach(page, "roll-call")
+        phone.get_by_role("button", name="Skip the roll call").click()
+        phone.close()
+        reach(page, "opening")
         first = peek_at_everything(page)
         one_too_many = sum(face in "2*" for face in first) + 1
         bid(page, "1", "1")

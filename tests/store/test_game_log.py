@@ -11,7 +11,7 @@ import pytest
 
 from companion.game import actions
 from companion.game.effects import LogSteps
-from companion.game.inputs import AimingAdvice, Fault, FaultCleared, GameDeleted, LogOpened, Notice
+from companion.game.inputs import AimingAdvice, BetDie, BetMoved, Fault, FaultCleared, GameDeleted, LogOpened, Notice
 from companion.game.steps import Step
 from companion.rules.bid import Bid
 from companion.rules.events import PlaceBid
@@ -27,7 +27,9 @@ from tests.table import Table
 def evening():
     """Every kind of step."""
     table = Table("Anna=2 Ben=2 Gül=2", "bluff reroll").do(PlaceBid(1, Bid(2, "3")))
+    table.post(BetMoved(1, 1, BetDie(("3", "4"), "2")))
     table.press("hold").choose("Show dice", "Ben").press("bluff down bluff")
+    table.see("3312*3", tints="oyoyoy").do(actions.AnswerOffer(False), actions.Undo(), actions.LookAgain())
     table.see("3312*", "too-few", photo="000001-0123456789ab.jpg", where=(1, 2))
     table.do(actions.AddDie(0, "5", 7, 8), actions.LookAgain(), actions.Undo(), actions.SetCount(2)).press("next next")
     table.rename("Ben", "Bo").do(

@@ -34,6 +34,7 @@ class Placing:
     arm: float | None = None  # the direction from the die along the arm that left it there, in radians
     hands: int | None = 1  # how many players have moved it since it was last seen; None if that is not known
     is_hasty: bool = False  # it had lain for only a moment after the move before
+    was_found: bool = False  # it lay so when the board was found
     is_unmoved: bool = False  # it lies just as it did, so the arm may only have passed over it
 
 
@@ -46,6 +47,7 @@ class BetDie:
         self._passed: set[TrackedDie] = set()  # they were taken for the bet die, and were still there when another came
         self._seen: TrackedDie | None = None  # the bet die where it was last seen, on the track or off it
         self._found_at = math.inf
+        self._in_view_at = -math.inf  # of `die`
         self._spot = 0j  # of `die`, in the board's own picture
 
     def update(self, dice: Sequence[TrackedDie], pose: Pose, past: Past, now: float) -> None:
@@ -66,6 +68,11 @@ class BetDie:
                 self._take(die, replace(placing, face=die.seen.face if is_read else None), pose)
             if die is self.die or not die.in_view or die not in dice:
                 del self._watched[die]
+        if self.die and self.last and self.die.in_view and now - self._in_view_at > REACH_SECONDS / 1.5:
+            arm = past.arm_at(self.die.place, self.die.seen.size, now - REACH_SECONDS, now - 0.01)
+            if arm is not None and self.last.at < self._in_view_at:  # it may have been put back just as it lay
+                self.placings.append(replace(self.last, at=now, arm=arm, hands=1, is_hasty=False, is_unmoved=True))
+        self._in_view_at = now if self._lies_open else self._in_view_at
         if self.die and self.last and self.die.is_sure and self.die.seen.face != self.last.face:
             self._take(self.die, replace(self.last, face=self.die.seen.face), pose)
 
@@ -106,8 +113,8 @@ class BetDie:
         self._passed = {each for each in (*self._passed, self.die) if each and each.in_view and each is not die}
         self.die, self._seen, self.last, self._spot = die, die, placing, spot
         # With no arm seen, a die that is as it was has only been read anew, or has slid with the board.
-        if placing.at > self._found_at and not (is_same and placing.arm is None):
-            self.placings.append(replace(placing, is_unmoved=bool(is_same)))
+        if not (is_same and placing.arm is None):
+            self.placings.append(replace(placing, was_found=placing.at <= self._found_at, is_unmoved=bool(is_same)))
 
 
 def has_bet_colour(die: Die, taught: Hsv | None, playing: Sequence[Die]) -> bool:

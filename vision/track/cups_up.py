@@ -6,7 +6,7 @@ from vision.track.hands import Hand
 from vision.track.limits import GLANCE_SECONDS, LULL_SECONDS, LYING_SECONDS
 
 
-def first_lift(hands: Sequence[Hand], enough: int, since: float | None, now: float) -> float | None:
+def first_lift(hands: Sequence[Hand], enough: int, players: int, since: float | None, now: float) -> float | None:
     """When the first cup of a challenge went up, or None if there has been no more than peeking.
 
     So many dice as `enough` are seen only if every player has shown some. `since` is the time of the round's last bid.
@@ -19,7 +19,7 @@ def first_lift(hands: Sequence[Hand], enough: int, since: float | None, now: flo
     if since is None:
         is_challenge = _dice(lying) >= enough
     else:
-        is_challenge = len(lying) > 1 or _dice(together) >= enough or (bool(lying) and _dice(shown) >= enough)
+        is_challenge = 2 * len(lying) > players or _dice(together) >= enough or (bool(lying) and _dice(shown) >= enough)
     return min(hand.up for hand in (*lying, *together)) if is_challenge and together else None
 
 

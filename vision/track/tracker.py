@@ -121,7 +121,7 @@ class Tracker:
             self._bid_times.append(taken[-1].at)
         return [each for each in taken if settled is None or each.at > settled.ended_at + COVER_SECONDS]
 
-    def cups_up(self, enough: int, last_bid_at: float | None) -> float | None:
+    def cups_up(self, enough: int, players: int, last_bid_at: float | None) -> float | None:
         """When the cups began to go up, if they have. See `first_lift`."""
         follower, settled = self._follower, self._challenges.get(self._settled)
         ended_at = settled.ended_at if settled else -math.inf
@@ -131,7 +131,7 @@ class Tracker:
             enough -= sum(die.in_view and die.arrival.up > rolled_at and not die.is_on_board for die in self._loose())
             enough -= sum(len(hand.in_view) for hand in hands if hand.up < bid_at)
             hands = [hand for hand in hands if hand.up >= bid_at]
-        return first_lift(hands, max(2, enough), last_bid_at, follower.now)
+        return first_lift(hands, max(2, enough), players, last_bid_at, follower.now)
 
     def bet_die_at(self, lifted_at: float) -> Placing | None:
         """How the bet die lay when the cups went up, if it has surely been seen there since."""

@@ -54,7 +54,7 @@ function bidding({ game, payment_question, hands_free }) {
       !bid.guessed && big(bid.count, [bid.face]),
       bidsSoFar(game),
       bidDoubt(game),
-      hands_free.has_board && note(bid.guessed ? t("Put the bet die on the board.") : t("Move the bet die to raise, or lift the cups to challenge.")),
+      hands_free.has_board && (bid.guessed || game.bid_is_seen) && note(bid.guessed ? t("Put the bet die on the board.") : t("Move the bet die to raise, or lift the cups to challenge.")),
       hands_free.misses_board && note(t("No known board is in view, so enter the bid here or on the buttons.")),
       controls(game.bid_is_seen && seenBidControls(game)),
       game.must_raise && note(t("{name} has shown dice and must raise.", { name: nameOf(game, game.must_raise) })),
