@@ -70,6 +70,8 @@ class Filmed(Watched):
             frame = draw_table(table_to_draw(self.table.top, layout, self.table.reaching.pose))
             for report in self.watch.see(self.game.view.camera, frame, self.now):
                 self.game.post(report)
+            if self.game.view.seats.roll_call:
+                self.game.do(first_move(self.game.view))
 
 
 def test_with_double_dice_each_player_rolls_an_orange_one():

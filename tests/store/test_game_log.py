@@ -27,14 +27,15 @@ from tests.table import Table
 def evening():
     """Every kind of step."""
     table = Table("Anna=2 Ben=2 Gül=2", "bluff reroll").do(PlaceBid(1, Bid(2, "3")))
-    table.post(BetMoved(1, 1, BetDie(("3", "4"), "2")))
     table.press("hold").choose("Show dice", "Ben").press("bluff down bluff")
-    table.see("3312*3", tints="oyoyoy").do(actions.AnswerOffer(False), actions.Undo(), actions.LookAgain())
     table.see("3312*", "too-few", photo="000001-0123456789ab.jpg", where=(1, 2))
     table.do(actions.AddDie(0, "5", 7, 8), actions.LookAgain(), actions.Undo(), actions.SetCount(2)).press("next next")
     table.rename("Ben", "Bo").do(
         actions.ChooseDiceSet("pips"), actions.MoveUp(3), actions.MarkBoard(((0.1, 0.2), (0.3, 0.2), (0.3, 0.4)))
     )
+    table.post(BetMoved(1, 2, BetDie(("3", "4"), "2"))).press("bluff")
+    dice = table.game.dice_in_play
+    table.see("3" * dice, tints="oyoyo"[:dice]).do(actions.AnswerOffer(False), actions.Undo(), actions.Undo())
     table.do(actions.Aim(True)).post(AimingAdvice((), 0, None, (960, 720)))
     return table.do(actions.PlacePlayer(1, 0.25, 0.5), actions.Aim(False))
 
