@@ -18,7 +18,7 @@ from companion.rules.track import beats_standing_bid
 SURE = 2.5  # odds of 12 to 1 against every other explanation
 SECOND_THOUGHTS = 2.0  # the bidder takes back part of their bid
 TURNED_AFTERWARDS = 2.6  # the bidder puts the die down, and at once turns it or slides it on
-ILLEGAL = 3.0  # the next player bids too low, or shows a face that the field does not take
+ILLEGAL = 3.0  # the next player bids too low
 OUT_OF_TURN = 4.5  # somebody else bids, or the bidder raises their own bid
 # A raise in turn and one out of turn, by `BetDie.hands`. After two hands, a bid has probably been missed.
 BY_HANDS = {1: (0, OUT_OF_TURN), None: (0, 2.0), 2: (1.0, 0)}
@@ -65,10 +65,13 @@ def arm_costs(die: BetDie, game: Game, places: Mapping[SeatId, complex], before:
 def explained(
     entered: Game, so_far: Sequence[Explanation], die: BetDie, arms: Mapping[SeatId, float], is_anybodys: bool
 ) -> list[Explanation]:
-    """The explanations after one more move, the best first. `entered` has the moves that they all come after."""
+    """The explanations after one more move, the best first. `entered` has the moves that they all come after.
+
+    `is_anybodys` says that this is the opening bid, and that the table has not been told whose it is.
+    """
     best: dict[object, Explanation] = {}
     shown = bids_shown(entered, die)
-    if is_anybodys:  # to open, that is, so the turn says little
+    if is_anybodys:
         arms = {seat.id: UNNAMED_OPENER - BY_HANDS[die.hands][1] for seat in entered.active if seat.id != entered.turn}
     for each in sorted((new for old in so_far for new in _after(entered, old, die, shown, arms)), key=_cost):
         best.setdefault((each.bids[-1:], each.doubt), each)

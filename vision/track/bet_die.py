@@ -18,6 +18,7 @@ UNMOVED = 0.12  # pitches
 SAME_COLOUR = 0.3  # see `_colour_distance`; red and yellow are 0.6 apart
 UNCLEAR_SECONDS = 1.5  # a die that has lain for so long without a sure reading is reported as unclear
 REACH_SECONDS = 0.9  # nobody comes, moves the die and leaves in less
+TOUCH_SECONDS = 0.6  # an arm that hides it for less has only passed
 ARM = 30  # die edges
 KEPT = 40
 
@@ -38,7 +39,7 @@ class Placing:
     is_unmoved: bool = False  # it lies just as it did, so the arm may only have passed over it
 
 
-class BetDie:
+class BetDieFollower:
     def __init__(self) -> None:
         self.placings: deque[Placing] = deque(maxlen=KEPT)  # whoever has used one takes it out
         self.last: Placing | None = None  # also one that was there before the board was found
@@ -54,6 +55,11 @@ class BetDie:
         """`dice` must have been marked with `is_bet_die`."""
         self._found_at = min(self._found_at, now)
         self._passed.intersection_update(dice)
+        self._notice_arrivals(dice, pose, past, now)
+        self._take_those_read(dice, pose, now)
+        self._follow_where_it_lies(pose, past, now)
+
+    def _notice_arrivals(self, dice: Sequence[TrackedDie], pose: Pose, past: Past, now: float) -> None:
         for die in (die for die in dice if die.in_view and die.is_bet_die and die not in self._watched):
             if die is not self.die and die not in self._passed and (placing := _placing(die, pose, now)):
                 self._watched[die] = self._with_arms(placing, die, past)
@@ -61,6 +67,8 @@ class BetDie:
             self._seen = self._seen if lying in self._watched else lying
             if _placing(lying, pose, now) is None and not (self.die and self.die.in_view):
                 self._spot = complex(math.inf)  # it has left the track, so it has moved even if it returns to its field
+
+    def _take_those_read(self, dice: Sequence[TrackedDie], pose: Pose, now: float) -> None:
         for die, placing in list(self._watched.items()):
             # In a quick round, the next hand may take it after a single reading.
             is_read = die.is_sure or (not die.in_view and die.votes.total() == 1 and not die.misses)
@@ -68,7 +76,10 @@ class BetDie:
                 self._take(die, replace(placing, face=die.seen.face if is_read else None), pose)
             if die is self.die or not die.in_view or die not in dice:
                 del self._watched[die]
-        if self.die and self.last and self.die.in_view and now - self._in_view_at > REACH_SECONDS / 1.5:
+
+    def _follow_where_it_lies(self, pose: Pose, past: Past, now: float) -> None:
+        """An arm may have been over it, or later readings may have outvoted its face."""
+        if self.die and self.last and self.die.in_view and now - self._in_view_at > TOUCH_SECONDS:
             arm = past.arm_at(self.die.place, self.die.seen.size, now - REACH_SECONDS, now - 0.01)
             if arm is not None and self.last.at < self._in_view_at:  # it may have been put back just as it lay
                 self.placings.append(replace(self.last, at=now, arm=arm, hands=1, is_hasty=False, is_unmoved=True))

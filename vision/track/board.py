@@ -5,7 +5,7 @@ import math
 from vision.board.board import Board
 from vision.board.finder import LONGEST_SIDE, BoardFinder
 from vision.detect.pyramid import Pyramid
-from vision.track.bet_die import BetDie
+from vision.track.bet_die import BetDieFollower
 from vision.track.bumps import Shift
 from vision.track.changes import Changes
 from vision.track.past import Past
@@ -18,7 +18,7 @@ TRIES = (0, 0, 0.3, -0.3, 0.3j, -0.3j)
 
 class BoardFollower:
     def __init__(self, boards: tuple[Board, ...], spotter: Spotter) -> None:
-        self.finder, self.bet_die = BoardFinder(boards), BetDie()
+        self.finder, self.bet_die = BoardFinder(boards), BetDieFollower()
         self._spotter = spotter
         self._moving: set[str] = set()
         self.measured_at = -math.inf
