@@ -51,8 +51,14 @@ def test_a_peek_is_no_challenge_and_gives_out_no_die():
     assert not any(isinstance(report, TableSeen | CupsUp) for _, report in table.reports)
 
 
-def test_a_white_bet_die_between_two_fields_is_asked_about():
+def test_a_white_bet_die_is_read_if_it_was_taught():
     table = at_the_board(taught=replace(drawn_board(), bet_die=(45, 0.1, 0.9)), bet_die=IVORY).rolled("23", "3*", "15")
+    table.filming.move_bet_die("3", "3", 0).wait(0.6).lift()
+    assert bids(table.watch().game.verdict) == ["Anna 3x3"]
+
+
+def test_a_bet_die_between_two_fields_is_asked_about():
+    table = at_the_board().rolled("23", "3*", "15")
     between = (table.filming.table.field_place("2") + table.filming.table.field_place("3")) / 2
     table.filming.move_bet_die(between, "3", 0).wait(0.6).lift()
     assert (table.watch().view.phase, table.record.bid_doubt) == (Phase.REVEAL, "which-field")
