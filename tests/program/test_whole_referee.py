@@ -39,6 +39,7 @@ def test_the_game_of_real_photos_through_pins_and_camera(rig, shared):
 
     moves = list(play_through((games / "real-photos.txt").read_text("utf-8"), by_label))
     table = rig().start("Anna Ben Cem=4", dice="pips")
+    table.referee.camera.shows_a_photo = True  # they are of different tables, so there is no one table to follow
     for verdict, photo in zip(
         [game.verdict for game, move in moves if isinstance(move, RevealFaces)], photos, strict=True
     ):
