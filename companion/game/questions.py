@@ -3,7 +3,6 @@
 It is asked last, when the bid and the count are known, and only if the verdict hangs on it.
 """
 
-from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import pairwise, takewhile
 
@@ -33,36 +32,37 @@ def open_question(record: Record) -> Question | None:
     if record.call is None or record.bid_doubt or shown_bid(record.game).guessed:
         return None
     try:
-        return next((each for each in _unanswered(record) if _changes_the_verdict(record, each)), None)
+        return _about_ones(record) or _about_the_call(record)
     except Refused:
         return None
 
 
-def _unanswered(record: Record) -> Iterator[Question]:
-    game = record.game
-    if _are_ones_in_doubt(record):
-        wild = Choice(say("Yes"), OnesNoted(were_bid=False, is_answer=True))
-        bid = Choice(say("No, ones were bid"), OnesNoted(were_bid=True, is_answer=True))
-        yield Question(say("Are ones still wild?"), (bid, wild) if game.ones_were_bid else (wild, bid))
-    calls = possible_calls(record, game.bids[-1].player)
-    if len(calls) > 1:
-        yield _about_the_call(record, calls)
+def _about_ones(record: Record) -> Question | None:
+    if not _are_ones_in_doubt(record):
+        return None
+    wild = Choice(say("Yes"), OnesNoted(were_bid=False, is_answer=True))
+    bid = Choice(say("No, ones were bid"), OnesNoted(were_bid=True, is_answer=True))
+    if _outcome(record, wild.step) == _outcome(record, bid.step):
+        return None
+    return Question(say("Are ones still wild?"), (bid, wild) if record.game.ones_were_bid else (wild, bid))
 
 
-def _about_the_call(record: Record, calls: list[Challenge]) -> Question:
+def _about_the_call(record: Record) -> Question | None:
+    calls = possible_calls(record, record.game.bids[-1].player)
+    if len(calls) < 2:
+        return None
+    outcomes = {call: _outcome(record, Called(call.player, call.exact)) for call in calls}
+    if len(set(outcomes.values())) == 1:
+        return None
     challenges = [call for call in calls if not call.exact]
     if len(challenges) in (0, len(calls)):
         title, tells_how = say("Who challenged?") if challenges else say("Who called it exact?"), False
-    elif _outcomes(record, map(_as_step, calls)) == _outcomes(record, map(_as_step, challenges)):
+    elif set(outcomes.values()) == {outcomes[call] for call in challenges}:
         title, tells_how, calls = say("Who called?"), False, challenges
     else:
         title, tells_how = say("Bluff, or exact?"), True
     tells_who = len({call.player for call in calls}) > 1
     return Question(title, tuple(_as_choice(record.game, call, tells_how, tells_who) for call in calls))
-
-
-def _as_step(call: Challenge) -> Called:
-    return Called(call.player, call.exact, is_answer=True)
 
 
 def _as_choice(game: Game, call: Challenge, tells_how: bool, tells_who: bool) -> Choice:
@@ -72,13 +72,10 @@ def _as_choice(game: Game, call: Challenge, tells_how: bool, tells_who: bool) ->
     return Choice(with_kind if tells_how else Phrase("{name}", (("name", name),)), step)
 
 
-def _changes_the_verdict(record: Record, question: Question) -> bool:
-    return len(_outcomes(record, (choice.step for choice in question.choices))) > 1
-
-
-def _outcomes(record: Record, answers: Iterable[Called | OnesNoted]) -> set[object]:
-    verdicts = (verdict_for(advance(record, answer)) for answer in answers)
-    return {(each.challenger, each.upheld, each.lost, each.point_to, each.opener) for each in verdicts}
+def _outcome(record: Record, answer: Called | OnesNoted) -> object:
+    """Equal for two answers that come to the same for the players."""
+    verdict = verdict_for(advance(record, answer))
+    return verdict.challenger, verdict.upheld, verdict.lost, verdict.point_to, verdict.opener
 
 
 def may_note_ones(game: Game) -> bool:
