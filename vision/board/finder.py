@@ -66,9 +66,13 @@ class Pose:
         x, y, w = (self._from_frame @ (place.real, place.imag, 1)).tolist()
         return complex(x, y) / w
 
+    @cached_property
+    def _to_board(self) -> Floats:
+        return np.linalg.inv(self.template.from_board) @ self._from_frame
+
     def on_board(self, place: complex) -> complex:
         """A place of the frame, in the board's own picture."""
-        return complex(transformed(np.linalg.inv(self.template.from_board) @ self._from_frame, place))
+        return complex(transformed(self._to_board, place))
 
     @cached_property
     def pitch(self) -> float:
