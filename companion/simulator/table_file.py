@@ -1,7 +1,6 @@
 """Keeps the bench's table in the state folder, so that a restart finds the same dice under the cups."""
 
 import json
-import os
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
@@ -12,6 +11,7 @@ from companion.rules.bid import MAX_DICE, MAX_PLAYERS, PIP_FACES, STAR
 from companion.simulator.boards import BoardChoice
 from companion.simulator.layout import BET_DIE, EMPTY, Die, Hand, Layout, Role
 from companion.simulator.tabletop import Memory, Round, Stage
+from companion.store.folders import write_whole
 from vision.synthetic.table import Bump
 
 NAME, VERSION = "bench-table.json", 1
@@ -39,12 +39,7 @@ def save(folder: Path, memory: Memory) -> None:
         "bump": asdict(memory.bump),
         "board": memory.board,
     }
-    unfinished = folder / f"{NAME}.new"
-    with unfinished.open("w", encoding="utf-8") as file:
-        file.write(json.dumps(stored, default=lambda place: (place.real, place.imag)))
-        file.flush()
-        os.fsync(file.fileno())
-    unfinished.replace(folder / NAME)
+    write_whole(folder / NAME, json.dumps(stored, default=lambda place: (place.real, place.imag)).encode())
 
 
 def _record(kind: Any, **fields: Any) -> Any:

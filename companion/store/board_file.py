@@ -2,14 +2,13 @@
 
 import hashlib
 import json
-import os
 import re
 from contextlib import suppress
 from itertools import combinations
 from pathlib import Path
 
 from companion.rules.bid import MAX_BID
-from companion.store.folders import sync_folder
+from companion.store.folders import write_whole
 from companion.textfile import NotText, read_text
 from vision.board.board import RED, Board, Hsv
 from vision.photo import PhotoError, encode_jpeg, load_photo
@@ -51,8 +50,8 @@ def save_board(folder: Path, board: Board) -> None:
     fields = {name: [round(place.real, 1), round(place.imag, 1)] for name, place in board.fields.items()}
     colour = board.bet_die and [round(value, 3) for value in board.bet_die]
     text = json.dumps({"version": VERSION, "picture": name, "fields": fields, "bet_die": colour})
-    _write(folder / name, jpeg)
-    _write(folder / FILE_NAME, text.encode() + b"\n")
+    write_whole(folder / name, jpeg)
+    write_whole(folder / FILE_NAME, text.encode() + b"\n")
     _delete_pictures(folder, but=name)
 
 
@@ -78,19 +77,6 @@ def _delete_pictures(folder: Path, but: str = "") -> None:
         if old.name != but and re.fullmatch(r"board-[0-9a-f]{12}\.jpg", old.name):
             with suppress(OSError):  # the board itself has been dealt with
                 old.unlink()
-
-
-def _write(path: Path, data: bytes) -> None:
-    unfinished = path.with_suffix(".part")
-    try:
-        with unfinished.open("wb") as file:
-            file.write(data)
-            file.flush()
-            os.fsync(file.fileno())
-        unfinished.replace(path)
-    finally:
-        unfinished.unlink(missing_ok=True)
-    sync_folder(path.parent)
 
 
 def _json_of(path: Path) -> dict[str, object]:

@@ -65,6 +65,21 @@ def sync_folder(folder: Path) -> None:
             os.close(descriptor)
 
 
+def write_whole(path: Path, data: bytes, *, mode: int = 0o666, unfinished_name: str | None = None) -> None:
+    """Writes or replaces a file. A power cut leaves the old one or the new one, whole. Raises OSError."""
+    unfinished = path.with_name(unfinished_name or f"{path.name}.part")
+    unfinished.unlink(missing_ok=True)  # one that a power cut has left would keep its own mode
+    try:
+        with open(unfinished, "xb", opener=partial(os.open, mode=mode)) as file:
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+        unfinished.replace(path)
+    finally:
+        unfinished.unlink(missing_ok=True)
+    sync_folder(path.parent)
+
+
 def is_claimed(folder: Path) -> bool:
     """True if a referee is running on that folder."""
     try:

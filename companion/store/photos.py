@@ -9,7 +9,7 @@ from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from companion.store.folders import sync_folder
+from companion.store.folders import write_whole
 from companion.store.recordings import Recordings
 
 PHOTOS = "photos"
@@ -85,21 +85,14 @@ class PhotoStore:
             (self._folder / name).unlink(missing_ok=True)
 
     def _write(self, name: str, jpeg: bytes) -> None:
-        path, unfinished = self._folder / name, self._folder / "unfinished"
+        path = self._folder / name
         try:
             if not path.exists():
                 self._folder.mkdir(parents=True, exist_ok=True)
-                with unfinished.open("wb") as file:
-                    file.write(jpeg)
-                    file.flush()
-                    os.fsync(file.fileno())  # or a power cut could leave an empty file under the photo's name
-                unfinished.replace(path)
-                sync_folder(self._folder)
+                write_whole(path, jpeg, unfinished_name="unfinished")  # so that power cuts leave at most one
                 self._prune()
         except OSError as error:
             log.warning("A photo was not saved: %s", error)
-            with contextlib.suppress(OSError):
-                unfinished.unlink()
 
     def _prune(self) -> None:
         """Deletes the oldest photos until the rest fit the limit. Age goes by game, since the clock may jump."""

@@ -2,10 +2,11 @@
 
 import contextlib
 import logging
-import os
 import re
 import secrets
 from pathlib import Path
+
+from companion.store.folders import write_whole
 
 # With this length the whole address fits a QR code of 29 modules, which the OLED can show at two pixels each.
 RANDOM_BYTES = 15
@@ -30,10 +31,7 @@ class Secret:
     def renew(self) -> None:
         self.value = secrets.token_urlsafe(RANDOM_BYTES)
         try:
-            self._path.unlink(missing_ok=True)
-            with os.fdopen(os.open(self._path, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600), "w") as file:
-                file.write(f"1 {self.value}\n")
-                file.flush()
-                os.fsync(file.fileno())
+            self._path.unlink(missing_ok=True)  # the old secret must not return, even if the new one cannot be saved
+            write_whole(self._path, f"1 {self.value}\n".encode(), mode=0o600)
         except OSError as error:
             log.warning("page: phones must scan again after a restart (%s)", error)
