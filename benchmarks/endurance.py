@@ -3,7 +3,6 @@
 python -m benchmarks.endurance [presses] [kills] [film-presses] [film-kills]
 """
 
-import logging
 import random
 import sys
 import tempfile
@@ -13,33 +12,24 @@ from pathlib import Path
 from typing import Any
 
 from benchmarks.measuring import SHARED
-from companion.game.steps import Counted
-from companion.game.view import View
 from companion.runtime import camera_thread
 from companion.runtime.step import GuardTimerRang
 from hardware.oled_emulator import simulated_oled
 from tests.film_mashing import mash_through_film
+from tests.filmed_players import rounds_of
 from tests.logs import reopened
-from tests.mashing import has_a_way_out, random_happening, random_press
-from tests.power_cuts import kill_once
+from tests.mashing import has_a_way_out, no_crash, random_happening, random_press
+from tests.power_cuts import kill_once, kill_through_film
 from tests.rig import Rig, table_of
+from tests.witness import all_of, witnessing
 from vision.synthetic.table import draw_table
 
 EVENINGS = sorted(SHARED.glob("evenings/evening-*"))
-
-
-class Crashes(logging.Handler):
-    def __init__(self) -> None:
-        super().__init__(logging.ERROR)
-        self.seen: list[str] = []
-
-    def emit(self, record: logging.LogRecord) -> None:
-        self.seen.append(self.format(record))
+Notes = list[dict[str, Any]]  # of one film's `Witness`
 
 
 def mash(folder: Path) -> None:
-    chance, crashes, mishaps, jumps = random.Random(0), Crashes(), Counter[str](), [0.0]
-    logging.getLogger().addHandler(crashes)
+    chance, mishaps, jumps = random.Random(0), Counter[str](), [0.0]
     camera_thread.RETRY_SECONDS = 0.05
 
     def open_faulty_panel() -> Any:
@@ -52,38 +42,33 @@ def mash(folder: Path) -> None:
 
     rig, table = Rig(folder, open_display=open_faulty_panel), draw_table(table_of("12", "34", "5*1"))
     rig.referee._loop.clock = lambda: time.monotonic() + jumps[0]
-    for press in range(100_000):
-        rig.referee.post(GuardTimerRang())  # at this pace the guard would stop most presses
-        rig.referee.post(random_press(chance))
-        if chance.random() < 0.2:
-            rig.referee.post(random_happening(chance, rig.view))
-        if press % 200 == 0:
-            stalls = chance.random() < 0.5
-            rig.camera.show(None if stalls else table)
-            jumps[0] += chance.choice([200, 1000, 10**6])
-            mishaps.update({"camera stalls": stalls, "clock jumps": 1})
-        rig.settle()
-        assert not crashes.seen, crashes.seen[0]
-        assert press % 5 or has_a_way_out(rig.referee._loop.state)
+    with no_crash() as check:
+        for press in range(100_000):
+            rig.referee.post(GuardTimerRang())  # at this pace the guard would stop most presses
+            rig.referee.post(random_press(chance))
+            if chance.random() < 0.2:
+                rig.referee.post(random_happening(chance, rig.view))
+            if press % 200 == 0:
+                stalls = chance.random() < 0.5
+                rig.camera.show(None if stalls else table)
+                jumps[0] += chance.choice([200, 1000, 10**6])
+                mishaps.update({"camera stalls": stalls, "clock jumps": 1})
+            rig.settle()
+            check()
+            assert press % 5 or has_a_way_out(rig.referee._loop.state)
     rig.stop()
     print(f"100,000 presses with {dict(mishaps)}: no crash, and a way out of every fifth screen, where it was tried")
 
 
 def mash_during_films(folder: Path) -> None:
-    crashes, inputs, counts = Crashes(), 0, set()
-    logging.getLogger().addHandler(crashes)
-
-    def note_count(view: View) -> None:
-        if view.record and isinstance(view.record.step, Counted):
-            counts.add((seed, view.game, view.record.game.round))
-
+    films: list[Notes] = []
     for seed, evening in enumerate(EVENINGS):
-        for rig in mash_through_film(folder / evening.name, evening, random.Random(seed), note_count):
-            inputs += 1
-            assert has_a_way_out(rig.referee._loop.state)
-        assert not crashes.seen, crashes.seen[0]
+        films.append([])
+        with witnessing(films[-1].append) as witness:
+            mash_through_film(folder / evening.name, evening, seed, witness)
         assert reopened(folder / evening.name)[1] == []
-    print(f"{inputs} presses and taps in {len(EVENINGS)} films, whose camera counted in {len(counts)} rounds: no crash")
+    print(f"{tally(films, 'inputs', 'presses and taps')} in {len(films)} films: no crash, and always a way out")
+    report_camera(films)
 
 
 def kill(folder: Path) -> None:
@@ -92,8 +77,25 @@ def kill(folder: Path) -> None:
 
 
 def kill_during_films(folder: Path) -> None:
-    shown = [kill_once(folder / evening.name, seed, evening) for seed, evening in enumerate(EVENINGS * 2)]
-    print(f"{len(shown)} kills in films: all {sum(shown)} steps that had been shown are in the log")
+    films = [kill_through_film(folder / evening.name, evening, seed) for seed, evening in enumerate(EVENINGS)]
+    shown = sum(len(all_of(notes, "shown")) for notes in films)
+    print(
+        f"{tally(films, 'kills', 'kills')} in {len(films)} films: all {shown} steps that had been shown are in the log"
+    )
+    report_camera(films)
+
+
+def report_camera(films: list[Notes]) -> None:
+    counted = sum(len(set(all_of(notes, "counted"))) for notes in films)
+    rounds = sum(len(rounds_of(evening)) for evening in EVENINGS)
+    print(f"  the camera counted in {counted} of {rounds} rounds, and made {tally(films, 'by_camera', 'shown steps')}")
+    if not counted:
+        sys.exit("The camera took no part, so this has checked nothing.")
+
+
+def tally(films: list[Notes], key: str, what: str) -> str:
+    kinds = Counter(kind for notes in films for kind in all_of(notes, key))
+    return f"{kinds.total()} {what} ({', '.join(f'{kind} {times}' for kind, times in kinds.most_common())})"
 
 
 if __name__ == "__main__":

@@ -1,70 +1,108 @@
-"""Random presses and taps while the camera sees a filmed evening, as fast as the referee can follow it."""
+"""Random presses and taps among the camera's own steps, while it sees a filmed evening.
 
+The camera's work is done in the caller's thread, frame by frame and on the film's clock, so a seed gives the same play.
+"""
+
+import random
 import shutil
-import threading
+from contextlib import contextmanager
+from dataclasses import replace
+from itertools import count
 from types import SimpleNamespace
 from unittest.mock import patch
 
-from companion.game.camera_tasks import Survey, Watch
+import cv2
+
 from companion.runtime import camera_worker
+from companion.runtime.camera_thread import CameraThread
 from companion.runtime.step import GuardTimerRang
 from hardware.camera import SimulatedCamera
-from tests.mashing import random_action, random_press
+from tests.filmed_players import put_right, rounds_of
+from tests.mashing import has_a_way_out, no_crash, random_action, random_press
 from tests.rig import Rig
-from vision.film import Film
 
-FRAMES_A_SECOND = 6
-FRAMES_BETWEEN_BURSTS = 60  # on average; more presses would leave no round for the camera to finish
+BURSTS_A_ROUND, BURST_SECONDS = 3, 1.5
 
 
 class FilmCamera(SimulatedCamera):
-    """Each capture is the film's next frame, and moves its clock on."""
+    """Inputs come during a capture, so the camera then reports on a task that they may have outdated."""
 
-    def __init__(self, film):
+    def __init__(self):
         super().__init__()
-        self.now, self.is_over, self.captured = 0.0, False, threading.Semaphore(0)
-        self._frames = film.frames(FRAMES_A_SECOND)
-        self.capture()
+        self.now, self.meanwhile = 0.0, []
 
     def capture(self):
-        at, frame = next(self._frames, (self.now + 1 / FRAMES_A_SECOND, None))
-        self.now, self.is_over = at, frame is None
-        if frame is not None:
-            self.show(frame)
-        self.captured.release()
+        self.let_players_act()
         return super().capture()
 
-
-def mash_through_film(folder, evening, chance, viewer=None):
-    """Plays the evening's film to its end, and yields the rig after each random input."""
-    is_first = not folder.exists()
-    folder.mkdir(parents=True, exist_ok=True)
-    for path in evening.glob("board.*"):
-        shutil.copyfile(path, folder / path.name)
-    with Film(evening / "table.mp4") as film:
-        camera = FilmCamera(film)
-        clock = SimpleNamespace(monotonic=lambda: camera.now)
-        with patch.multiple(camera_worker, time=clock, FRAMES_A_SECOND=1000):
-            rig = Rig(folder, open_camera=lambda: camera)
-            rig.referee.viewers.extend([viewer] if viewer else [])
-            try:
-                if is_first:
-                    rig.start(**dict(line.split(" ", 1) for line in (evening / "start.txt").read_text().splitlines()))
-                yield from _mash(rig, camera, chance)
-            finally:
-                rig.stop()
+    def let_players_act(self):
+        while self.meanwhile:
+            self.meanwhile.pop()()
 
 
-def _mash(rig, camera, chance):
-    while not camera.is_over:
-        is_watching = isinstance(rig.view.camera, Survey | Watch) and camera.captured.acquire(timeout=20)
-        if is_watching and chance.randrange(FRAMES_BETWEEN_BURSTS):
-            continue
-        for _ in range(chance.randint(1, 6)):
-            if chance.random() < 0.2:
-                rig.tap(random_action(chance, rig.view))
-            else:
-                rig.referee.post(GuardTimerRang())
-                rig.referee.post(random_press(chance))
-                rig.settle()
+def mash_through_film(folder, evening, seed, witness, start=0.0):
+    """Plays the evening's film from that second to the end of its last round."""
+    if not folder.exists():
+        folder.mkdir(parents=True)
+        for path in evening.glob("board*"):
+            shutil.copyfile(path, folder / path.name)
+    chance, rounds, camera = random.Random(seed), rounds_of(evening), FilmCamera()
+    rounds = [each for each in rounds if each.ends_at > start]
+    bursts = [each.busy_moment(chance) for each in rounds for _ in range(BURSTS_A_ROUND)]
+    bursts = [(at, at + chance.uniform(0, BURST_SECONDS)) for at in bursts]
+
+    def random_input():
+        witness.note_input(rig.view)
+        if chance.random() < 0.3:
+            rig.tap(random_action(chance, rig.view))
+        else:
+            rig.referee.post(GuardTimerRang())
+            rig.referee.post(random_press(chance))
+            rig.settle()
+        assert has_a_way_out(rig.referee._loop.state)
+
+    with no_crash() as check, _referee(folder, camera, seed) as rig:
+        witness.watch(rig)
+        for camera.now, frame in _frames(evening / "table.mp4", start):
+            if not rounds:
+                break
+            now = camera.now
+            witness.note_frame(now, rounds[0].number, rig.view)
+            if any(begins <= now < ends for begins, ends in bursts):
+                camera.meanwhile = [random_input] * chance.randint(0, 2)
+            elif now >= start + 1 and not any(0 <= now - ends < 0.5 for _, ends in bursts):  # players need a moment
+                put_right(rig, rounds.pop(0) if now >= rounds[0].ends_at else rounds[0], now)
+            camera.show(frame)
+            rig.referee.camera._work()
+            camera.let_players_act()  # a camera at rest captures nothing
+            rig.settle()
+            check()
+
+
+@contextmanager
+def _referee(folder, camera, seed):
+    clock = SimpleNamespace(monotonic=lambda: camera.now)
+    with patch.object(camera_worker, "time", clock), patch.object(CameraThread, "start"):
+        rig = Rig(folder, open_camera=lambda: camera)
+        try:
+            rig.settle()
+            loop = rig.referee._loop
+            loop.state = replace(loop.state, evening=replace(loop.state.evening, luck=seed))
             yield rig
+        finally:
+            rig.stop()
+
+
+def _frames(path, start):
+    """`Film` cannot skip ahead."""
+    film = cv2.VideoCapture(str(path))
+    rate = film.get(cv2.CAP_PROP_FPS)
+    film.set(cv2.CAP_PROP_POS_FRAMES, first := round(start * rate))
+    try:
+        for number in count(first):
+            is_read, frame = film.read()
+            if not is_read:
+                return
+            yield number / rate, frame
+    finally:
+        film.release()

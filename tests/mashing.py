@@ -1,6 +1,8 @@
 """Random presses, with everything else that can happen at a table mixed in."""
 
+import logging
 import random
+from contextlib import contextmanager
 
 from companion.game import actions
 from companion.game.evening import Phase
@@ -31,6 +33,23 @@ RULES = [
     *("liars-dice spot-on face-resets", "chuiniu"),
 ]
 NAMES = ["Zoë", "李", "A", "b", "Cem", "cem"]
+
+
+@contextmanager
+def no_crash():
+    """Gives a check that fails once an error has been logged. The referee only logs its crashes, and plays on."""
+    crashes, handler = [], logging.Handler(logging.ERROR)
+    handler.emit = lambda record: crashes.append(handler.format(record))
+
+    def check():
+        assert not crashes, crashes[0]
+
+    logging.getLogger().addHandler(handler)
+    try:
+        yield check
+        check()
+    finally:
+        logging.getLogger().removeHandler(handler)
 
 
 def random_press(chance: random.Random):

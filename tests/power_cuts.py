@@ -1,7 +1,6 @@
 """Kills a playing referee with SIGKILL, and compares its log with what it had shown.
 
-Run as a module, this is the referee that gets killed. As each view is shown, it prints every step that led to it. A
-dial's steps are printed with the next other step, since they are saved only once it rests.
+Run as a module, this is the referee that gets killed. It prints the notes of a `Witness`.
 """
 
 import json
@@ -11,40 +10,27 @@ import sys
 import time
 from pathlib import Path
 
-from companion.game.effects import LogSteps
-from companion.game.steps import is_dialled
-from companion.store import codec, database
+from companion.store import database
+from tests.filmed_players import rounds_of
 from tests.logs import games_in, reopened, run_sql
+from tests.witness import all_of, witnessing
 
 
-def play_for_ever(folder, seed, evening=None):
-    from companion.runtime import loop
+def play_until_killed(folder, seed, evening=None, start=0.0):
     from tests.film_mashing import mash_through_film
-    from tests.mashing import random_happening, random_press
+    from tests.mashing import no_crash, random_happening, random_press
     from tests.rig import Rig
 
-    unshown, step = [], loop.step
-
-    def noting_steps(state, event):
-        state, effects = step(state, event)
-        unshown.extend(each for effect in effects if isinstance(effect, LogSteps) for each in effect.steps)
-        return state, effects
-
-    def tell(_):
-        if not all(map(is_dialled, unshown)):
-            print(json.dumps(list(map(codec.write_step, unshown))), flush=True)
-            unshown.clear()
-
-    loop.step = noting_steps
-    chance = random.Random(seed)
-    while evening:
-        for _ in mash_through_film(folder, evening, chance, tell):
-            pass
-    rig = Rig(folder, camera=False)
-    rig.referee.viewers.append(tell)
-    while True:
-        rig.referee.post(random_happening(chance, rig.view) if chance.random() < 0.2 else random_press(chance))
-        rig.settle()
+    with witnessing(lambda note: print(json.dumps(note), flush=True)) as witness, no_crash() as check:
+        if evening:
+            mash_through_film(Path(folder), Path(evening), int(seed), witness, float(start))
+            return
+        chance, rig = random.Random(int(seed)), Rig(Path(folder), camera=False)
+        witness.watch(rig)
+        while True:
+            rig.referee.post(random_happening(chance, rig.view) if chance.random() < 0.2 else random_press(chance))
+            rig.settle()
+            check()
 
 
 def _stored(folder):
@@ -57,22 +43,58 @@ def _stored(folder):
     return {(row.pop("at"), row.pop("game"), row.pop("step"), row.pop("by")): row for row in rows}
 
 
-def kill_once(folder, seed, evening=None):
-    """Gives the number of steps that had been shown. With the folder of a filmed evening, the camera sees its film."""
-    before, chance = _stored(folder), random.Random(seed)
-    command = [sys.executable, "-m", "tests.power_cuts", str(folder), str(seed), *([str(evening)] if evening else [])]
+def _play(folder, arguments, is_due, delay):
+    """Gives the referee's notes, and whether it was killed: that happens `delay` seconds after a note that `is_due`."""
+    before, notes, is_killed = _stored(folder), [], False
+    command = [sys.executable, "-m", "tests.power_cuts", str(folder), *map(str, arguments)]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, cwd=Path(__file__).parents[1]) as referee:
-        lines = [referee.stdout.readline() for _ in range(chance.randint(1, 20))]
-        time.sleep(chance.uniform(0, 0.02))
-        referee.kill()
-        lines += [line for line in referee.stdout if line.endswith("\n")]
-    shown = [step for line in lines for step in json.loads(line)]
+        for line in referee.stdout:
+            notes += [json.loads(line)] if line.endswith("\n") else []
+            if not is_killed and is_due(notes):
+                time.sleep(delay)
+                is_killed = referee.poll() is None
+                referee.kill()
+    assert is_killed or referee.returncode == 0, f"the referee failed: {command}"
     assert reopened(folder)[1] == [] and all(games_in(folder).values())
-    after = _stored(folder)
+    after, shown = _stored(folder), all_of(notes, "shown")
     assert all(after[key] == row for key, row in before.items())
     assert [row for key, row in after.items() if key not in before][: len(shown)] == shown
-    return len(shown)
+    return notes, is_killed
+
+
+def kill_once(folder, seed):
+    """Gives the number of steps that had been shown."""
+    chance = random.Random(seed)
+    views, delay = chance.randint(1, 20), chance.uniform(0, 0.02)
+    notes, _ = _play(folder, [seed], lambda notes: sum("shown" in note for note in notes) >= views, delay)
+    return len(all_of(notes, "shown"))
+
+
+def kill_through_film(folder, evening, seed):
+    """Kills the referee in every other round, and starts it again where the film stood. Gives all its notes.
+
+    Every other kill waits until the camera has made a step, and so falls before, in or just after the saving of it.
+    """
+    chance, all_notes, start = random.Random(seed), [], 0.0
+    moments = [each.busy_moment(chance) for each in rounds_of(evening)[chance.randrange(2) :: 2]]
+    for life, moment in enumerate([*moments, float("inf")]):
+        waits_for = "saving" if life % 2 == 0 else "at"
+
+        def is_due(notes, moment=moment, waits_for=waits_for):
+            return waits_for in notes[-1] and _last_frame(notes)["at"] >= moment
+
+        notes, is_killed = _play(folder, [100 * seed + life, evening, start], is_due, chance.uniform(0, 0.01))
+        all_notes += notes
+        if not is_killed:
+            break
+        start = _last_frame(notes)["at"]
+        all_notes.append({"kills": [_last_frame(notes)["phase"]]})
+    return all_notes
+
+
+def _last_frame(notes):
+    return next(note for note in reversed(notes) if "at" in note)
 
 
 if __name__ == "__main__":
-    play_for_ever(Path(sys.argv[1]), int(sys.argv[2]), *map(Path, sys.argv[3:]))
+    play_until_killed(*sys.argv[1:])
