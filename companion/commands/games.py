@@ -1,5 +1,6 @@
 """`bluff games`: past games, standings, export and deletion."""
 
+import shlex
 import sys
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
@@ -19,6 +20,7 @@ from companion.store.history import DamagedGame, History, HistoryError
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print lines of JSON.")
 game_argument = click.argument("number", type=int)
+FOLDER_OPTION = "games.folder_option"  # in click's `meta`: the words that chose this run's folder
 
 
 class _Games(click.Group):
@@ -26,7 +28,7 @@ class _Games(click.Group):
         try:
             return super().invoke(ctx)
         except HistoryError as error:
-            raise BadInput(str(error)) from None
+            raise BadInput(_for_this_folder(str(error))) from None
 
 
 @click.group("games", cls=_Games, invoke_without_command=True)
@@ -34,7 +36,7 @@ class _Games(click.Group):
 @click.option("--simulated", is_flag=True, help="The simulator's games.")
 @click.pass_context
 def command(context: click.Context, state: Path | None, simulated: bool) -> None:
-    """List, replay, export and delete past games.
+    """List, show, export and delete past games.
 
     \b
     Examples:
@@ -43,6 +45,8 @@ def command(context: click.Context, state: Path | None, simulated: bool) -> None
       bluff games export 3 > game.txt
       bluff games export --csv > all.csv
     """
+    if state or simulated:
+        context.meta[FOLDER_OPTION] = f"--state {shlex.quote(str(state))}" if state else "--simulated"
     context.obj = History(state or (simulator_folder() if simulated else table_folder()), warn=_warn)
     context.obj.migrate()
     if context.invoked_subcommand is None:
@@ -79,7 +83,7 @@ def list_games(history: History, last: int, as_json: bool) -> None:
 @json_option
 @click.pass_obj
 def show(history: History, number: int, as_json: bool) -> None:
-    """One game, round by round, with each bid's odds and everyone's dice."""
+    """One game, round by round, with the last bid's odds and everyone's dice."""
     record = history.game(number).record
     for verdict in record.verdicts():
         print_verdict(verdict, as_json)
@@ -120,7 +124,7 @@ def export(history: History, number: int | None, as_csv: bool) -> None:
         pieces = exports.as_csv(history.results() if number is None else [history.result(number)])
         sys.stdout.buffer.writelines(piece.encode() for piece in pieces)
     elif number is None:
-        raise BadInput("say which game, as in: bluff games export 3")
+        raise BadInput(_for_this_folder("say which game, as in: bluff games export 3"))
     else:
         sys.stdout.buffer.write(exports.as_notation(history.game(number)).encode())
 
@@ -190,7 +194,13 @@ def _is_being_played(history: History, number: int) -> bool:
 
 
 def _warn(error: HistoryError) -> None:
-    print_error(str(error))
+    print_error(_for_this_folder(str(error)))
+
+
+def _for_this_folder(message: str) -> str:
+    """Adds this run's --simulated or --state to a suggested command, which would otherwise act on other games."""
+    option = click.get_current_context().meta.get(FOLDER_OPTION)
+    return message.replace("bluff games", f"bluff games {option}") if option else message
 
 
 def _print_table(headings: Sequence[str], rows: Sequence[Iterable[object]], folder: Path) -> None:
@@ -200,6 +210,8 @@ def _print_table(headings: Sequence[str], rows: Sequence[Iterable[object]], fold
 
     if not rows:
         print(f"No games in {folder} yet.")
+        if FOLDER_OPTION not in click.get_current_context().meta and simulator_folder().is_dir():
+            print_error("for the simulator's games, begin with: bluff games --simulated")
         return
     table = Table(*headings, box=None)
     for row in rows:

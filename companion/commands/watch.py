@@ -63,7 +63,7 @@ def command(
     With the buttons:
       bluff watch table.mp4 --game start.txt --calls calls.jsonl
     where start.txt has a line such as
-      players Anna Ben Cem
+      players Anna Ben
     and calls.jsonl one for each round, such as
       {"at": 31.2, "until": 36.0, "bidder": "Ben", "bid": "7x4"}
     """

@@ -1,6 +1,7 @@
 """`bluff watch`, on a drawn film of two rounds. In the second, a die stays hidden under a cup."""
 
 import json
+import re
 
 import pytest
 from click.testing import CliRunner
@@ -171,3 +172,9 @@ def test_a_filmed_evening_is_refereed_rightly(bluff, shared, tmp_path):
 def test_without_calls_it_says_that_nothing_was_challenged(bluff, evening):
     done = bluff("watch", evening[0] / "table.avi", "--game", evening[0] / "game.txt", "--json")
     assert (done.returncode, done.stdout) == (0, "") and "--calls" in done.stderr
+
+
+def test_the_seats_and_the_players_in_the_help_fit_each_other(watch):
+    text = CliRunner().invoke(main, ["watch", "--help"]).output
+    seats, players = re.search(r"--seats ([\d,]+)", text)[1], re.search(r"(?m)^ +(players .*)", text)[1]
+    assert "table.avi: " in watch("--seats", seats, game=players, video=None).output  # only the film is missing

@@ -1,6 +1,9 @@
 import csv
 import io
 import json
+import re
+import shlex
+import sqlite3
 import zipfile
 from contextlib import closing
 
@@ -9,7 +12,7 @@ from click.testing import CliRunner
 
 from companion.cli import main
 from companion.game import actions
-from companion.store import exports
+from companion.store import exports, folders
 from companion.store.game_log import GameLog
 from companion.store.history import History
 from companion.store.photos import PhotoStore
@@ -80,6 +83,33 @@ def test_deleting_asks_first_and_takes_the_photos_too(games, tmp_path):
     assert "there is no game 1" in games("show", 1).stderr and not list((tmp_path / "photos").iterdir())
     with closing(GameLog(tmp_path, pytest.fail)):
         assert "is being played" in games("delete", 2, "--yes").stderr
+
+
+@pytest.fixture
+def simulated_game(tmp_path, monkeypatch):
+    """The simulator's folder with one game, on a computer with no other."""
+    monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path / "my state"))
+    monkeypatch.setattr(folders, "SERVICE_FOLDER", tmp_path / "no service")
+    store(folders.simulator_folder(), Table("Anna=1 Ben=1").round("Anna", "1x2", "22"))
+    return folders.simulator_folder()
+
+
+@pytest.mark.parametrize("by_state", [False, True])
+def test_a_suggested_command_is_about_the_same_games(simulated_game, by_state):
+    option = ["--state", str(simulated_game)] if by_state else ["--simulated"]
+    suggested = re.search("`bluff (.*)`", CliRunner().invoke(main, ["games", *option, "show", "2"]).output)[1]
+    assert "Anna, Ben" in CliRunner().invoke(main, shlex.split(suggested)).output
+
+
+def test_a_damaged_game_is_to_be_deleted_from_its_own_folder(simulated_game):
+    with closing(sqlite3.connect(simulated_game / "games.sqlite3")) as log, log:
+        log.execute("DELETE FROM steps WHERE rowid = (SELECT min(rowid) FROM steps)")
+    assert "bluff games --simulated delete 1" in CliRunner().invoke(main, ["games", "--simulated"]).output
+
+
+def test_an_empty_list_points_to_the_simulator(simulated_game, tmp_path):
+    assert "bluff games --simulated" in CliRunner().invoke(main, ["games"]).output
+    assert CliRunner().invoke(main, ["games", "--state", str(tmp_path)]).output == f"No games in {tmp_path} yet.\n"
 
 
 def csv_of(folder):
