@@ -7,10 +7,13 @@ from pathlib import Path
 import numpy as np
 import pytest
 from click.testing import CliRunner
+from PIL import Image
 
 from companion import api
+from companion.cli import main
 from companion.commands.referee import command
 from companion.rules.rule_sets import RULE_SETS
+from companion.store.board_file import load_board
 
 ROOT = Path(__file__).parents[2]
 PAGES = {path: path.read_text("utf-8") for path in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]}
@@ -36,6 +39,19 @@ def test_worked_verdicts(game):
 def test_every_rule_set_and_option_has_a_worked_verdict():
     worked = {word for game in GAMES for line in re.findall(r"^rules ([^#\n]*)", game) for word in line.split()}
     assert worked == {word for name, rules in RULE_SETS.items() for word in (name, *rules.options)}
+
+
+def test_the_readme_shows_what_its_photo_reads_as(monkeypatch):
+    monkeypatch.chdir(ROOT)
+    typed, said = re.search(r"\$ scripts/run (read .*)\n(.*\n)", PAGES[ROOT / "README.md"]).groups()
+    assert CliRunner().invoke(main, typed.split()).output == said
+
+
+def test_the_example_of_a_board_file_loads(tmp_path):
+    example = re.search(r"```json\n(.*?)```", PAGES[ROOT / "docs/teaching.md"], re.DOTALL)[1]
+    (tmp_path / "board.json").write_text(example)
+    Image.open(ROOT / "docs/pictures/table.jpg").save(tmp_path / "board.jpg")
+    assert list(load_board(tmp_path / "board.json").fields) == ["1", "1*", "2", "3", "2*", "4", "5", "3*", "6"]
 
 
 def test_links_lead_somewhere():
