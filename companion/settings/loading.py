@@ -24,22 +24,24 @@ from companion.textfile import CutShort, read_text
 from hardware.config import DEFAULT_BUTTON_PINS, CameraConfig, DisplayConfig
 
 DEFAULT_PATH = Path("/etc/bluff/settings.toml")
-HOTSPOT_FILE = "hotspot.toml"  # the installer's, beside the settings, so that it never edits what a user wrote
+INSTALLERS_FILES = ("hotspot.toml", "spi-display.toml")  # beside the settings, so that it never edits what a user wrote
 LARGEST_FILE = 32_000
 
 Values = dict[str, Any]
 
 
 def load_settings(path: Path | None = None) -> tuple[Settings, tuple[SettingsProblem, ...]]:
-    """Read the settings file and the hotspot file beside it. Whatever is wrong is returned, never raised.
+    """Read the settings file and the installer's files beside it. Whatever is wrong is returned, never raised.
 
     A missing file is a problem unless it is the default one.
     """
     path = path or DEFAULT_PATH
-    hotspot_path = path.parent / HOTSPOT_FILE
-    hotspot, hotspot_problems = _read_file(hotspot_path) if os.access(hotspot_path, os.R_OK) else ({}, [])
     values, problems = _read_file(path, doubts_if_unreadable=PRIVACY_KEYS)
-    settings, problems = _build(hotspot | values, problems + hotspot_problems)
+    for other in (path.parent / name for name in INSTALLERS_FILES):
+        if os.access(other, os.R_OK):
+            defaults, mistakes = _read_file(other)
+            values, problems = defaults | values, problems + mistakes
+    settings, problems = _build(values, problems)
     return settings, tuple(replace(problem, file=problem.file or str(path)) for problem in problems)
 
 

@@ -1,5 +1,6 @@
 """The buttons and the display of the virtual machine, as somebody at the table has them."""
 
+import re
 import time
 
 import cv2
@@ -72,6 +73,5 @@ class Console:
         return pictures[-1]
 
     def _sent(self):
-        lines = self._machine.display_log.read_text().split("\n")[:-1]
-        fields = (line.partition(" show: ")[2].split() for line in lines if " show: " in line)
+        fields = re.findall(r"(i2c|spi) (command|data) (\w+)\n", self._machine.display_log.read_text())
         return [(bus, kind, bytes.fromhex(sent)) for bus, kind, sent in fields]

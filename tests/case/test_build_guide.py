@@ -2,11 +2,10 @@
 
 import math
 import re
-import shlex
-import subprocess
+import shutil
 from pathlib import Path
 
-from companion.settings.loading import settings_from_text
+from companion.settings.loading import load_settings
 from hardware.config import DEFAULT_BUTTON_PINS, DEFAULT_BUZZER_PIN, DisplayConfig
 from hardware.header import POSITION_OF_GPIO, SIGNAL_AT_POSITION
 from vision.detect.thresholds import THRESHOLDS
@@ -33,12 +32,13 @@ def test_the_wires_go_to_the_pins_that_the_program_uses():
     assert [SIGNAL_AT_POSITION[positions[name]] for name in ("VCC", "GND")] == ["3V3", "GND"]
 
 
-def test_the_guides_command_sets_up_the_recommended_display():
-    _, _, script, _ = shlex.split(re.search(r"(?m)^sudo (sed -i .*)", GUIDE)[1])
-    example = ROOT / "companion/settings/example.toml"
-    edited = subprocess.run(["sed", script, example], capture_output=True, encoding="utf-8", check=True).stdout
-    settings, problems = settings_from_text(edited)
+def test_the_installers_file_sets_up_the_recommended_display_unless_the_settings_say_otherwise(tmp_path):
+    shutil.copy(ROOT / "systemd/spi-display.toml", tmp_path)
+    path = Path(shutil.copy(ROOT / "companion/settings/example.toml", tmp_path / "settings.toml"))
+    settings, problems = load_settings(path)
     assert (settings.display, problems) == (DisplayConfig("ssd1309", "spi"), ())
+    path.write_text('[display]\ncontroller = "sh1106"')
+    assert load_settings(path)[0].display == DisplayConfig("sh1106", "spi")
 
 
 def test_each_view_follows_from_its_lens_and_has_room_for_six():
