@@ -57,6 +57,13 @@ class Console:
         picture = self.picture().convert("L").crop((0, 0, 74, 64)).resize((592, 512), Image.Resampling.NEAREST)
         return cv2.QRCodeDetector().detectAndDecode(np.pad(np.array(picture), 40, constant_values=255))[0]
 
+    def open_code(self, kind):
+        """The code under "Join by phone", once it is of that kind."""
+        self.open_menu()
+        self.choose("Join by phone")
+        wait_until(lambda: self.scan().startswith(kind), f"a code of {kind}")
+        return self.scan()
+
     def buses(self):
         return {bus for bus, _, _ in self._sent()}
 

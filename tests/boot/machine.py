@@ -8,7 +8,7 @@ import socket
 import subprocess
 import time
 
-PATIENCE_SECONDS = 240  # emulation is some twenty times slower than the computer under it
+PATIENCE_SECONDS, INSTALL_SECONDS = 240, 900  # emulation is slow
 
 
 def wait_until(condition, what, seconds=PATIENCE_SECONDS):
@@ -42,6 +42,9 @@ class Machine:
         self._qemu = subprocess.Popen(["qemu-system-x86_64", *shlex.split(options)], cwd=self.folder)
         wait_until(self._answers, "the boot")
 
+    def is_on(self):
+        return self._qemu.poll() is None
+
     def pull_the_plug(self):
         if self._qemu:
             self._qemu.kill()
@@ -61,6 +64,10 @@ class Machine:
         assert code == 0, f"{command}\n{output.decode(errors='replace')}{errors}"
         return output.decode()
 
+    def type(self, command):
+        """The same in a login of the Pi's user, in the project's folder."""
+        return self.run(f"su --login pi --command {shlex.quote(f'cd new && {command}')}", seconds=INSTALL_SECONDS)
+
     def succeeds(self, command):
         return self.attempt(command)[0] == 0
 
@@ -78,7 +85,7 @@ class Machine:
         return ended.get("exitcode"), output, errors.decode(errors="replace")
 
     def _answers(self):
-        assert self._qemu.poll() is None, f"qemu has ended; see {self.folder}/console.log"
+        assert self.is_on(), f"qemu has ended; see {self.folder}/console.log"
         with contextlib.suppress(OSError):
             return self._ask("guest-ping", {}, seconds=2) == {}
 
