@@ -21,7 +21,7 @@ def test_the_first_release_runs_with_its_games(machine, console, phone):
     )
     phone.join("Bluff", password.strip())
     wait_until(lambda: machine.succeeds("test -s /var/lib/bluff/secret"), "the page")
-    phone.address = f"http://10.42.0.1:8090/{machine.run('tail -n 1 /var/lib/bluff/secret').strip()}/"
+    phone.address = f"http://10.42.0.1:8090/{machine.run('cat /var/lib/bluff/secret').split()[1]}/"
     assert json.loads(wait_until(lambda: phone.get("games"), "the page"))
 
 
@@ -40,13 +40,13 @@ def test_only_the_referee_opens_the_old_hotspot(machine):
     assert machine.run("nmcli --get-values connection.autoconnect connection show bluff-hotspot") == "no\n"
 
 
-def test_the_unfinished_game_is_played_on_after_a_power_cut(machine, console, phone, service):
+def test_the_unfinished_game_is_played_on_after_a_power_cut(machine, console, service):
     machine.pull_the_plug()
     machine.switch_on()
     console.wait_for("Runde 2", scale=2)
     console.step("next")
     console.step("next")
-    assert "=1+1" in machine.type("bluff games show 6") != PRINTED["show 6"]
+    assert json.loads(machine.type("bluff games list --json").splitlines()[0])["rounds"] == 2
     assert console.buses() == {"i2c"} and service.open_devices() == {"/dev/null", "/dev/gpiochip0", "/dev/i2c-1"}
     assert service.complaints() == []
 
@@ -66,7 +66,7 @@ def test_the_hotspot_is_removed_and_stays_so(machine):
 
 
 def test_a_game_is_deleted_and_the_rest_outlast_the_program(machine, service):
-    machine.type("sudo -u bluff bluff games delete 1")
+    machine.type("sudo -u bluff bluff games delete 1 --yes")
     assert len(machine.type("bluff games list --json").splitlines()) == 3
     machine.type("sudo systemd/install --uninstall")
     assert service["LoadState"] == "not-found" and not machine.succeeds("ls /opt/bluff")
