@@ -11,6 +11,7 @@ HOTSPOT = "bluff-hotspot"  # the installer's profile
 TRIAL = "bluff-trial"  # a network that is being tried; it is in memory only, so a power cut leaves nothing of it
 JOINED = "bluff-joined "  # and the network's name
 ANSWER_SECONDS, JOIN_SECONDS = 15, 60
+PASSWORD_TRIES = 5
 
 Mode = Literal["off", "searching", "connecting", "hotspot", "joined"]
 Failure = Literal["password", "not-found", "no-address", "failed"]
@@ -54,7 +55,7 @@ class Wifi:
             return None
         state, profile = min(adapters, key=lambda adapter: adapter[0] != "connected")
         own = next(iter(_profiles_named(HOTSPOT)), None)
-        password = own and _setting(own, "802-11-wireless-security.psk")  # empty without the installer's polkit rule
+        password = own and _password_of(own)
         hotspot = (_name_of(own), password) if own and password else None
         if state == "unavailable" and self.is_off():
             return WifiStatus("off", hotspot=hotspot)
@@ -111,9 +112,14 @@ def _name_of(profile: str) -> str:
     return _setting(profile, "802-11-wireless.ssid")
 
 
-def _setting(profile: str, key: str) -> str:
-    secrets = ("--show-secrets",) if key.endswith(".psk") else ()
-    return next(iter(_lines(*secrets, "-g", key, "connection", "show", "uuid", profile)), "")
+def _password_of(profile: str) -> str:
+    """Empty without the installer's polkit rule. With it, `nmcli` still prints none now and then, and no error."""
+    answers = (_setting(profile, "802-11-wireless-security.psk", "--show-secrets") for _ in range(PASSWORD_TRIES))
+    return next(filter(None, answers), "")
+
+
+def _setting(profile: str, key: str, *options: str) -> str:
+    return next(iter(_lines(*options, "-g", key, "connection", "show", "uuid", profile)), "")
 
 
 def _lines(*arguments: str, wait: int = ANSWER_SECONDS) -> list[str]:

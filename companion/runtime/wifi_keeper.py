@@ -60,16 +60,16 @@ class WifiKeeper:
         searching_since = None
         while not self._closing.is_set():
             status = self._status()
-            if status and not (self._is_posted and self._report_of(status) == self._seen):
-                self._report(self._report_of(status))
+            seen = status and self._report_of(status)
+            if seen and not (self._is_posted and seen == self._seen):
+                self._report(seen)
             if not (status and status.hotspot and status.mode == "searching"):
                 searching_since = None
             elif searching_since is None:
                 searching_since = time.monotonic()
             elif time.monotonic() - searching_since >= SEARCH_SECONDS:
                 searching_since = None
-                failure = None if self._succeeds(self._wifi.open_hotspot) else "no-hotspot"
-                self._seen, self._is_posted = replace(self._seen, failure=failure), False
+                self._seen, self._is_posted = replace(self._seen, failure=self._open_hotspot()), False
                 continue
             with contextlib.suppress(queue.Empty):
                 if job := self._jobs.get(timeout=_pause_after(status)):
@@ -81,7 +81,7 @@ class WifiKeeper:
         if isinstance(job, JoinWifi):
             failure = self._join(job)
         elif job.on:
-            failure = None if self._succeeds(self._wifi.open_hotspot) else "no-hotspot"
+            failure = self._open_hotspot()
         elif before and before.mode == "hotspot":
             failure = None if self._succeeds(self._wifi.close_hotspot) and self._finds_a_network() else "none-known"
         if failure:
@@ -98,6 +98,9 @@ class WifiKeeper:
             return error.failure
         return None
 
+    def _open_hotspot(self) -> str | None:
+        return None if self._succeeds(self._wifi.open_hotspot) else "no-hotspot"
+
     def _finds_a_network(self) -> bool:
         began = time.monotonic()
         while not self._closing.wait(UNSETTLED_SECONDS):
@@ -110,7 +113,7 @@ class WifiKeeper:
 
     def _go_back(self, before: WifiStatus | None) -> None:
         if not (before and before.mode == "joined" and self._succeeds(lambda: self._wifi.return_to(before.profile))):
-            self._succeeds(self._wifi.open_hotspot)
+            self._open_hotspot()
 
     def _report_of(self, status: WifiStatus) -> WifiSeen:
         """A hotspot cannot scan, so the names from before it are kept."""

@@ -35,7 +35,7 @@ def keep_evidence(request, machine, console):
     yield
     console.picture().save(machine.folder / f"{request.node.name}.png")
     if machine.is_on():
-        (machine.folder / "journal.log").write_text(machine.run("journalctl --output short-monotonic"))
+        (machine.folder / "journal.log").write_text(machine.run("journalctl -o short-monotonic | grep -v qemu-ga"))
 
 
 @pytest.fixture(scope="module")

@@ -21,7 +21,7 @@ class FakeNmcli:
 
     def __init__(self, in_range=(), known=(), active="bluff-hotspot", has_hotspot=True):
         self.in_range, self.is_on, self.is_running, self._numbers = dict(in_range), True, True, itertools.count()
-        self.hotspot_failure = None
+        self.hotspot_failure, self.slips = None, iter(())  # what it prints in place of a password
         self.profiles = {"own": dict(HOTSPOT)} if has_hotspot else {}
         for name in known:
             self._add({"con-name": name, "ssid": name, "wifi-sec.psk": self.in_range.get(name, ""), "saved": True})
@@ -60,7 +60,7 @@ class FakeNmcli:
             case ["-g", "802-11-wireless.ssid", "connection", "show", "uuid", uuid]:
                 return [self.profiles[self._find("uuid", uuid)]["ssid"]]
             case ["--show-secrets", "-g", "802-11-wireless-security.psk", "connection", "show", "uuid", uuid]:
-                return [self.profiles[uuid]["wifi-sec.psk"]]
+                return [next(self.slips, self.profiles[uuid]["wifi-sec.psk"])]
             case ["-g", "SSID", "device", "wifi", "list", "--rescan", "no"]:
                 return ["Bluff"] if self.active == "own" else ["", *self.in_range, *self.in_range]
             case ["connection", "add", "save", "no", *pairs]:

@@ -111,6 +111,13 @@ def test_a_hotspot_whose_password_is_withheld_gets_no_code_as_an_open_network(ri
     assert Wifi().status().hotspot is None
 
 
+def test_a_password_that_nmcli_leaves_out_is_asked_for_again(monkeypatch):
+    nmcli = FakeNmcli()
+    nmcli.slips = iter(["", ""])
+    monkeypatch.setattr(subprocess, "run", nmcli.run)
+    assert Wifi().status().hotspot == ("Bluff", "0123456789abcd")
+
+
 def test_a_radio_that_is_off_is_named_on_the_oled_and_by_the_doctor(rig, monkeypatch):
     nmcli = FakeNmcli(active=None)
     nmcli.is_on = False

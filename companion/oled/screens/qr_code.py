@@ -25,10 +25,10 @@ class JoinCode(Overlay):
         devices, wifi = evening.devices, evening.devices.wifi
         if why := why_no_code(devices):
             return MessageScreen(say("No code for phones"), why, CLOSE)
-        if wifi and wifi.mode == "hotspot" and wifi.hotspot and not self.is_on_the_wifi:
-            return QrScreen(wifi.hotspot, say("1. Join the Wi-Fi, then Next"), leads_to=JoinCode(is_on_the_wifi=True))
         if wifi and wifi.mode == "hotspot" and wifi.hotspot:
-            return QrScreen(devices.address or "", say("2. Scan to join"))
+            if self.is_on_the_wifi:
+                return QrScreen(devices.address or "", say("2. Scan to join"))
+            return QrScreen(wifi.hotspot, say("1. Join the Wi-Fi, then Next"), leads_to=JoinCode(is_on_the_wifi=True))
         if wifi and wifi.mode == "joined" and font.can_draw(wifi.name):
             return QrScreen(devices.address or "", say("Scan on the Wi-Fi {name}", name=wifi.name))
         return QrScreen(devices.address or "", say("Scan to join"))
