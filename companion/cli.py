@@ -52,7 +52,7 @@ class _LazyGroup(click.Group):
 @click.group("bluff", cls=_LazyGroup, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(__version__, message="bluff %(version)s")
 def main() -> None:
-    """Referee Bluff, Perudo and Liar's Dice, played with real dice.
+    """Referee Bluff, Perudo, Liar's Dice and Chuiniu, played with real dice.
 
     \b
     Examples:
