@@ -3,9 +3,8 @@
 import json
 
 from tests.boot.machine import wait_until
-from tests.logs import RELEASE_1
+from tests.store.printed import PRINTED
 
-PRINTED = json.loads((RELEASE_1 / "printed.json").read_text("utf-8"))["commands"]
 KEPT = "/etc/bluff/settings.toml /etc/bluff/hotspot.toml /var/lib/bluff/secret /var/lib/bluff/photos/*"
 UNPLUGGED = "/sys/module/header/parameters/unplugged"
 
@@ -31,7 +30,7 @@ def test_the_upgrade_keeps_games_photos_settings_and_phones(machine, phone, serv
     view = phone.view()
     assert (view["phase"], view["language"], view["game"]["number"]) == ("resume", "de", 6)
     assert machine.run(f"sha256sum {KEPT}") == before and service["NRestarts"] == "0"
-    for command, printed in PRINTED.items():
+    for command, printed in PRINTED["commands"].items():
         assert machine.type(f"bluff games {command}") == printed, command
 
 

@@ -18,25 +18,8 @@ from companion.store import database
 from companion.store.folders import claim
 from companion.store.history import History, HistoryError
 from tests.logs import RELEASE_1, games_in, reopened, run_sql
+from tests.store.printed import PRINTED
 from tests.table import Table
-
-PRINTED = json.loads((RELEASE_1 / "printed.json").read_text("utf-8"))
-# The release left a challenged bid out of the export until its verdict.
-PRINTED["commands"]["export 6"] += '\n"=1+1" 2x*\n'
-PRINTED["commands"]["show 6"] = PRINTED["commands"]["show 6"].rpartition(". Cem opens.")[0] + ". =1+1 has bid 2×★.\n"
-# The hands and the points have been added since. Only game 4 has hands, since it was counted cup by cup.
-for command, old, new in [
-    ("export --csv", "\r\n", ",\r\n"),
-    ("export --csv", "winner,", "winner,hand"),
-    ("export --csv", "0.2593,Anna,0,2,Anna,", "0.2593,Anna,0,2,Anna,[2 4]"),
-    ("export --csv", "0.2593,Cem,1,0,Anna,", "0.2593,Cem,1,0,Anna,[3]"),
-    ("export --csv", "\r\n", ",\r\n"),
-    ("export --csv", "hand,", "hand,points"),
-    ("show 4 --json", "}\n", ', "hands": {"Anna": ["2", "4"], "Cem": ["3"]}}\n'),
-    ("show 4", "\nDice left", "\n  hands       Anna 24  Cem 3\nDice left"),
-    ("export 4", "reveal", "# Anna: 2 4\n# Cem: 3\nreveal"),
-]:
-    PRINTED["commands"][command] = PRINTED["commands"][command].replace(old, new)
 
 # Kills itself when SQLite is about to run its n-th statement.
 KILLED_MIGRATION = """
