@@ -1,5 +1,6 @@
 """What the benchmarks share."""
 
+import os
 import subprocess
 import sys
 import time
@@ -8,6 +9,7 @@ from pathlib import Path
 
 SHARED = Path(__file__).resolve().parents[2] / "shared"
 BLUFF = [sys.executable, "-m", "companion"]
+SERVICE = {**os.environ, "MALLOC_ARENA_MAX": "1"}  # as in systemd/bluff.service
 # The child is started from a bare interpreter: a process inherits the peak of the one that it was forked from.
 _PEAK = (
     "import resource, subprocess, sys; subprocess.run(sys.argv[1:], capture_output=True);"

@@ -10,7 +10,7 @@ from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
 from benchmarks.history import long_history
-from benchmarks.measuring import BLUFF, cpu_ms, memory_mb, percentile
+from benchmarks.measuring import BLUFF, SERVICE, cpu_ms, memory_mb, percentile
 from companion.game.actions import NewGame
 from tests.rig import Rig, table_of
 from vision.synthetic.table import draw_table
@@ -122,7 +122,7 @@ if __name__ == "__main__":
     parts = {part.__name__: part for part in (press_to_frame, start, idle, notation, rounds)}
     if len(sys.argv) == 1:  # each in a process of its own, so that none is charged for another's memory
         for name in parts:
-            subprocess.run([sys.executable, "-m", "benchmarks.table", name], check=True)
+            subprocess.run([sys.executable, "-m", "benchmarks.table", name], env=SERVICE, check=True)
     else:
         with tempfile.TemporaryDirectory() as temporary:
             parts[sys.argv[1]](Path(temporary))

@@ -6,7 +6,6 @@ One referee gets all the pictures in turn, so that it is also charged for whatev
 """
 
 import asyncio
-import os
 import subprocess
 import sys
 import tempfile
@@ -19,7 +18,7 @@ import aiohttp
 import numpy as np
 import psutil
 
-from benchmarks.measuring import BLUFF, memory_mb
+from benchmarks.measuring import BLUFF, SERVICE, memory_mb
 from benchmarks.upload_pictures import HANDS, pictures
 from companion.game.actions import LookAgain
 from companion.runtime import uploaded_photo
@@ -29,7 +28,6 @@ from vision.synthetic.table import draw_table
 
 AT_ONCE = 8
 SLOWER = 5  # a Zero 2 W, perhaps
-SERVICE = {**os.environ, "MALLOC_ARENA_MAX": "1"}  # as in systemd/bluff.service
 
 
 def referee(folder: Path, slower: int) -> None:
