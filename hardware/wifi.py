@@ -49,17 +49,17 @@ class Wifi:
 
     def status(self) -> WifiStatus | None:
         """None if NetworkManager has no Wi-Fi adapter in its care."""
-        devices = (line.split(":") for line in _lines("-g", "TYPE,STATE,CON-UUID", "device", "status"))
-        adapters = [(state, uuid) for kind, state, uuid in devices if kind == "wifi" and state != "unmanaged"]
+        devices = (line.split(":", 3) for line in _lines("-g", "TYPE,STATE,CON-UUID,DEVICE", "device", "status"))
+        adapters = [each for kind, *each in devices if kind == "wifi" and each[0] != "unmanaged"]
         if not adapters:
             return None
-        state, profile = min(adapters, key=lambda adapter: adapter[0] != "connected")
+        state, profile, device = min(adapters, key=lambda adapter: adapter[0] != "connected")
         own = next(iter(_profiles_named(HOTSPOT)), None)
         password = own and _password_of(own)
         hotspot = (_name_of(own), password) if own and password else None
         if state == "unavailable" and self.is_off():
             return WifiStatus("off", hotspot=hotspot)
-        is_up = state.startswith("connected")
+        is_up = state.startswith("connected") and _has_link(device)
         name = _name_of(profile) if is_up else ""
         scanned = dict.fromkeys(_lines("-g", "SSID", "device", "wifi", "list", "--rescan", "no"))
         nearby = tuple(each for each in scanned if each and each != name and each.isprintable())
@@ -95,6 +95,11 @@ class Wifi:
     def close_hotspot(self) -> None:
         """NetworkManager then joins a network that it knows, if there is one, but does not open the hotspot again."""
         _lines("connection", "down", "id", HOTSPOT)
+
+
+def _has_link(device: str) -> bool:
+    """The kernel's word. NetworkManager can go on saying "connected" long after the router has gone."""
+    return _lines("-g", "INTERFACE-FLAGS.LOWER-UP", "device", "show", device) == ["yes"]
 
 
 def _profiles_named(name: str) -> list[str]:

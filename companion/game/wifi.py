@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from urllib.parse import urlsplit
 
 from companion.game.actions import JoinWifi, UseHotspot
 from companion.game.evening import DeviceStatus, Evening
@@ -17,9 +18,12 @@ UNREACHABLE = {
 }
 _RADIO_IS_OFF = say("Wi-Fi is off until it has a country. Run the installer with --country.")
 _ON_ITS_WAY = say("Looking for Wi-Fi. The code comes within a minute or two.")
+_CHANGING = say("The Wi-Fi is being changed. The code comes within a minute or two.")
+_HOTSPOT_HOST = re.compile(r"10\.42\.\d+\.1")  # NetworkManager's own address on a network that it opens
 _FAILURES = {
     "password": say("{name} has refused the password."),
     "not-found": say("{name} was not found. Is it spelt right, and on 2.4 GHz?"),
+    "not-open": say("{name} needs a password, or was not found."),
     "no-address": say("{name} has given the referee no address."),
     "failed": say("{name} could not be joined."),
     "none-known": say("No known Wi-Fi is near."),
@@ -30,6 +34,10 @@ _FAILURES = {
 def may_change(wifi: WifiSeen | None) -> bool:
     """Only with the hotspot as the way back, so never on somebody's laptop."""
     return wifi is not None and wifi.hotspot is not None and wifi.mode != "off"
+
+
+def is_hotspot_host(host: str | None) -> bool:
+    return bool(host and _HOTSPOT_HOST.fullmatch(host))
 
 
 def change(evening: Evening, action: JoinWifi | UseHotspot) -> Evening:
@@ -58,7 +66,11 @@ def why_no_code(devices: DeviceStatus) -> Phrase | None:
     if wifi and why != "local-only":
         if why and wifi.failure == "no-hotspot":
             return _FAILURES["no-hotspot"]
-        if wifi.mode == "changing" or (why and wifi.hotspot and wifi.mode in ("searching", "connecting")):
+        if wifi.mode == "changing":
+            return _CHANGING
+        # The hotspot has its address some seconds before it is known to be open.
+        needs_wifi = why or is_hotspot_host(urlsplit(devices.address or "").hostname)
+        if needs_wifi and wifi.hotspot and wifi.mode in ("searching", "connecting"):
             return _ON_ITS_WAY
         if why and wifi.mode == "off":
             return _RADIO_IS_OFF

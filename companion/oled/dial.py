@@ -24,6 +24,12 @@ def turn_dial(console: Console, button: Button) -> Console:
     return _move(console, RISE[button]) if button in RISE else _turn_face(console)
 
 
+def has_other_faces(record: Record) -> bool:
+    """Whether Face can turn the bid. A star field has only the star."""
+    fields, index = _fields(record)
+    return len(fields[index].faces) > 1
+
+
 def pass_on(console: Console) -> Console:
     """Names the next player as the bidder. A guess stays a guess."""
     record, shown = console.evening.record, on_the_dial(console)

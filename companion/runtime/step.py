@@ -15,7 +15,7 @@ from companion.oled.buttons import Press
 from companion.oled.console import Console, Navigation, Screen
 from companion.oled.guard import Guard, guard_after
 from companion.oled.idle import Idle
-from companion.oled.screens.qr_code import with_wifi_outcome
+from companion.oled.screens.qr_code import with_join_code, with_wifi_outcome
 from companion.oled.screens.teaching import with_teaching_outcome
 from companion.rules.phrase import Phrase, Refused, say
 
@@ -121,6 +121,8 @@ def step(state: State, event: Input) -> tuple[State, list[LoopEffect]]:
                 if not state.revisions.accept(event):
                     raise Refused(OUTDATED)
                 console, idle = current.after_outside_change(console, perform(state.evening, event.action)), Idle()
+                if isinstance(event.action, actions.WifiChange):
+                    console = with_join_code(console)
                 replies = [Reply(event.reply, None)]
             except Refused as refusal:
                 replies = [Reply(event.reply, refusal.why)]

@@ -12,7 +12,7 @@ from companion.game.actions import JoinWifi, UseHotspot
 from companion.game.inputs import Post, WifiSeen
 from hardware.wifi import Wifi, WifiError, WifiStatus
 
-# Between two looks, each of which starts six programs. A change of the page's address also causes one.
+# Between two looks, each of which starts seven programs. A change of the page's address also causes one.
 SETTLED_SECONDS, UNSETTLED_SECONDS, UNANSWERED_SECONDS = 120.0, 3.0, 15.0
 SEARCH_SECONDS = 25.0  # for NetworkManager to find a known network, before the hotspot opens
 CONNECT_SECONDS = 90.0  # and for it to join one
@@ -95,7 +95,8 @@ class WifiKeeper:
             self._wifi.join(job.name, job.password)
         except WifiError as error:
             log.warning("wifi: %s", str(error).replace(job.password, "…") if job.password else error)
-            return error.failure
+            # NetworkManager does not find a locked network if it is told to look for an open one.
+            return "not-open" if error.failure == "not-found" and not job.password else error.failure
         return None
 
     def _open_hotspot(self) -> str | None:

@@ -5,6 +5,8 @@ import re
 import socket
 from collections.abc import Sequence
 
+from companion.game.wifi import is_hotspot_host
+
 # Interfaces as Linux, macOS and Windows name them.
 _WIFI = re.compile(r"wl|wi-?fi|wireless", re.IGNORECASE)
 _ETHERNET = re.compile(r"e", re.IGNORECASE)
@@ -12,7 +14,6 @@ _NOT_FOR_PHONES = re.compile(  # loopback, containers, virtual machines and VPNs
     r"lo\d*$|loopback|docker|podman|br-|veth|virbr|lx[cd]br|vmnet|vmware|vboxnet|virtualbox|u?tun|tap|wg|tailscale|zt",
     re.IGNORECASE,
 )
-_HOTSPOT = re.compile(r"10\.42\.\d+\.1$")  # NetworkManager's own address on a network that it opens
 
 
 def own_addresses(family: socket.AddressFamily = socket.AF_INET) -> list[str]:
@@ -32,7 +33,7 @@ def own_addresses(family: socket.AddressFamily = socket.AF_INET) -> list[str]:
         ipaddress.ip_address(each.address) for name in running for each in addresses[name] if each.family == family
     )
     usable = (str(address) for address in found if not (address.is_loopback or address.is_link_local))
-    return sorted(usable, key=lambda address: bool(_HOTSPOT.match(address)))
+    return sorted(usable, key=is_hotspot_host)
 
 
 def host_for_phones(listening_on: str) -> tuple[str, str | None]:

@@ -61,6 +61,9 @@ class Console:
         """The code under "Join by phone", once it is of that kind."""
         self.open_menu()
         self.choose("Join by phone")
+        return self.wait_for_code(kind)
+
+    def wait_for_code(self, kind):
         wait_until(lambda: self.scan().startswith(kind), f"a code of {kind}")
         return self.scan()
 

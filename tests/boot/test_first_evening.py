@@ -127,6 +127,18 @@ def test_the_manuals_commands_work_for_the_pis_user(machine, command, printed):
     assert printed in machine.type(command)
 
 
+def test_its_own_wifi_opens_when_the_router_goes_off(machine, console, phone):
+    console.wait_for("Round 2", scale=2)
+    console.open_code("http:")
+    machine.run("systemctl stop router")
+    phone.join_by_code(console.wait_for_code("WIFI:"))
+    console.step("next")
+    phone.address = console.scan()
+    console.step("next")
+    console.step("back")
+    assert phone.view()["wifi"]["mode"] == "hotspot"
+
+
 def test_it_powers_off_from_its_menu_while_somebody_is_logged_in(machine, console):
     machine.run("systemd-run --uid pi --property PAMName=login sleep infinity")
     wait_until(lambda: " pi " in machine.run("loginctl list-sessions"), "the login")

@@ -33,7 +33,8 @@ class FakeNmcli:
 
     @property
     def addresses(self):
-        return [] if not self.active else ["10.42.0.1"] if self.active == "own" else ["192.0.2.7"]
+        """A network that has gone out of range stays the active one, as it can in NetworkManager."""
+        return ["10.42.0.1"] if self.active == "own" else ["192.0.2.7"] * (self.network in self.in_range)
 
     def run(self, command, **options):
         """Stands in for `subprocess.run`."""
@@ -49,10 +50,16 @@ class FakeNmcli:
 
     def _answer(self, words):
         match words:
-            case ["-g", "TYPE,STATE,CON-UUID", "device", "status"]:
+            case ["-g", "TYPE,STATE,CON-UUID,DEVICE", "device", "status"]:
                 state = "unavailable" if not self.is_on else "connected" if self.active else "disconnected"
-                others = ["loopback:connected (externally):lo", "wifi:unmanaged:", "wifi-p2p:disconnected:"]
-                return [*others, f"wifi:{state}:{self.active or ''}"]
+                others = [
+                    "loopback:connected (externally):lo:lo",
+                    "wifi:unmanaged::wlan1",
+                    "wifi-p2p:disconnected::",
+                ]
+                return [*others, f"wifi:{state}:{self.active or ''}:wlan0"]
+            case ["-g", "INTERFACE-FLAGS.LOWER-UP", "device", "show", "wlan0"]:
+                return ["yes" if self.addresses else "no"]
             case ["radio", "wifi"]:
                 return ["enabled" if self.is_on else "disabled"]
             case ["-g", "UUID,NAME", "connection", "show"]:
@@ -94,4 +101,7 @@ class FakeNmcli:
     def _why_not(self, uuid):
         profile = self.profiles[uuid]
         wanted = self.in_range.get(profile["ssid"], "not-found")
-        return wanted if wanted in REFUSALS else "password" if wanted != profile.get("wifi-sec.psk", "") else None
+        given = profile.get("wifi-sec.psk", "")
+        if wanted in REFUSALS:
+            return wanted
+        return None if wanted == given else "password" if given else "not-found"

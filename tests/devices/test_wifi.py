@@ -64,6 +64,30 @@ def test_a_failure_brings_the_hotspot_back_says_why_and_keeps_nothing(on, caplog
     assert changed(table, JoinWifi("Cem", "let-me-in")).failure is None
 
 
+def test_a_password_that_was_left_out_is_asked_for(on):
+    table = on(FakeNmcli(NEAR), "hotspot")
+    changed(table, JoinWifi("Cem", ""))
+    assert str(table.screen.body).startswith("Cem needs a password")
+
+
+def test_the_oled_says_that_a_phone_is_changing_the_wifi():
+    table = Table(wifi=WifiSeen("hotspot", "Bluff", OWN_CODE)).do(JoinWifi("Cem", "let-me-in"))
+    assert "being changed" in str(table.screen.body)
+
+
+def test_the_hotspot_opens_when_the_router_goes_off_and_network_manager_does_not_notice(on):
+    nmcli = FakeNmcli(NEAR, known=["Home"], active="Home")
+    table = on(nmcli, "joined")
+    del nmcli.in_range["Home"]
+    until(lambda: table.view.wifi.mode == "hotspot")
+
+
+@pytest.mark.parametrize(("host", "has_code"), [("10.42.0.1", False), ("192.0.2.7", True)])
+def test_before_the_hotspot_is_open_only_a_cables_address_gets_a_code(host, has_code):
+    table = Table(address=f"http://{host}:8080/a/", wifi=WifiSeen("searching", hotspot=OWN_CODE))
+    assert isinstance(table.press("hold").choose("Join by phone").screen, QrScreen) == has_code
+
+
 def test_a_wrong_password_spoils_neither_the_network_in_use_nor_a_stored_one(on):
     nmcli = FakeNmcli(NEAR, known=["Home"], active="Home")
     table = on(nmcli, "joined")

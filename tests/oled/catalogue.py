@@ -2,7 +2,17 @@
 
 from PIL import Image, ImageDraw
 
-from companion.game.actions import Aim, CallBluff, ChangeDie, CountByCup, EndGame, NewGame, RecordGame, TeachBoard
+from companion.game.actions import (
+    Aim,
+    CallBluff,
+    ChangeDie,
+    CountByCup,
+    EndGame,
+    NewGame,
+    RecordGame,
+    TeachBoard,
+    UseHotspot,
+)
 from companion.game.inputs import (
     SKETCH_SIZE,
     AimingAdvice,
@@ -216,6 +226,8 @@ CATALOGUE = {
         Table(address=ADDRESS, unreachable="no-network", wifi=WifiSeen("off")).press("hold").choose("Join by phone")
     ),
     "wifi-switch": lambda: Table(address=ADDRESS, wifi=ON_HOTSPOT).press("hold").choose("Own Wi-Fi"),
+    "wifi-changing": lambda: Table(address=ADDRESS, wifi=ON_HOTSPOT).do(UseHotspot(False)),
+    "wifi-not-open": lambda: Table().post(WifiSeen("hotspot", failure="not-open", tried="Cem's", ends_a_change=True)),
     "wifi-failed": lambda: Table().post(WifiSeen("hotspot", failure="not-found", tried="Cem's", ends_a_change=True)),
     "teach-clear": lambda: Table().press("hold").choose("Teach the board"),
     "teach-picture": lambda: Table().press("hold").choose("Teach the board").press("next"),

@@ -117,3 +117,10 @@ def test_the_opener_can_call_a_bid_exact_that_is_not_entered_yet():
     assert [table.shown, *(table.press("next").shown for _ in range(2))] == ["Ben 5x2?", "Cem 5x2?", "Ben 5x2?"]
     given = table.press("face bluff").see("3" * 15).screen.verdict
     assert (given.bidder, given.challenger, given.exact) == (BEN, ANNA, True)
+
+
+@pytest.mark.parametrize(("bid", "is_offered"), [("3x4", True), ("2x*", False)])
+def test_the_hint_offers_face_only_where_it_raises(bid, is_offered):
+    table = Table().dial("Anna", bid).press("next").restarted().press("next")
+    hint, before = str(table.screen.hint), table.screen.shown.bid
+    assert ("Face" in hint) == is_offered == (table.press("face").screen.shown.bid != before)

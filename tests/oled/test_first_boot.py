@@ -53,6 +53,11 @@ def test_a_new_build_is_tested_and_aimed_once_and_from_the_top_if_it_was_cut_sho
     assert isinstance(rig(guides_first_boot=True, camera=False).screen, SetupScreen)
 
 
+def test_back_returns_to_aiming_that_was_left_by_a_slip():
+    table = first_boot().press(f"next {EACH_BUTTON} next back")
+    assert isinstance(table.screen, ReadyScreen) and isinstance(table.press("back").screen, AimingScreen)
+
+
 def test_a_camera_that_is_moved_out_of_focus_while_aiming_focuses_again(rig, monkeypatch):
     monkeypatch.setattr("companion.runtime.camera_worker.REFOCUS_SECONDS", 0)
     sharp = draw_table(table_of("12", "34"))

@@ -11,7 +11,7 @@ from companion.game.standing_bid import ShownBid, known_caller
 from companion.oled.buttons import Button
 from companion.oled.canvas import LAST_LINE, TOP, Canvas
 from companion.oled.console import Console, Screen
-from companion.oled.dial import end_turn, on_the_dial, turn_dial
+from companion.oled.dial import end_turn, has_other_faces, on_the_dial, turn_dial
 from companion.oled.words import Name, Score, name_in, scores, warning, with_names
 from companion.rules.events import SeatId
 from companion.rules.phrase import Phrase, say, say_n
@@ -108,4 +108,6 @@ def _hint(console: Console, shown: ShownBid) -> Phrase:
     if record.bid_is_dialled:
         return say("Bluff!  Next: end turn")
     passes_on = not record.game.rules.strict and console.navigation.turn_ended_on == record.game.last_bid
-    return say("Bluff!  ▲ raise  Next: who") if passes_on else say("Bluff!  ▲ Face: raise")
+    if passes_on:
+        return say("Bluff!  ▲ raise  Next: who")
+    return say("Bluff!  ▲ Face: raise") if has_other_faces(record) else say("Bluff!  ▲ raise")

@@ -132,6 +132,8 @@ class ReadyScreen(Screen):
     guide: Guide
 
     def press(self, console: Console, button: Button) -> Console:
+        if button is Button.BACK and console.evening.devices.has_camera:
+            return console.doing(Aim(True))
         return _leaving(console, self.guide) if button in GOING_ON else console
 
     def draw(self, canvas: Canvas) -> None:

@@ -68,9 +68,19 @@ class QrScreen(Screen):
             canvas.write(line, CAPTION_LEFT, min(18, 33 - 5 * len(lines)) + number * (LINE + 1))
 
 
+def with_join_code(console: Console) -> Console:
+    """While the Wi-Fi is being changed, that screen says so."""
+    return _showing(console, JoinCode())
+
+
 def with_wifi_outcome(console: Console, seen: WifiSeen) -> Console:
     """A change of the Wi-Fi has cut the phones off, so the OLED tells how it went: with the new code, or why not."""
-    notices = [each for each in console.navigation.overlays if isinstance(each, MessageScreen) and each.is_notice]
     if why := failure_words(seen):
-        return console.with_overlays(*notices, MessageScreen(say("Wi-Fi not changed"), why, CLOSE, is_notice=True))
-    return console.with_overlays(*notices, JoinCode())
+        return _showing(console, MessageScreen(say("Wi-Fi not changed"), why, CLOSE, is_notice=True))
+    return with_join_code(console)
+
+
+def _showing(console: Console, overlay: Overlay) -> Console:
+    """Menus close, and unread notices stay beneath it."""
+    notices = [each for each in console.navigation.overlays if isinstance(each, MessageScreen) and each.is_notice]
+    return console.with_overlays(*notices, overlay)
