@@ -4,6 +4,7 @@ usage: python -m benchmarks.fuzz notation|settings|messages [-max_total_time=600
 """
 
 import contextlib
+import copy
 import io
 import json
 import sys
@@ -51,10 +52,10 @@ def messages(data: bytes) -> None:
     """Whatever is accepted goes on through the flow, to the OLED and back to the page."""
     with contextlib.suppress(Malformed):
         action = parse(data.decode(errors="replace"))[2]
-        for state in (table.state for table in TABLES):
+        for original in TABLES:
             table = Table(start=False)
-            table.state = state
-            shown = table.post(Tap(action, state.revisions.newest, print)).view
+            table.state, table.stored = original.state, copy.deepcopy(original.stored)
+            shown = table.post(Tap(action, table.state.revisions.newest, print)).view
             draw(table.screen, shown.language)
             json.dumps(Presenter(shown.language).view(shown), allow_nan=False)
 
