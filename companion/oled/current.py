@@ -23,7 +23,7 @@ from companion.oled.screens.bidding import BiddingScreen
 from companion.oled.screens.count import CountScreen
 from companion.oled.screens.guide import guide_screen, on_long_press
 from companion.oled.screens.menus import MainMenu
-from companion.oled.screens.message import CLOSE, MessageScreen
+from companion.oled.screens.message import CLOSE, MessageScreen, notices_among
 from companion.oled.screens.offer import OfferScreen
 from companion.oled.screens.points import PointsScreen
 from companion.oled.screens.question import QuestionScreen, question_to_show
@@ -101,7 +101,7 @@ def on_press(console: Console, press: Press) -> Console:
 
 def on_notice(console: Console, notice: Notice) -> Console:
     """Shows a notice. Menus close, and earlier notices stay beneath it."""
-    earlier = [each for each in console.navigation.overlays if isinstance(each, MessageScreen) and each.is_notice]
+    earlier = notices_among(console.navigation.overlays)
     message = MessageScreen(FAULTS[notice.part], fault_words(notice.part, notice.detail), CLOSE, is_notice=True)
     return console.with_overlays(*(each for each in earlier if each != message), message)
 
@@ -116,7 +116,7 @@ def after_outside_change(console: Console, evening: Evening) -> Console:
     # The cups may go down while somebody corrects the dice in the menu.
     if evening.phase is before.phase or (before.phase, evening.phase) == (Phase.VERDICT, Phase.BIDDING):
         return after.with_overlays(*(each for each in overlays if each.subject(evening) == each.subject(before)))
-    return after.with_overlays(*(each for each in overlays if isinstance(each, MessageScreen) and each.is_notice))
+    return after.with_overlays(*notices_among(overlays))
 
 
 def _without_outdated_choices(console: Console, before: Evening) -> Console:

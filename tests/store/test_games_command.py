@@ -3,7 +3,6 @@ import io
 import json
 import re
 import shlex
-import sqlite3
 import zipfile
 from contextlib import closing
 
@@ -16,7 +15,7 @@ from companion.store import exports, folders
 from companion.store.game_log import GameLog
 from companion.store.history import History
 from companion.store.photos import PhotoStore
-from tests.logs import store
+from tests.logs import run_sql, store
 from tests.table import Table
 
 NAMES = ["=1+1", '[b]"#', "x;@y"]
@@ -102,8 +101,7 @@ def test_a_suggested_command_is_about_the_same_games(simulated_game, by_state):
 
 
 def test_a_damaged_game_is_to_be_deleted_from_its_own_folder(simulated_game):
-    with closing(sqlite3.connect(simulated_game / "games.sqlite3")) as log, log:
-        log.execute("DELETE FROM steps WHERE rowid = (SELECT min(rowid) FROM steps)")
+    run_sql(simulated_game, "DELETE FROM steps WHERE rowid = (SELECT min(rowid) FROM steps)")
     assert "bluff games --simulated delete 1" in CliRunner().invoke(main, ["games", "--simulated"]).output
 
 

@@ -21,7 +21,7 @@ from companion.oled.console import Console, Overlay, Screen
 from companion.oled.guide import Guide
 from companion.oled.screens.lists import OFF, ON, Change, ListScreen, Row, doing, next_choice, opening
 from companion.oled.screens.message import MessageScreen
-from companion.oled.screens.qr_code import JoinCode, WifiCode
+from companion.oled.screens.qr_code import JoinCode, WifiCode, with_join_code
 from companion.oled.screens.teaching import TeachingOutcome
 from companion.oled.words import name_in
 from companion.rules.bid import MAX_DICE
@@ -241,7 +241,7 @@ class HotspotMenu(Menu):
 
     def rows(self, evening: Evening) -> list[Row]:
         yes, switch = say("Open own Wi-Fi") if self.opens else say("Find a known Wi-Fi"), actions.UseHotspot(self.opens)
-        return _yes_or_no(yes, lambda console: console.doing(switch).with_overlays(JoinCode()))
+        return _yes_or_no(yes, lambda console: with_join_code(console.doing(switch)))
 
 
 class AimMenu(Menu):

@@ -1,5 +1,6 @@
 """A title and a few lines of text, over the game."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from companion.game.evening import Evening
@@ -27,3 +28,7 @@ class MessageScreen(Screen, Overlay):
 
     def draw(self, canvas: Canvas) -> None:
         canvas.message(self.title, self.body, self.hint)
+
+
+def notices_among(overlays: Iterable[Overlay]) -> list[Overlay]:
+    return [each for each in overlays if isinstance(each, MessageScreen) and each.is_notice]

@@ -9,7 +9,7 @@ from companion.oled import font
 from companion.oled.buttons import Button
 from companion.oled.canvas import HEIGHT, LINE, Canvas
 from companion.oled.console import Console, Overlay, Screen
-from companion.oled.screens.message import CLOSE, MessageScreen
+from companion.oled.screens.message import CLOSE, MessageScreen, notices_among
 from companion.rules.phrase import Phrase, say
 
 CAPTION_LEFT, CAPTION_WIDTH = 78, 50
@@ -82,5 +82,4 @@ def with_wifi_outcome(console: Console, seen: WifiSeen) -> Console:
 
 def _showing(console: Console, overlay: Overlay) -> Console:
     """Menus close, and unread notices stay beneath it."""
-    notices = [each for each in console.navigation.overlays if isinstance(each, MessageScreen) and each.is_notice]
-    return console.with_overlays(*notices, overlay)
+    return console.with_overlays(*notices_among(console.navigation.overlays), overlay)
