@@ -8,17 +8,17 @@ from vision.detect.thresholds import THRESHOLDS
 from vision.reading import Die
 
 
-def _hue(die: Candidate | Die) -> float:
+def signed_hue(die: Candidate | Die) -> float:
     """The die's hue from -180 to 180 degrees, with red at 0."""
     return (die.colour[0] + 180) % 360 - 180
 
 
 def is_red(die: Candidate | Die) -> bool:
-    return -32 < _hue(die) < 24 and die.colour[1] > THRESHOLDS.pale
+    return -32 < signed_hue(die) < 24 and die.colour[1] > THRESHOLDS.pale
 
 
 def _is_reddish(die: Candidate | Die) -> bool:
-    return -45 < _hue(die) < 30 and die.colour[1] > 0.1
+    return -45 < signed_hue(die) < 30 and die.colour[1] > 0.1
 
 
 def is_redder_than(die: Die, others: Sequence[Die]) -> bool:
@@ -50,11 +50,11 @@ def _redness_margin(die: Candidate | Die, dice: Sequence[Candidate | Die]) -> fl
 
     def margin_over(other: Candidate | Die) -> float:
         by_hue = (
-            (abs(_hue(other)) - abs(max(_hue(die), 0)))
+            (abs(signed_hue(other)) - abs(max(signed_hue(die), 0)))
             / THRESHOLDS.redder_hue
             * min(1, other.colour[1] / THRESHOLDS.pale)
         )
-        if is_red(other) and _hue(other) < 0:
+        if is_red(other) and signed_hue(other) < 0:
             by_hue = 0
         return max(
             by_hue, (die.colour[1] - other.colour[1]) / THRESHOLDS.redder_saturation if other.colour[1] < 0.4 else 0

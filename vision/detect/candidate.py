@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from itertools import repeat
 
 from vision.detect.thresholds import THRESHOLDS
 
@@ -61,7 +62,8 @@ class Candidate:
 
     def is_duplicate_of(self, other: "Candidate") -> bool:
         """True if both candidates have about the same centre and size."""
-        return self.distance(other.x, other.y) < 0.3 * self.size and 0.7 < self.size / other.size < 1.4
+        is_near = math.hypot(self.x - other.x, self.y - other.y) < 0.3 * self.size
+        return is_near and 0.7 < self.size / other.size < 1.4
 
     def overlaps(self, die: "Candidate") -> bool:
         """True if this candidate's centre lies on the face of `die`, so that it cannot be a separate die.
@@ -82,6 +84,6 @@ def non_max_suppression(
     """Keep the highest-scoring candidate of each group of duplicates, best first."""
     kept: list[Candidate] = []
     for candidate in sorted(candidates, key=score, reverse=True):
-        if not any(is_duplicate(better, candidate) for better in kept):
+        if not any(map(is_duplicate, kept, repeat(candidate))):
             kept.append(candidate)
     return kept

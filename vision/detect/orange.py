@@ -6,9 +6,12 @@ by about the same factor, and shade hardly changes them. So a die is judged by i
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import lru_cache
+from operator import attrgetter
 from statistics import median
 from typing import TypeVar
 
+from vision.detect.bet_die import signed_hue
 from vision.detect.candidate import Candidate
 from vision.detect.thresholds import THRESHOLDS
 from vision.reading import Die, Problem, Reading, Tint
@@ -62,7 +65,7 @@ def orange_among(dice: Sequence[Coloured], are_expected: bool) -> list[Coloured]
     Unless orange dice are expected, one alone is rather the bet die, in poor light.
     """
     warm = _warm(dice)
-    has_red = any(abs(_hue(die)) < THRESHOLDS.reddest and die.colour[1] >= THRESHOLDS.palest for die in dice)
+    has_red = any(abs(signed_hue(die)) < THRESHOLDS.reddest and die.colour[1] >= THRESHOLDS.palest for die in dice)
     shares = [(die, _share(die, warm)) for die in warm if has_red or not _is_glaring_red(die, warm)]
     orange = [
         (die, share)
@@ -92,10 +95,10 @@ def _tint_beside(die: Die, near: Sequence[Die], measure: Sequence[Die]) -> Tint:
     """Its neighbours lie in the same light, so they are the better measure wherever one of them is orange."""
     by_neighbours, share = _tint_of(_share(die, near)), _share(die, measure)
     # Overexposed orange beside yellow looks just like yellow beside a more overexposed one.
-    yellowest = max(map(_hue, near if len(near) > 1 else measure))
+    yellowest = max(map(signed_hue, near if len(near) > 1 else measure))
     if (
         die.colour[2] >= THRESHOLDS.overexposed
-        and THRESHOLDS.yellow_in_a_hand <= _hue(die) < THRESHOLDS.yellow_from * yellowest
+        and THRESHOLDS.yellow_in_a_hand <= signed_hue(die) < THRESHOLDS.yellow_from * yellowest
     ):
         return Tint.MAYBE_ORANGE if by_neighbours is Tint.ORANGE else Tint.MAYBE_YELLOW
     if _differ(near):
@@ -117,7 +120,7 @@ def _tint_of(share: float) -> Tint:
 
 def _tint_of_all(alike: Sequence[Die]) -> Tint:
     """With no other colour to compare them with, only their hue is left, and that a hand has but one orange die."""
-    hue, has_a_hand = median(map(_hue, alike)), any(len(_near(die, alike)) > 1 for die in alike)
+    hue, has_a_hand = median(map(signed_hue, alike)), any(len(_near(die, alike)) > 1 for die in alike)
     if hue >= THRESHOLDS.likely_yellow:
         return (
             Tint.YELLOW
@@ -129,22 +132,22 @@ def _tint_of_all(alike: Sequence[Die]) -> Tint:
 
 def _share(die: Coloured, warm: Sequence[Coloured]) -> float:
     """The die's hue as a share of the usual one among the yellowest of those."""
+    return signed_hue(die) / _usual_hue(tuple(map(attrgetter("colour"), warm)), die.colour[2] >= THRESHOLDS.overexposed)
 
-    def hue_of(other: Coloured) -> float:
-        return (
-            min(_hue(other), THRESHOLDS.overexposed_hue)
-            if other.colour[2] >= THRESHOLDS.overexposed > die.colour[2]
-            else _hue(other)
-        )
 
-    hues = [hue_of(other) for other in warm] or [THRESHOLDS.surely_yellow]
+@lru_cache(maxsize=16)  # every die of a reading is measured against the same dice
+def _usual_hue(colours: tuple[tuple[float, float, float], ...], for_overexposed: bool) -> float:
+    hues = [
+        min(hue, THRESHOLDS.overexposed_hue) if value >= THRESHOLDS.overexposed and not for_overexposed else hue
+        for hue, _, value in colours
+    ] or [THRESHOLDS.surely_yellow]
     least = THRESHOLDS.orange_up_to * max(hues)
-    return _hue(die) / median(hue for hue in hues if hue > least)
+    return median(hue for hue in hues if hue > least)
 
 
 def _is_redder(die: Coloured, orange: Sequence[Coloured]) -> bool:
-    hues = [_hue(other) for other in orange if other is not die]
-    return bool(hues) and _hue(die) < THRESHOLDS.nearer_orange * min(hues)
+    hues = [signed_hue(other) for other in orange if other is not die]
+    return bool(hues) and signed_hue(die) < THRESHOLDS.nearer_orange * min(hues)
 
 
 def _is_glaring_red(die: Coloured, warm: Sequence[Coloured]) -> bool:
@@ -166,7 +169,3 @@ def _warm(dice: Sequence[Coloured]) -> list[Coloured]:
 
 def _is_warm(die: Die | Candidate) -> bool:
     return THRESHOLDS.reddest <= die.colour[0] <= THRESHOLDS.greenest and die.colour[1] >= THRESHOLDS.palest
-
-
-def _hue(die: Die | Candidate) -> float:
-    return (die.colour[0] + 180) % 360 - 180
