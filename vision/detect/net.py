@@ -8,6 +8,7 @@ import numpy as np
 from vision.arrays import Floats
 
 WEIGHTS = Path(__file__).parent / "weights"
+LOCATOR, QUICK_CLASSIFIER, CLASSIFIER = "locator.onnx", "quick_classifier.onnx", "classifier.onnx"
 
 
 class Net:
@@ -24,6 +25,6 @@ class Net:
 
 class Nets:
     def __init__(self, folder: Path) -> None:
-        self.locator = Net(folder / "locator.onnx")
-        self.quick_classifier = Net(folder / "quick_classifier.onnx")
-        self.classifier = Net(folder / "classifier.onnx")
+        self.locator = Net(folder / LOCATOR)
+        self.quick_classifier = Net(folder / QUICK_CLASSIFIER)
+        self.classifier = Net(folder / CLASSIFIER)
