@@ -16,6 +16,14 @@ def keyboard():
     return picture / np.float32(255)
 
 
+def grille(seed):
+    """Burnt-out bars over a black hollow, with more contrast than any die has."""
+    rows, columns = np.mgrid[: drawn.HEIGHT, : drawn.WIDTH]
+    place = (columns + 1j * rows) * np.exp(1j * seed)
+    is_bar = (place.real % 9 < 3) | (place.imag % 12 < 3.5)
+    return np.where(is_bar[..., None], np.float32((0.7, 1.3, 1.4)), np.float32(0.03))
+
+
 def shaken(frame):
     return cv2.blur(frame, (7, 1))
 
@@ -38,6 +46,11 @@ KINDS = {
     "a large red 1 and an upright 2": lambda seed: seen(scattered(seed, faces="124", material=drawn.ASIAN)),
     "a block of thirty": lambda seed: seen(block(seed), ground("felt")),
     "on a lit keyboard": lambda seed: seen(scattered(seed, 3), keyboard()),
+    "a lone casino die on a bright grille": lambda seed: seen(scattered(seed, 1, material=drawn.CASINO), grille(seed)),
+    "dark with dim red pips, of 20 pixels": lambda seed: seen(scattered(seed, sizes=(20,), material=drawn.SMOKY)),
+    "stars on a cloth of their own colour": lambda seed: seen(
+        scattered(seed, faces="**2", sizes=(28,), material=drawn.YELLOW), ground() * np.float32((0.25, 1.15, 1.35))
+    ),
     "on polka dots": lambda seed: seen(scattered(seed), ground("dots")),
     "shaken": lambda seed: seen(scattered(seed), spoil=shaken),
     "compressed": lambda seed: seen(scattered(seed), spoil=lambda frame: through_jpeg(frame, 12)),

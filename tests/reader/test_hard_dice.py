@@ -3,7 +3,8 @@
 import pytest
 
 from tests.reader import close_ups as drawn
-from tests.reader.close_ups import faces_of, photo
+from tests.reader.close_ups import photo
+from tests.reader.drawn_cases import CASES, RIGHT, WRONG
 from tests.reader.hard_kinds import KINDS
 from vision.reading import Question
 
@@ -14,12 +15,10 @@ STEEPEST_LEARNT = 55
 def test_hard_dice_are_mostly_read_and_never_misread(reader, kind):
     sure = 0
     for seed in range(4):
-        dice, frame = KINDS[kind](seed)
-        set_of_dice = "star" if dice[0].material is drawn.YELLOW else "pips"
-        told, blind, misled = (reader.read(frame, Question(set_of_dice, n)) for n in (len(dice), None, len(dice) + 1))
-        assert all(sorted(reading.faces) == faces_of(dice) for reading in (told, blind) if reading.sure)
-        assert not misled.sure
-        sure += told.sure
+        case = CASES[kind](seed)
+        told, blind, short = (case.outcome(reader, way) for way in ("told", "blind", "short"))
+        assert WRONG not in (told, blind, short)
+        sure += told == RIGHT
     assert sure >= 3
 
 

@@ -35,6 +35,8 @@ class Material:
     reflectivity: float = 0  # how much of the room it reflects
     ripple: float = 0  # a reflection that rings the pips, where the face sags towards them
     ripple_distance: float = 0.13  # how far from the pips
+    ripple_share: float = 0.6  # about how much of the ring shows; below 0, only short arcs do
+    side_sheen: float = 0  # how much of a pale table the sides mirror
     translucency: float = 0  # how much of the table and of the far faces' pips shows through
     pip_gloss: float = 0  # how much the pips glint, as metallic paint does
     ink_of_four: Colour | None = None
@@ -128,11 +130,13 @@ def draw_die(
     light: Light,
     detail: int,
     ink: Floats | None = None,
+    smoothing: float = 0,
 ) -> None:
     """Draw one die onto `picture`.
 
     Dice must be drawn in the direction of their lean, since each hides the sides of the one before. `ink`, if given, is
-    a picture of one channel that receives where the markings are.
+    a picture of one channel that receives where the markings are. `smoothing` blurs the die by so many pixels of the
+    picture before it is scaled down, or thin highlights break up into dots.
     """
     quarters, bearing = divmod(float(np.angle(pose.lean)) - pose.angle, QUARTER)
     turn = complex(np.exp(1j * (pose.angle + quarters * QUARTER)))
@@ -145,6 +149,8 @@ def draw_die(
     sprite = _shade(cube, marks, material, appearance, own_light, view)
     if material.translucency:
         _see_through(sprite, cube, marks[0], material, appearance, view, detail)
+    if smoothing:
+        sprite = cv2.GaussianBlur(sprite, (0, 0), smoothing * 2 * detail / pose.size)
     across, down = (complex(pose.step(axis * turn * pose.size / 2 / detail)) for axis in (1, 1j))
     origin = pose.centre - (across + down) * MARGIN * detail
     _paste(picture, sprite, origin, across, down)
@@ -184,6 +190,8 @@ def _shade(
     shine = material.gloss * np.exp(np.maximum((facing[1] - 1) * material.shininess, -20))
     if material.pip_gloss:
         shine += material.pip_gloss * ink * np.exp(np.maximum((facing[1] - 1) * 22, -20))
+    if material.side_sheen:
+        shine += material.side_sheen * np.clip(1 - 3 * cube.normal[2], 0, 1)
     veins = np.zeros_like(ink)
     if appearance.noise is not None:
         veins, reflection = _veins_and_reflection(cube, normal, to_rim, material, appearance, appearance.noise)
@@ -216,7 +224,7 @@ def _veins_and_reflection(
         to_feature = np.minimum(to_rim, to_edge) if material.ripple_distance < 0.2 else to_rim
         to_feature = cv2.blur(to_feature + 0.04 * vein, (3, 3))
         ring = np.maximum(1 - np.abs(to_feature - material.ripple_distance) * 10, 0) * (to_rim > 0)
-        reflection += material.ripple * ring * on_top * np.clip(0.6 + 0.7 * patch, 0, 1)
+        reflection += material.ripple * ring * on_top * np.clip(material.ripple_share + 0.7 * patch, 0, 1)
     return np.clip(vein * material.marbling, 0, 1), reflection
 
 

@@ -38,6 +38,7 @@ class Markings:
     emblem_reach: float = 0.78
     upright_two: float = 0  # if set, the 2's pips lie on the middle line, so far from the centre, as on Asian dice
     pupil: float = 0  # the share of a pip's radius that is left unpainted, as on some casino dice
+    lettering: Floats | None = None  # a square mask, for a serial number or a name between the rows of the 6
 
 
 @lru_cache(maxsize=8192)
@@ -60,6 +61,8 @@ def draw_face(markings: Markings, face: str, detail: int) -> Floats:
     slope = -offset / radius * ink
     if markings.pupil:
         ink *= np.clip(0.5 + (np.abs(offset) - radius * markings.pupil) * detail, 0, 1)
+    if face == "6" and markings.lettering is not None:
+        ink = np.maximum(ink, cv2.resize(markings.lettering, ink.shape, interpolation=cv2.INTER_AREA))
     return np.dstack([ink, slope.real, slope.imag, to_rim]).astype(np.float32)
 
 

@@ -1,74 +1,113 @@
 """`python -m vision.training`: draws the scenes and trains the classifier on one core, the other nets on a second."""
 
 import itertools
+import math
 import multiprocessing
+import shutil
+import tempfile
+from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
+from dataclasses import dataclass
 from pathlib import Path
 
 import click
 import cv2
 import torch
+from torch import nn
 
 from vision.detect.inputs import PATCH
-from vision.detect.net import WEIGHTS
+from vision.detect.net import CLASSIFIER, LOCATOR, QUICK_CLASSIFIER, WEIGHTS, Net
 from vision.training import nets
-from vision.training.mixes import MIXES
-from vision.training.scenes import Scene, draw_scenes
+from vision.training.rounds import FIRST, SECOND, Round
+from vision.training.scenes import Scene
 from vision.training.train_classifier import FalseAlarms, train_classifier
 from vision.training.train_locator import HALF, false_alarms, train_locator
 
-SCENES, LOCATOR_STEPS, CLASSIFIER_STEPS, QUICK_STEPS = 90_000, 34_000, 22_000, 26_000
 SCENES_IN_A_JOB = 1500
-# The classifier learns to reject the locator's false alarms: first those of a briefly trained one, then the real one's.
-# Each is the share of the locator's steps, and the share of the classifier's after which it should be ready.
-LOCATORS = ((0.08, 0.05), (1, 0.6))
 FORK = multiprocessing.get_context("fork")
 
 _scenes: list[Scene] = []  # the locator's process inherits these, which saves copying a gigabyte
 _alarms: FalseAlarms = {}  # the last locator's, kept in its process for the quick classifier
 
 
-def _run_locator_training(steps: float, seed: int, out: Path) -> FalseAlarms:
-    torch.manual_seed(seed)
-    net = train_locator(_scenes, round(steps), f"{seed} locator")
-    nets.export(net, out / "locator.onnx", HALF)
-    _alarms.clear()
-    _alarms.update(false_alarms(net, _scenes))
-    return _alarms
+@dataclass(frozen=True)
+class Training:
+    """One round, from the nets in the folder `start`, or from new ones, to those in `out`."""
 
+    plan: Round
+    seed: int
+    start: Path | None
+    out: Path
 
-def _run_quick_training(steps: float, seed: int, out: Path) -> None:
-    torch.manual_seed(seed)
-    net = train_classifier(nets.quick_classifier(), _scenes, round(steps), f"{seed} quick", {0: lambda: _alarms})
-    nets.export(net, out / "quick_classifier.onnx", PATCH)
+    def run(self) -> None:
+        self._draw_scenes()
+        plan = self.plan
+        with ProcessPoolExecutor(1, FORK) as pool:
+            alarms_from = {
+                int(plan.classifier_steps * ready): pool.submit(self._train_locator, share).result
+                for share, ready in plan.locators
+            }
+            quick = pool.submit(self._train_quick_classifier)
+            net, seed = self._net(nets.classifier, CLASSIFIER), self._seed_for("classifier")
+            sieve = Net(self.start / QUICK_CLASSIFIER) if self.start else None
+            train_classifier(net, _scenes, plan.classifier_steps, plan.rate, seed, alarms_from, plan.misplaced, sieve)
+            nets.export(net, self.out / CLASSIFIER, PATCH)
+            quick.result()
+
+    def _draw_scenes(self) -> None:
+        _scenes.clear()
+        seeds = [self._seed_for(f"scenes {job}") for job in range(math.ceil(self.plan.scenes / SCENES_IN_A_JOB))]
+        counts, mixes = itertools.repeat(SCENES_IN_A_JOB), itertools.cycle(self.plan.mixes)
+        with ProcessPoolExecutor(2, FORK) as pool:
+            for drawn in pool.map(self.plan.generator.draw, seeds, counts, mixes):
+                _scenes.extend(drawn)
+        print(f"drew {len(_scenes)} scenes", flush=True)
+
+    def _train_locator(self, share: float) -> FalseAlarms:
+        net, steps = self._net(nets.locator, LOCATOR), max(round(self.plan.locator_steps * share), 1)
+        train_locator(net, _scenes, steps, self.plan.rate, self._seed_for("locator"))
+        nets.export(net, self.out / LOCATOR, HALF)
+        _alarms.clear()
+        _alarms.update(false_alarms(net, _scenes))
+        return _alarms
+
+    def _train_quick_classifier(self) -> None:
+        plan, net, seed = self.plan, self._net(nets.quick_classifier, QUICK_CLASSIFIER), self._seed_for("quick")
+        train_classifier(net, _scenes, plan.quick_steps, plan.rate, seed, {0: lambda: _alarms}, plan.misplaced)
+        nets.export(net, self.out / QUICK_CLASSIFIER, PATCH)
+
+    def _net(self, build: Callable[[], nn.Module], name: str) -> nn.Module:
+        torch.manual_seed(self.seed)
+        return nets.load(build(), self.start / name) if self.start else build()
+
+    def _seed_for(self, part: str) -> str:
+        return f"{self.seed} refined {part}" if self.start else f"{self.seed} {part}"
 
 
 @click.command()
 @click.option("--seed", default=1, show_default=True)
 @click.option("--effort", default=1.0, show_default=True, help="Scales the number of scenes and steps.")
 @click.option("--out", type=click.Path(file_okay=False, path_type=Path), default=WEIGHTS, help="Folder for the nets.")
-def train(seed: int, effort: float, out: Path) -> None:
+@click.option(
+    "--refine",
+    type=click.Path(exists=True, file_okay=False, path_type=Path),
+    help="Skip the first round, and start the second from the nets in this folder.",
+)
+def train(seed: int, effort: float, out: Path, refine: Path | None) -> None:
     """Train the reader's nets on drawn dice."""
+    names = (LOCATOR, QUICK_CLASSIFIER, CLASSIFIER)
+    if refine and (missing := [name for name in names if not (refine / name).is_file()]):
+        raise click.BadParameter(f"{refine} has no {missing[0]}", param_hint="--refine")
     out.mkdir(parents=True, exist_ok=True)
     cv2.setNumThreads(1)
     torch.set_num_threads(1)
     torch.set_flush_denormal(True)
-    seeds = [f"{seed} scenes {job}" for job in range(max(round(SCENES * effort / SCENES_IN_A_JOB), 1))]
-    with ProcessPoolExecutor(2, FORK) as pool:
-        for drawn in pool.map(draw_scenes, seeds, itertools.repeat(SCENES_IN_A_JOB), itertools.cycle(MIXES)):
-            _scenes.extend(drawn)
-    print(f"drew {len(_scenes)} scenes", flush=True)
-    with ProcessPoolExecutor(1, FORK) as pool:
-        steps = round(CLASSIFIER_STEPS * effort)
-        alarms_from = {
-            int(steps * ready): pool.submit(_run_locator_training, LOCATOR_STEPS * effort * share, seed, out).result
-            for share, ready in LOCATORS
-        }
-        quick = pool.submit(_run_quick_training, QUICK_STEPS * effort, seed, out)
-        torch.manual_seed(seed)
-        net = train_classifier(nets.classifier(), _scenes, steps, f"{seed} classifier", alarms_from)
-        nets.export(net, out / "classifier.onnx", PATCH)
-        quick.result()
+    if not refine:
+        Training(FIRST.scaled(effort), seed, None, out).run()
+    with tempfile.TemporaryDirectory() as start:  # a copy, since the second round overwrites the nets in `out`
+        for name in names:
+            shutil.copy((refine or out) / name, start)
+        Training(SECOND.scaled(effort), seed, Path(start), out).run()
 
 
 if __name__ == "__main__":

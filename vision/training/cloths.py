@@ -1,9 +1,11 @@
 """Random surfaces for dice to lie on. A pattern is two masks, so that one pattern serves in any three colours."""
 
+from collections.abc import Callable
+
 import cv2
 import numpy as np
 
-from vision.arrays import Floats
+from vision.arrays import Colour, Floats
 from vision.synthetic.markings import star_outline
 from vision.training.rng import Rng, scaled
 
@@ -32,24 +34,36 @@ def random_pattern(rng: Rng) -> Floats:
         _stone: 3,
         _flecks: 2,
     }
+    return make_pattern(rng, rng.choices(list(kinds), list(kinds.values()))[0])
+
+
+def make_pattern(rng: Rng, draw: Callable[[Rng, Floats, Floats], None]) -> Floats:
     first, second = np.zeros((2, SIDE, SIDE), np.float32)
-    rng.choices(list(kinds), list(kinds.values()))[0](rng, first, second)
+    draw(rng, first, second)
     first += rng.noise(SIDE, rng.randint(100, 300)) * rng.uniform(0, 0.04)
     return cv2.GaussianBlur(np.clip(np.dstack([first, second, np.ones_like(X)]), 0, 1), (3, 3), 0.55)
 
 
 def colour_pattern(rng: Rng, pattern: Floats, side: int) -> Floats:
     """Rotate, scale and crop a pattern at random, and paint it in three random colours."""
-    place: Floats = cv2.getRotationMatrix2D((SIDE / 2, SIDE / 2), rng.uniform(0, 360), rng.uniform(0.85, 1.4))
-    place[:, 2] -= (SIDE - side) / 2
+    part = cut_pattern(rng, pattern, side)
     ground, figure, detail = (rng.household_colour() for _ in range(3))
     if rng.chance(0.35):
         figure = scaled(ground, rng.choice([rng.uniform(0.2, 0.7), rng.uniform(1.3, 2)]))
     elif rng.chance(0.4):
         pale, strong = rng.colour((0.05, 0.2), (0, 0.4), (0.7, 1)), rng.colour((0, 1), (0.4, 1), (0.2, 0.85))
         ground, figure = rng.sample([pale, strong], 2)
-    mixing = np.column_stack([np.subtract(figure, ground), np.subtract(detail, ground), ground])
-    return cv2.transform(cv2.warpAffine(pattern, place, (side, side), borderMode=cv2.BORDER_REFLECT), mixing)
+    return paint_pattern(part, ground, figure, detail)
+
+
+def cut_pattern(rng: Rng, pattern: Floats, side: int) -> Floats:
+    place: Floats = cv2.getRotationMatrix2D((SIDE / 2, SIDE / 2), rng.uniform(0, 360), rng.uniform(0.85, 1.4))
+    place[:, 2] -= (SIDE - side) / 2
+    return cv2.warpAffine(pattern, place, (side, side), borderMode=cv2.BORDER_REFLECT)
+
+
+def paint_pattern(pattern: Floats, ground: Colour, figure: Colour, detail: Colour) -> Floats:
+    return cv2.transform(pattern, np.column_stack([np.subtract(figure, ground), np.subtract(detail, ground), ground]))
 
 
 def plain_cloth(rng: Rng, side: int) -> Floats:

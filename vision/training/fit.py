@@ -21,8 +21,11 @@ def forward(net: nn.Module, pictures: Floats) -> torch.Tensor:
     return net[-1](features.float())
 
 
-def fit(name: str, net: nn.Module, steps: int, losses_at: Callable[[int], Losses]) -> None:
-    """Train the net on the sum of `losses_at(step)`, with Muon for the hidden convolutions and AdamW for the rest."""
+def fit(name: str, net: nn.Module, steps: int, rate: float, losses_at: Callable[[int], Losses]) -> None:
+    """Train the net on the sum of `losses_at(step)`, with Muon for the hidden convolutions and AdamW for the rest.
+
+    `rate` scales both learning rates.
+    """
     net.to(memory_format=torch.channels_last).train()
     hidden = [weights for weights in net.parameters() if weights.ndim > 1][1:-1]
     others = [weights for weights in net.parameters() if not any(weights is each for each in hidden)]
@@ -30,7 +33,7 @@ def fit(name: str, net: nn.Module, steps: int, losses_at: Callable[[int], Losses
     momenta = [torch.zeros_like(weights) for weights in hidden]
     started, recent = time.monotonic(), []
     for step in range(steps):
-        rate_factor = min((step + 1) / WARM_UP_STEPS, 1, (1 - step / steps) / 0.75)
+        rate_factor = rate * min((step + 1) / WARM_UP_STEPS, 1, (1 - step / steps) / 0.75)
         losses = losses_at(step)
         net.zero_grad()
         torch.stack(list(losses.values())).sum().backward()

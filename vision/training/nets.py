@@ -3,10 +3,13 @@
 import warnings
 from pathlib import Path
 
+import onnx
 import torch
 from torch import nn
 
 from vision.detect.inputs import HEATMAP, IS_SIDE, ROTATION
+
+FILTER_NORM = 4  # about where Muon's steps and its weight decay balance
 
 
 def _layer(in_channels: int, out_channels: int, halve: bool = False, padding: int = 1) -> nn.Module:
@@ -61,6 +64,32 @@ def quick_classifier() -> nn.Module:
         _layer(64, 128, padding=0),
         nn.Conv2d(128, IS_SIDE + 1, 1),
     )
+
+
+def load(net: nn.Module, path: Path) -> nn.Module:
+    """Give a new net the weights of an exported one, to train it further."""
+    graph = onnx.load(path).graph
+    stored = {each.name: torch.tensor(onnx.numpy_helper.to_array(each)) for each in graph.initializer}
+    *hidden, head = ((stored[node.input[1]], stored[node.input[2]]) for node in graph.node if node.op_type == "Conv")
+    layers = [each for each in net.modules() if isinstance(each, nn.Sequential) and isinstance(each[1], nn.BatchNorm2d)]
+    for (convolution, norm, _), (weights, bias) in zip(layers, hidden, strict=True):
+        gain = weights.flatten(1).norm(dim=1).clamp(min=1e-9) / FILTER_NORM
+        convolution.weight.data = weights / gain.view(-1, 1, 1, 1)
+        _unfold(norm, gain, bias)
+    net[-1].weight.data, net[-1].bias.data = head
+    return net
+
+
+def _unfold(norm: nn.BatchNorm2d, gain: torch.Tensor, bias: torch.Tensor) -> None:
+    """Have the norm give `gain * input + bias`. Export folds its statistics away, so the first batch supplies them."""
+
+    def calibrate(_: nn.Module, inputs: tuple[torch.Tensor]) -> None:
+        variance, mean = torch.var_mean(inputs[0].detach().float(), (0, 2, 3))
+        norm.weight.data, norm.bias.data = gain * (variance + norm.eps).sqrt(), gain * mean + bias
+        norm.running_mean, norm.running_var = mean, variance
+        hook.remove()
+
+    hook = norm.register_forward_pre_hook(calibrate)
 
 
 def export(net: nn.Module, path: Path, side: int) -> None:

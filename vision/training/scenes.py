@@ -1,6 +1,8 @@
 """Draws small labelled scenes of dice, the only thing that the nets ever learn from."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 
 import cv2
 import numpy as np
@@ -9,12 +11,13 @@ from vision.arrays import Floats, Image
 from vision.board.printed import printed_board
 from vision.detect.inputs import FACES
 from vision.synthetic.boards import drawn_board
-from vision.synthetic.die import Appearance, Light, Pose, draw_die, shadow_masks, to_cv_points
+from vision.synthetic.die import Appearance, Light, Material, Pose, draw_die, shadow_masks, to_cv_points
 from vision.training.camera import photograph
 from vision.training.cloths import colour_pattern, make_dusty, plain_cloth, random_pattern
 from vision.training.clutter import add_clutter, cover_part
 from vision.training.dice_sets import random_markings, random_material
 from vision.training.layout import block, scatter
+from vision.training.legibility import Sample, markings_show
 from vision.training.mixes import Mix
 from vision.training.rng import Rng
 
@@ -42,13 +45,10 @@ def _decoded(jpeg: bytes) -> Image:
     return picture
 
 
-def draw_scenes(seed: str, count: int, mix: Mix) -> list[Scene]:
-    generator = SceneGenerator(Rng(seed), mix, pool_size=count // 6 + 1)
-    return [generator.scene() for _ in range(count)]
-
-
 class SceneGenerator:
     """Draws random scenes. Patterns, markings and noise are slow to make, so it reuses a pool of each."""
+
+    smoothing = 0.0
 
     def __init__(self, rng: Rng, mix: Mix, pool_size: int) -> None:
         self.rng, self.mix = rng, mix
@@ -57,6 +57,11 @@ class SceneGenerator:
         self.noise_maps = [np.dstack([rng.noise(64, rng.randint(4, n)) for n in (26, 12)]) for _ in range(pool_size)]
         self.grain = rng.numpy.standard_normal((2 * SIDE, 2 * SIDE, 3), np.float32)
 
+    @classmethod
+    def draw(cls, seed: str, count: int, mix: Mix) -> list[Scene]:
+        generator = cls(Rng(seed), mix, pool_size=count // 6 + 1)
+        return [generator.scene() for _ in range(count)]
+
     def scene(self) -> Scene:
         rng, mix = self.rng, self.mix
         size = rng.log_uniform(*rng.choices(SIZES, mix.sizes)[0])
@@ -64,10 +69,8 @@ class SceneGenerator:
             poses = block(rng, size, SIDE, mix)
         else:
             poses = scatter(rng, 0 if rng.chance(0.16) else rng.randint(1, 14), size, SIDE, mix)
-        light = Light(rng.direction() * rng.log_uniform(0.1, 2.6), rng.uniform(0.25, 0.95), rng.uniform(0.3, 1.15))
-        if rng.chance(0.22):  # under diffuse light, or overexposed, no edge shows between top and side
-            light = Light(light.toward, rng.uniform(0.85, 1), rng.uniform(0.85, 1.1))
-        picture = self._background()
+        light = self._light()
+        picture = self._background(size)
         self._draw_shadows(picture, poses, light, size)
         ink = np.zeros((SIDE, SIDE), np.float32)
         faces = self._draw_dice(picture, ink, poses, light, size)
@@ -75,12 +78,32 @@ class SceneGenerator:
         if poses and rng.chance(0.16):
             hidden = cover_part(rng, picture, rng.choice(poses).centre, min(size, 60))
         jpeg = photograph(rng, picture, size, self.grain, mix.harshness)
-        photo = _decoded(jpeg)
-        labels = [[*_label(pose, top, hidden, ink, photo), 0] for pose, (top, *_) in zip(poses, faces, strict=True)]
-        labels += _side_labels(poses, faces, hidden, ink, photo)
+        label = partial(_label, ink=ink, photo=_decoded(jpeg), is_legible=self._is_legible)
+        labels = [[*label(pose, top, hidden), 0] for pose, (top, *_) in zip(poses, faces, strict=True)]
+        labels += _side_labels(poses, faces, hidden, label)
         return Scene(jpeg, np.array(labels, np.float32).reshape(-1, ON_SIDE + 1))
 
-    def _background(self) -> Floats:
+    def _light(self) -> Light:
+        rng = self.rng
+        light = Light(rng.direction() * rng.log_uniform(0.1, 2.6), rng.uniform(0.25, 0.95), rng.uniform(0.3, 1.15))
+        if rng.chance(self.mix.flat_light):
+            return Light(light.toward, rng.uniform(0.85, 1), rng.uniform(0.85, 1.1))
+        return light
+
+    def _material(self) -> Material:
+        return random_material(self.rng, self.rng.choice(self.markings), self.mix)
+
+    def _is_legible(self, face: Sample) -> bool:
+        return face.is_covered or markings_show(face)
+
+    def _detail(self, size: float) -> int:
+        return 10 if size < 18 else 14 if size < 27 else 20 if size < 60 else 36
+
+    def _faces(self) -> Faces:
+        top, right, below = self.rng.sample(FACES, 3)
+        return top, right, below
+
+    def _background(self, size: float) -> Floats:
         rng = self.rng
         picture = colour_pattern(rng, rng.choice(self.patterns), SIDE)
         if rng.chance(0.25):  # the edge of a tray, a mat or a bowl
@@ -110,16 +133,16 @@ class SceneGenerator:
     def _draw_dice(self, picture: Floats, ink: Floats, poses: list[Pose], light: Light, size: float) -> list[Faces]:
         rng = self.rng
         one_set, glaring = rng.chance(0.55), rng.choices([0, 0.4, 0.8], [70, 20, 10])[0]
-        detail = 10 if size < 18 else 14 if size < 27 else 20 if size < 60 else 36
+        detail = self._detail(size)
         material, shown = None, []
         for pose in poses:
             if material is None or not one_set:
-                material = random_material(rng, rng.choice(self.markings), self.mix)
-            top, right, below = rng.sample(FACES, 3)
+                material = self._material()
+            faces = self._faces()
             glare = rng.uniform_or_zero(0.6, 0.1, 1) * glaring
-            appearance = Appearance((top, right, below), rng.randrange(4), glare, rng.choice(self.noise_maps))
-            draw_die(picture, pose, material, appearance, light, detail, ink)
-            shown.append(appearance.faces)
+            appearance = Appearance(faces, rng.randrange(4), glare, rng.choice(self.noise_maps))
+            draw_die(picture, pose, material, appearance, light, detail, ink, self.smoothing)
+            shown.append(faces)
         return shown
 
 
@@ -136,43 +159,30 @@ def _with_a_board(rng: Rng, cloth: Floats) -> Floats:
     return part * np.float32(rng.uniform(0.7, 1) / 255)
 
 
-def _is_legible(pixels: Image, ink: Floats, around: Image) -> bool:
-    """True if the markings show in the finished photo, if only faintly where the die itself stands out.
-
-    Dice lost in darkness or glare, and black ones on black, would teach the nets to see dice in noise.
-    """
-    marks, body = pixels[ink > 0.6], pixels[ink < 0.1]
-    if len(marks) < 2 or len(body) < 2:
-        return False
-    usual = np.sort(body, axis=0)[len(body) // 2].astype(np.float32)
-
-    def difference(part: Image, quantile: float) -> float:
-        return float(np.sort(np.square(part - usual).sum(1))[int(len(part) * quantile)]) ** 0.5
-
-    if usual.max() < 60 and difference(around, 0.6) < 18:
-        return False
-    return difference(marks, 0.6) > max(11 if difference(around, 0.3) > 30 else 18, 1.6 * difference(body, 0.3))
-
-
-def _side_labels(poses: list[Pose], faces: list[Faces], hidden: Image, ink: Floats, photo: Image) -> list[list[float]]:
+def _side_labels(
+    poses: list[Pose], faces: list[Faces], hidden: Image, label_of: Callable[[Pose, str, Image], list[float]]
+) -> list[list[float]]:
     labels, in_front = [], hidden.copy()
     for pose, (_, *side_faces) in zip(poses[::-1], faces[::-1], strict=True):
         for side, face in zip(pose.sides(), side_faces, strict=True):
             if side.area > LARGE_SIDE * pose.area:
-                label = _label(side, face, in_front, ink, photo)
+                label = label_of(side, face, in_front)
                 label[HIDDEN] = float(label[HIDDEN] > 0.05)  # a side that is partly hidden is not learnt from
                 labels.append([*label, 1])
         cv2.fillConvexPoly(in_front, cv2.convexHull(to_cv_points(pose.outline())), (255,))
     return labels
 
 
-def _label(pose: Pose, face: str, hidden: Image, ink: Floats, photo: Image) -> list[float]:
+def _label(
+    pose: Pose, face: str, hidden: Image, ink: Floats, photo: Image, is_legible: Callable[[Sample], bool]
+) -> list[float]:
     top = np.zeros_like(hidden)
     cv2.fillConvexPoly(top, to_cv_points(pose.corners(0.8)), (255,))
     share_hidden = cv2.countNonZero(cv2.bitwise_and(top, hidden)) / max(cv2.countNonZero(top), 1)
     inside = np.flatnonzero(top > 0)
     columns, rows = to_cv_points(np.concatenate([pose.corners(1.5), pose.corners(2)])).clip(0, SIDE - 1).T
-    if share_hidden < 0.06 and not _is_legible(photo.reshape(-1, 3)[inside], ink.ravel()[inside], photo[rows, columns]):
+    pixels, inked, in_view = photo.reshape(-1, 3)[inside], ink.ravel()[inside], hidden.ravel()[inside] == 0
+    if not is_legible(Sample(pixels, inked, in_view, photo[rows, columns], share_hidden >= 0.06)):
         share_hidden = 1
     edges = pose.step(np.exp(1j * pose.angle) * np.array([1, 1j]))
     angle = float(np.angle(((edges / np.abs(edges)) ** 4).sum())) / 4

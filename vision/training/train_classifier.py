@@ -11,6 +11,7 @@ from torch.nn import functional
 
 from vision.arrays import Floats, Image
 from vision.detect.inputs import CLASSES, COVERED, IS_SIDE, LEAN, LOG_SCALE, SHIFT, classifier_input, cut_patch
+from vision.detect.net import Net
 from vision.synthetic.die import QUARTER
 from vision.training.fit import Losses, fit, forward
 from vision.training.rng import Rng
@@ -18,33 +19,70 @@ from vision.training.scenes import HIDDEN, SIDE, SIZE, Scene, X, Y
 
 Detection = tuple[float, float, float, float]  # x, y, size, angle
 Example = tuple[Image, list[float]]  # the label: class, share hidden, then SHIFT, LOG_SCALE, LEAN and IS_SIDE
+Batch = tuple[Floats, Floats]  # the net's inputs, and their labels
 FalseAlarms = dict[int, list[Detection]]
 
 BATCH = 128
+HARD_ERROR = 0.08  # from this cross-entropy on, an example always passes the sieve
+EASY_SHARE = 0.1  # so many pass however easy they are
 NO_DIE = [0.0] * 8
 
 
 def train_classifier(
-    net: nn.Module, scenes: Sequence[Scene], steps: int, seed: str, alarms_from: Mapping[int, Callable[[], FalseAlarms]]
+    net: nn.Module,
+    scenes: Sequence[Scene],
+    steps: int,
+    rate: float,
+    seed: str,
+    alarms_from: Mapping[int, Callable[[], FalseAlarms]],
+    misplaced: float = 0,
+    sieve: Net | None = None,
 ) -> nn.Module:
-    """`alarms_from` has, for some steps, a function that waits for the false alarms of a locator."""
+    """`alarms_from` has, for some steps, a function that waits for the false alarms of a locator.
+
+    `misplaced` is the share of dice that are shown far off their place. `sieve` is a trained classifier: most of the
+    examples that it finds easy are skipped.
+    """
     rng = Rng(seed)
     alarms: list[tuple[int, list[Detection]]] = []
 
     def losses_at(step: int) -> Losses:
         if step in alarms_from:
             alarms.extend(alarms_from[step]().items())
+        pictures, labels = next(batches)
+        return _losses(forward(net, pictures).flatten(1), torch.from_numpy(labels))
+
+    batches = _batches(rng, scenes, alarms, misplaced)
+    if sieve:
+        batches = _hard_batches(rng, batches, sieve)
+    fit(seed, net, steps, rate, losses_at)
+    return net.eval()
+
+
+def _batches(
+    rng: Rng, scenes: Sequence[Scene], alarms: Sequence[tuple[int, list[Detection]]], misplaced: float
+) -> Iterator[Batch]:
+    while True:
         examples: list[Example] = []
         for index, detections in rng.choices(alarms, k=14) if alarms else ():
-            examples += _examples(rng, scenes[index], detections)
+            examples += _examples(rng, scenes[index], detections, misplaced)
         while len(examples) < BATCH:
-            examples += _examples(rng, rng.choice(scenes), [])
+            examples += _examples(rng, rng.choice(scenes), [], misplaced)
         patches, labels = zip(*examples[:BATCH], strict=True)
         pictures, targets = _augment(rng, np.stack(patches), np.array(labels, np.float32))
-        return _losses(forward(net, classifier_input(pictures)).flatten(1), torch.from_numpy(targets))
+        yield classifier_input(pictures), targets
 
-    fit(seed, net, steps, losses_at)
-    return net.eval()
+
+def _hard_batches(rng: Rng, batches: Iterator[Batch], sieve: Net) -> Iterator[Batch]:
+    """Keep an example the more often, the more the sieve errs on it. The large net is only asked about hard dice."""
+    kept: list[tuple[Floats, Floats]] = []
+    for pictures, labels in batches:
+        errors = _face_errors(torch.from_numpy(sieve(pictures)).flatten(1), torch.from_numpy(labels), smoothing=0)
+        is_kept = rng.numpy.random(BATCH) < np.maximum(errors.numpy() / HARD_ERROR, EASY_SHARE)
+        kept += zip(pictures[is_kept], labels[is_kept], strict=True)
+        if len(kept) >= BATCH:
+            yield np.stack([picture for picture, _ in kept[:BATCH]]), np.stack([label for _, label in kept[:BATCH]])
+            del kept[:BATCH]
 
 
 def is_negative(scene: Scene, detection: Detection) -> bool:
@@ -55,7 +93,7 @@ def is_negative(scene: Scene, detection: Detection) -> bool:
     return not (on_top & (np.abs(np.log(size / dice[:, SIZE])) < 0.47)).any()
 
 
-def _examples(rng: Rng, scene: Scene, alarms: list[Detection]) -> Iterator[Example]:
+def _examples(rng: Rng, scene: Scene, alarms: list[Detection], misplaced: float) -> Iterator[Example]:
     picture, dice = scene.picture(), scene.dice.tolist()
     for x, y, size, angle in rng.sample(alarms, min(len(alarms), 2)):
         x, y, size = x + rng.gauss(0, 0.6), y + rng.gauss(0, 0.6), size * rng.log_uniform(0.93, 1.07)
@@ -68,18 +106,22 @@ def _examples(rng: Rng, scene: Scene, alarms: list[Detection]) -> Iterator[Examp
         and all(0.4 < at / die[SIZE] < SIDE / die[SIZE] - 0.4 for at in die[:2])
     ]
     for die in rng.sample(whole, min(len(whole), 2 if alarms else 4)):
-        yield _positive_example(rng, picture, die)
+        yield _positive_example(rng, picture, die, is_misplaced=misplaced > 0 and rng.chance(misplaced))
     for among in () if alarms else (dice, []) if rng.chance(0.35) else (dice,):
         if is_negative(scene, detection := _hard_negative(rng, among)):
             yield cut_patch(picture, *detection), NO_DIE
 
 
-def _positive_example(rng: Rng, picture: Image, die: list[float]) -> Example:
+def _positive_example(rng: Rng, picture: Image, die: list[float], is_misplaced: bool) -> Example:
     """A labelled patch of a die, a little off in centre, size and angle, as the locator's would be."""
     x, y, size, angle, face, hidden, lean_x, lean_y, is_side = die
     miss = rng.direction() * min(abs(rng.gauss(0, rng.choice([0.04, 0.1]))), 0.22) * size
     log_scale = max(-0.36, min(rng.gauss(0, 0.13), 0.36))
     angle += rng.gauss(0, 0.08) + rng.randrange(4) * QUARTER if rng.chance(0.8) else rng.angle()
+    if is_misplaced:  # the locator may take top and side for one face, or misjudge the size and the angle
+        miss = (complex(lean_x, lean_y) * rng.uniform(0.2, 0.6) + rng.direction() * rng.uniform(0, 0.15)) * size
+        miss *= min(1, 0.25 * size / (abs(miss) + 1e-9))
+        log_scale, angle = rng.uniform(-0.36, 0.36), rng.choice([angle, rng.angle()])
     seen_size, upright = size / math.exp(log_scale), cmath.exp(-1j * angle)
     shift, lean = -miss * upright / seen_size, complex(lean_x, lean_y) * upright
     patch = cut_patch(picture, x + miss.real, y + miss.imag, seen_size, angle)
@@ -107,13 +149,17 @@ def _augment(rng: Rng, patches: Image, labels: Floats) -> tuple[Image, Floats]:
     return patches, labels
 
 
-def _losses(outputs: torch.Tensor, labels: torch.Tensor) -> Losses:
-    kind, hidden = labels[:, 0].long(), labels[:, 1]
-    is_die, in_full_view = kind > 0, hidden < 0.06
+def _face_errors(outputs: torch.Tensor, labels: torch.Tensor, smoothing: float) -> torch.Tensor:
+    kind, in_full_view = labels[:, 0].long(), labels[:, 1] < 0.06
     log_probabilities = outputs[:, CLASSES].log_softmax(1)
-    face_errors = functional.cross_entropy(outputs[:, CLASSES], kind, reduction="none", label_smoothing=0.001)
+    face_errors = functional.cross_entropy(outputs[:, CLASSES], kind, reduction="none", label_smoothing=smoothing)
     # A half-covered die only has to be recognised as a die: any face is accepted.
-    errors = torch.where(in_full_view, face_errors, -log_probabilities[:, 1:].logsumexp(1))
+    return torch.where(in_full_view, face_errors, -log_probabilities[:, 1:].logsumexp(1))
+
+
+def _losses(outputs: torch.Tensor, labels: torch.Tensor) -> Losses:
+    is_die, hidden = labels[:, 0] > 0, labels[:, 1]
+    errors = _face_errors(outputs, labels, smoothing=0.001)
     clear_case = is_die & ((hidden < 0.01) | (hidden > 0.12))
     output, label = outputs[is_die & (hidden < 0.4)], labels[is_die & (hidden < 0.4)]
     errors = 2 * torch.log1p(errors / 2)  # so that the few dice that nobody could read do not steer the learning

@@ -10,7 +10,6 @@ from torch.nn import functional
 
 from vision.arrays import Floats, Image
 from vision.detect.inputs import HEATMAP, LOG_SIZE, OFFSET, ROTATION, STRIDE, TYPICAL_SIZE, locator_input
-from vision.training import nets
 from vision.training.fit import Losses, fit, forward
 from vision.training.rng import Rng
 from vision.training.scenes import ANGLE, HIDDEN, ON_SIDE, SIDE, SIZE, Scene, X, Y
@@ -22,15 +21,15 @@ _AXIS = torch.arange(HALF // STRIDE) * STRIDE + (STRIDE - 1) / 2
 CELLS = torch.stack(torch.meshgrid(_AXIS, _AXIS, indexing="xy"), -1).view(-1, 2)
 
 
-def train_locator(scenes: Sequence[Scene], steps: int, seed: str) -> nn.Module:
-    rng, net = Rng(seed), nets.locator()
+def train_locator(net: nn.Module, scenes: Sequence[Scene], steps: int, rate: float, seed: str) -> nn.Module:
+    rng = Rng(seed)
 
     def losses_at(_: int) -> Losses:
         pictures, labels = zip(*(_augment(rng, scene) for scene in rng.choices(scenes, k=BATCH)), strict=True)
         outputs = _forward(net, pictures)
         return _losses(outputs.flatten(2).transpose(1, 2), _padded(labels))
 
-    fit(seed, net, steps, losses_at)
+    fit(seed, net, steps, rate, losses_at)
     return net.eval()
 
 
