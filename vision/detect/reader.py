@@ -40,9 +40,11 @@ class Reader:
         if not hint or abs(math.log((search.reference_size(1) or 1) / hint)) > math.log(THRESHOLDS.stale_hint):
             search = Search(self._nets, pyramid, question, trace)
             search.scan_all_sizes(is_careful=is_blind)
-        reading = None if is_blind else self._decide(search, question, trace)
-        if not (reading and reading.sure):
-            search.scan_again()
+        for scan_further in (search.scan_closer, search.scan_other_sizes):
+            if not is_blind and (reading := self._decide(search, question, trace)).sure:
+                break
+            scan_further()
+        else:
             reading = self._decide(search, question, trace)
         if reading.problem in VAGUE_PROBLEMS:
             reading = _blame_conditions(reading, pyramid)

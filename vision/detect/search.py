@@ -78,12 +78,16 @@ class Search:
             if size is None or 11 < size * scale < 34:
                 self._scan(scale, is_careful)
 
-    def scan_again(self) -> None:
-        """Scan carefully at the dice's size, and for much smaller and larger ones. With no dice yet, at every size."""
+    def scan_closer(self) -> None:
+        """Scan carefully at the dice's size, if it is known."""
+        if (size := self.size()) and not self.is_cluttered:
+            self.scan_at_size(size, is_careful=True)
+
+    def scan_other_sizes(self) -> None:
+        """Scan for much smaller and larger dice. With no dice yet, scan carefully at every size."""
         if self.is_cluttered:
             return
         if size := self.size():
-            self.scan_at_size(size, is_careful=True)
             best = THRESHOLDS.careful_size / size
             for octave in range(int(math.log2(THRESHOLDS.largest))):
                 self._scan(best / 2 ** (octave + 1), is_careful=False)
