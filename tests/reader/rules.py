@@ -10,6 +10,7 @@ WITHOUT = {
     "a careful scan looks closer": {"careful_size": THRESHOLDS.quick_size},
     "larger dice are looked for": {"largest": 1},
     "a rejection is checked": {"rejected": 1, "second_look": 1, "strong_locator_score": 1},
+    "a misplaced candidate is looked at again": {"misplaced": 9},
     "nets that disagree get more views": {"agreeing": -1},
     "scans that disagree raise doubt": {"rival_weight": 0},
     "a remembered size must be confirmed": {"stale_hint": 1e9},

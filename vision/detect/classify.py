@@ -25,9 +25,11 @@ def classify_faces(
 ) -> None:
     """Update the candidates in place. Those that one look leaves uncertain are re-centred and get a costlier one."""
     _classify(nets.quick_classifier, pyramid, candidates, FIRST_VIEWS, has_stars)
-    open_ones = (each for each in candidates if _is_uncertain(each) or (is_careful and _may_be_missed(each)))
+    open_ones = (each for each in candidates if _is_uncertain(each) or _may_be_missed(each, is_careful))
     first_looks = {each: replace(each) for each in open_ones}
     _classify(nets.classifier, pyramid, list(first_looks), FIRST_VIEWS, has_stars)
+    misplaced = [each for each, first in first_looks.items() if _was_misplaced(each, first)]
+    _classify(nets.classifier, pyramid, misplaced, FIRST_VIEWS, has_stars)
     left = [each for each, first in first_looks.items() if _is_uncertain(each) or _is_disputed(each, first)]
     _classify(nets.classifier, pyramid, left, EXTRA_VIEWS, has_stars)
 
@@ -47,15 +49,24 @@ def home_in(nets: Nets, pyramid: Pyramid, guess: Candidate, has_stars: bool) -> 
 
 def _is_uncertain(candidate: Candidate) -> bool:
     if candidate.die_score < THRESHOLDS.hopeless:
-        return candidate.locator_score > THRESHOLDS.strong_locator_score
+        return False
     is_settled = min(candidate.classifier_score, candidate.face_probability) > THRESHOLDS.settled
     return not is_settled or max(candidate.covered, candidate.side_odds) > THRESHOLDS.hopeless
 
 
-def _may_be_missed(candidate: Candidate) -> bool:
+def _may_be_missed(candidate: Candidate, is_careful: bool) -> bool:
     """True if the quick net has rejected it, but not so plainly that the large net can be spared."""
-    is_plain = candidate.die_score < THRESHOLDS.rejected and candidate.locator_score < THRESHOLDS.second_look
-    return candidate.die_score < THRESHOLDS.hopeless and not is_plain
+    if candidate.die_score >= THRESHOLDS.hopeless:
+        return False
+    if is_careful:
+        return candidate.die_score >= THRESHOLDS.rejected or candidate.locator_score >= THRESHOLDS.second_look
+    return candidate.locator_score > THRESHOLDS.strong_locator_score
+
+
+def _was_misplaced(candidate: Candidate, first: Candidate) -> bool:
+    """True if the large net has rejected it but also moved it, so that its new place has not been looked at."""
+    has_moved = candidate.distance(first.x, first.y) > THRESHOLDS.misplaced * candidate.size
+    return has_moved and candidate.die_score < THRESHOLDS.hopeless
 
 
 def _is_disputed(candidate: Candidate, first: Candidate) -> bool:

@@ -9,7 +9,7 @@ from vision.detect.thresholds import THRESHOLDS
 Box = tuple[int, int, int, int]  # left, top, right, bottom
 
 TILE = 8
-MARGIN_TILES = 3  # the largest die that the locator knows reaches two tiles beyond its single pip
+MARGIN_TILES = 2  # as far as the largest die that the locator knows reaches beyond its single pip
 _WIDER_THAN_A_PIP = np.ones((9, 9), np.uint8)
 
 

@@ -27,10 +27,11 @@ class Thresholds:
     neutral_locator_odds: float = 3.5  # those of a usual hard die
     locator_weight: float = 2  # it sees further, so it can tell that two polka dots are part of a cloth
     most_locator_boost: float = 1.6  # print can fool it completely
-    settled: float = 0.985  # below this a face gets a costlier look
+    settled: float = 0.993  # below this a face gets a costlier look; glare can fool the quick net up to 0.99
     agreeing: float = 0.7  # the quick net must lean so far the same way for one view of the large net to do
     rejected: float = 0.01  # below this it gets none ...
     second_look: float = 0.5  # ... unless the locator's score is above this
+    misplaced: float = 0.15  # so far off its centre, the nets may reject a plain die
     hopeless: float = 0.1  # too little to raise a doubt, or to be worth homing in on
     star_on_pip_dice: float = 0.0005  # on ordinary dice, what looks like an emblem is a large or glaring pip
     confirmed: float = 0.97  # a die so sure is the measure for the others' size and colour
