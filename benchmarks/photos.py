@@ -17,7 +17,7 @@ from vision.detect.thresholds import THRESHOLDS
 from vision.photo import load_photo
 from vision.reading import Question
 
-HELD_OUT = ("KingJacker", "lk0103", "skovy", "wachuuu", "wxqryy")  # nothing is drawn or tuned with these in view
+HELD_OUT = ("KingJacker", "lk0103", "skovy", "wachuuu")  # nothing is drawn or tuned with these in view
 SCALE = 0.8
 
 

@@ -31,6 +31,7 @@ DARK_RED = material((0.05, 0.07, 0.4), GOLD, shape=Shape(0.3, 2), pip_gloss=0.4,
 CLEAR = material((0.55, 0.5, 0.05), WHITE, translucency=0.85, reflectivity=0.3)
 UNPAINTED = material((0.8, 0.8, 0.82), (0.65, 0.65, 0.67), pip_depth=1.2, shape=Shape(0.08, 1.42))
 CASINO = material((0.05, 0.05, 0.75), (1.3, 1.3, 1.3), shape=Shape(0.02, 2), markings=Markings(0.21, 0.58), pip_depth=0)
+GLASSY = replace(CASINO, body=(0.03, 0.02, 0.3), ink=WHITE, ink_of_one=WHITE, translucency=0.5, glow=0.9)
 SMOKY = material((0.16, 0.16, 0.19), (0.17, 0.13, 0.4), reflectivity=0.2, ripple=0.9, ripple_share=-0.4, side_sheen=0.1)
 ASIAN = material(WHITE, (0.5, 0.1, 0.1), ink_of_one=(0.1, 0.1, 0.8), ink_of_four=(0.1, 0.1, 0.8))
 ASIAN = replace(ASIAN, markings=Markings(0.2, 0.42, 1.9, upright_two=0.32))

@@ -42,6 +42,9 @@ KINDS = {
     "of 14 pixels": lambda seed: seen(scattered(seed, sizes=(14,))),
     "stars in glare": lambda seed: seen(scattered(seed, faces="**15", material=drawn.YELLOW, glare=0.65)),
     "translucent": lambda seed: seen(scattered(seed, faces="2243", material=drawn.CLEAR), ground("felt"), tilt=12),
+    "clear, with the bottom's pips shining through": lambda seed: seen(
+        scattered(seed, faces="1224", material=drawn.GLASSY), ground() * np.float32(0.2), tilt=4
+    ),
     "unpainted": lambda seed: seen(scattered(seed, material=drawn.UNPAINTED), ground("wood")),
     "a large red 1 and an upright 2": lambda seed: seen(scattered(seed, faces="124", material=drawn.ASIAN)),
     "a block of thirty": lambda seed: seen(block(seed), ground("felt")),

@@ -7,7 +7,7 @@ from vision.detect.inputs import FACES
 from vision.reading import Question
 from vision.training.hard_scenes import HardSceneGenerator
 from vision.training.legibility import Sample, markings_are_plain, markings_show
-from vision.training.rounds import FIRST, SECOND
+from vision.training.rounds import ROUNDS, SECOND
 from vision.training.scenes import FACE, HIDDEN, ON_SIDE, SIZE, X, Y
 
 
@@ -16,7 +16,7 @@ def test_a_seed_gives_the_same_scenes():
     assert [scene.jpeg for scene in first] == [scene.jpeg for scene in again] != [scene.jpeg for scene in other]
 
 
-@pytest.mark.parametrize("plan", [FIRST, SECOND], ids=["first", "second"])
+@pytest.mark.parametrize("plan", ROUNDS, ids=["first", "second", "third"])
 def test_labels_agree_with_the_reader(reader, plan):
     agrees = []
     for scene in plan.generator.draw("labels", 30, plan.mixes[0]):
@@ -45,5 +45,5 @@ def face(contrast, veins=0, cloth=220):
     ],
     ids=["clear", "washed out", "lost among veins", "veined", "veined, on a cloth of its colour"],
 )
-def test_the_second_round_learns_only_from_plain_markings(sample, shows, is_plain):
+def test_the_later_rounds_learn_only_from_plain_markings(sample, shows, is_plain):
     assert (markings_show(sample), markings_are_plain(sample)) == (shows, is_plain)

@@ -38,6 +38,7 @@ class Material:
     ripple_share: float = 0.6  # about how much of the ring shows; below 0, only short arcs do
     side_sheen: float = 0  # how much of a pale table the sides mirror
     translucency: float = 0  # how much of the table and of the far faces' pips shows through
+    glow: float = 0  # how brightly the far faces' pips shine through polished, clear plastic
     pip_gloss: float = 0  # how much the pips glint, as metallic paint does
     ink_of_four: Colour | None = None
 
@@ -249,10 +250,12 @@ def _see_through(
         transform = np.array([[width, 0, (centre.real - width) * detail], [0, height, (centre.imag - height) * detail]])
         far = cv2.warpAffine(draw_face(material.markings, face, detail)[..., 0], transform, ink.shape[::-1])
         ghosts = np.maximum(ghosts, far * min(1, 2.5 * width, 2.5 * height))
-    if clear < 0.7:
+    if clear < 0.7 and not material.glow:
         ghosts = cv2.blur(ghosts, (3, 3))
-    ghosts *= window * cube.alpha * (0.65 * clear)
-    sprite += ghosts[..., None] * (np.array([*(tint * material.ink * 0.75), 1], np.float32) - sprite)
+    ghosts *= window * cube.alpha * max(0.65 * clear, material.glow)
+    sprite += ghosts[..., None] * (
+        np.array([*(tint * material.ink * max(0.75, material.glow)), 1], np.float32) - sprite
+    )
 
 
 def _paste(picture: Floats, sprite: Floats, origin: complex, across: complex, down: complex) -> None:

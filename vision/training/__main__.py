@@ -18,7 +18,7 @@ from torch import nn
 from vision.detect.inputs import PATCH
 from vision.detect.net import CLASSIFIER, LOCATOR, QUICK_CLASSIFIER, WEIGHTS, Net
 from vision.training import nets
-from vision.training.rounds import FIRST, SECOND, Round
+from vision.training.rounds import ROUNDS, Round
 from vision.training.scenes import Scene
 from vision.training.train_classifier import FalseAlarms, train_classifier
 from vision.training.train_locator import HALF, false_alarms, train_locator
@@ -81,7 +81,7 @@ class Training:
         return nets.load(build(), self.start / name) if self.start else build()
 
     def _seed_for(self, part: str) -> str:
-        return f"{self.seed} refined {part}" if self.start else f"{self.seed} {part}"
+        return f"{self.seed} {self.plan.salt}{part}"
 
 
 @click.command()
@@ -91,7 +91,7 @@ class Training:
 @click.option(
     "--refine",
     type=click.Path(exists=True, file_okay=False, path_type=Path),
-    help="Skip the first round, and start the second from the nets in this folder.",
+    help="Run only the last round, from the nets in this folder.",
 )
 def train(seed: int, effort: float, out: Path, refine: Path | None) -> None:
     """Train the reader's nets on drawn dice."""
@@ -102,12 +102,14 @@ def train(seed: int, effort: float, out: Path, refine: Path | None) -> None:
     cv2.setNumThreads(1)
     torch.set_num_threads(1)
     torch.set_flush_denormal(True)
+    first, *later = (plan.scaled(effort) for plan in ROUNDS)
     if not refine:
-        Training(FIRST.scaled(effort), seed, None, out).run()
-    with tempfile.TemporaryDirectory() as start:  # a copy, since the second round overwrites the nets in `out`
-        for name in names:
-            shutil.copy((refine or out) / name, start)
-        Training(SECOND.scaled(effort), seed, Path(start), out).run()
+        Training(first, seed, None, out).run()
+    for plan in later[-1:] if refine else later:
+        with tempfile.TemporaryDirectory() as start:  # a copy, since the round overwrites the nets in `out`
+            for name in names:
+                shutil.copy((refine or out) / name, start)
+            Training(plan, seed, Path(start), out).run()
 
 
 if __name__ == "__main__":

@@ -136,7 +136,26 @@ def _smoky(rng: Rng, markings: Markings) -> Material:
     )
 
 
-KINDS = (_painted, _bluff, _dim, _translucent, _unpainted, _smoky)
+def _clear(rng: Rng, markings: Markings) -> Material:
+    """Like a casino's: the bottom's pips shine through in the body's colour, as sharp as the top's white ones."""
+    hue = rng.choice([(-0.03, 0.02), (0, 1)])
+    body, ink = rng.colour(hue, (0.7, 1), (0.12, 0.55)), rng.colour((0.05, 0.2), (0, 0.2), (0.85, 1))
+    if rng.chance(0.5):
+        markings = replace(markings, radius=rng.uniform(0.19, 0.27), spread=rng.uniform(0.55, 0.64), one_scale=1)
+    material = _finished(rng, markings, body, ink, glossy=0.5, marbled=0.1)
+    return replace(
+        material,
+        ink_of_one=ink,
+        ink_of_four=None,
+        ink_of_emblem=ink,
+        shape=rng.choice([SHAPES[0], material.shape]),
+        ripple=0,
+        translucency=rng.uniform(0.2, 0.85),
+        glow=rng.uniform(0.65, 1),
+    )
+
+
+KINDS = (_painted, _bluff, _dim, _translucent, _unpainted, _smoky, _clear)
 
 
 def _finished(rng: Rng, markings: Markings, body: Colour, ink: Colour, glossy: float, marbled: float) -> Material:

@@ -1,4 +1,4 @@
-"""Scenes for the second round of training: the usual ones, and among them the dice and cloths that mislead most."""
+"""Scenes for the later rounds of training: the usual ones, and among them the dice and cloths that mislead most."""
 
 from dataclasses import replace
 

@@ -1,9 +1,9 @@
-"""The two rounds of training. The first starts from nothing, and the second refines its nets on harder scenes."""
+"""The rounds of training. The first starts from nothing, and each later one refines its nets on harder scenes."""
 
 from dataclasses import dataclass, replace
 
 from vision.training.hard_scenes import HardSceneGenerator
-from vision.training.mixes import HARD_MIXES, MIXES, Mix
+from vision.training.mixes import HARD_MIXES, LAST_MIXES, MIXES, Mix
 from vision.training.scenes import SceneGenerator
 
 
@@ -20,6 +20,7 @@ class Round:
     locators: tuple[tuple[float, float], ...]
     rate: float  # scales the learning rates
     misplaced: float  # the share of dice that the classifiers are shown far off their place
+    salt: str  # goes into the seeds, so that each round has scenes of its own
 
     def scaled(self, effort: float) -> "Round":
         counts = (self.scenes, self.locator_steps, self.classifier_steps, self.quick_steps)
@@ -37,6 +38,7 @@ FIRST = Round(
     locators=((0.08, 0.05), (1, 0.6)),
     rate=1,
     misplaced=0,
+    salt="",
 )
 SECOND = Round(
     HardSceneGenerator,
@@ -48,4 +50,7 @@ SECOND = Round(
     locators=((0.02, 0.03), (1, 0.42)),
     rate=0.5,
     misplaced=0.1,
+    salt="refined ",
 )
+THIRD = replace(SECOND, mixes=LAST_MIXES, classifier_steps=11_500, rate=0.35, salt="last ")
+ROUNDS = (FIRST, SECOND, THIRD)
