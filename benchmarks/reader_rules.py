@@ -11,7 +11,7 @@ from collections import defaultdict
 import cv2
 
 from tests.reader.drawn_cases import CASES, WRONG
-from tests.reader.rules import WITHOUT, without
+from tests.reader.rules import WITHOUT
 from vision.arrays import Floats
 from vision.detect.net import Net
 from vision.detect.reader import shared_reader
@@ -36,8 +36,8 @@ def _changes(kind: str, seed: int) -> list[tuple[str, int, int, tuple[str, int, 
         outcome = case.outcome(reader, way)
         if outcome == WRONG:
             print("sure and wrong:", (kind, seed, way), flush=True)
-        for rule in WITHOUT:
-            with without(rule):
+        for rule, switched_off in WITHOUT.items():
+            with switched_off:
                 if (other := case.outcome(reader, way)) != outcome:
                     found.append((rule, outcome, other, (kind, seed, way)))
     return found

@@ -1,21 +1,19 @@
-"""Each rule of the reader, as the thresholds that switch it off."""
+"""Each rule of the reader, as the thresholds or the patch that switch it off."""
 
-from contextlib import contextmanager
 from unittest import mock
 
 from vision.detect.thresholds import THRESHOLDS
 
-WITHOUT = {
+_THRESHOLDS_WITHOUT = {
     "a careful scan takes weaker peaks": {"careful_locator_score": THRESHOLDS.quick_locator_score},
     "a careful scan looks closer": {"careful_size": THRESHOLDS.quick_size},
     "larger dice are looked for": {"largest": 1},
     "a rejection is checked": {"rejected": 1, "second_look": 1, "strong_locator_score": 1},
     "a misplaced candidate is looked at again": {"misplaced": 9},
     "nets that disagree get more views": {"agreeing": -1},
-    "scans that disagree raise doubt": {"rival_weight": 0},
     "a remembered size must be confirmed": {"stale_hint": 1e9},
     "the locator has a say": {"locator_weight": 0},
-    "an uncertain face gets more looks": {"settled": 0},
+    "an uncertain face gets more looks": {"settled": 0, "settled_quickly": 0},
     "ordinary dice have no star": {"star_on_pip_dice": 1},
     "a lone candidate is less likely": {"if_alone": 1},
     "another size is less likely": {"if_other_size": 1},
@@ -28,9 +26,7 @@ WITHOUT = {
     "a die at the edge is doubtful": {"pips_reach": -1},
     "a cocked die is doubtful": {"cocked": 9},
 }
-
-
-@contextmanager
-def without(rule):
-    with mock.patch.dict(vars(THRESHOLDS), WITHOUT[rule]):
-        yield
+WITHOUT = {
+    **{rule: mock.patch.dict(vars(THRESHOLDS), values) for rule, values in _THRESHOLDS_WITHOUT.items()},
+    "all scans of a face have a say": mock.patch("vision.detect.cubes._pooled", lambda best, faces: best),
+}

@@ -8,7 +8,7 @@ import cv2
 import pytest
 
 from tests.reader.drawn_cases import CASES
-from tests.reader.rules import WITHOUT, without
+from tests.reader.rules import WITHOUT
 
 PINNED = Path(__file__).parent / "pinned"
 MARGINAL = ("rough", "smudged")
@@ -18,7 +18,7 @@ NEEDED_BY = {
     "larger dice are looked for": ("one giant", (0, 1), "blind"),
     "a rejection is checked": ("rough", (292,), "blind"),
     "nets that disagree get more views": ("smudged", (240,), "blind"),
-    "scans that disagree raise doubt": ("smudged", (76,), "blind"),
+    "all scans of a face have a say": ("smudged", (76,), "blind"),
     "a remembered size must be confirmed": ("huge after small", (3, 5), "blind"),
     "the locator has a say": ("rough", (148,), "blind"),
     "an uncertain face gets more looks": ("rough", (21,), "blind"),
@@ -55,5 +55,5 @@ def test_drawn_cases_go_worse_without_it(reader, rule):
         pytest.skip("an older OpenCV rounds differently, and cannot draw the rough cases")
     cases = [drawn(kind, seed) for seed in seeds]
     with_it = sum(case.outcome(reader, way) for case in cases)
-    with without(rule):
+    with WITHOUT[rule]:
         assert sum(case.outcome(reader, way) for case in cases) < with_it

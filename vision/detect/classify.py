@@ -25,12 +25,19 @@ def classify_faces(
 ) -> None:
     """Update the candidates in place. Those that one look leaves uncertain are re-centred and get a costlier one."""
     _classify(nets.quick_classifier, pyramid, candidates, FIRST_VIEWS, has_stars)
-    open_ones = (each for each in candidates if _is_uncertain(each) or _may_be_missed(each, is_careful))
-    first_looks = {each: replace(each) for each in open_ones}
+    first_looks = {
+        each: replace(each)
+        for each in candidates
+        if _is_uncertain(each, THRESHOLDS.settled_quickly) or _may_be_missed(each, is_careful)
+    }
     _classify(nets.classifier, pyramid, list(first_looks), FIRST_VIEWS, has_stars)
     misplaced = [each for each, first in first_looks.items() if _was_misplaced(each, first)]
     _classify(nets.classifier, pyramid, misplaced, FIRST_VIEWS, has_stars)
-    left = [each for each, first in first_looks.items() if _is_uncertain(each) or _is_disputed(each, first)]
+    left = [
+        each
+        for each, first in first_looks.items()
+        if _is_uncertain(each, THRESHOLDS.settled) or _is_disputed(each, first)
+    ]
     _classify(nets.classifier, pyramid, left, EXTRA_VIEWS, has_stars)
 
 
@@ -47,20 +54,18 @@ def home_in(nets: Nets, pyramid: Pyramid, guess: Candidate, has_stars: bool) -> 
     return tries[0]
 
 
-def _is_uncertain(candidate: Candidate) -> bool:
+def _is_uncertain(candidate: Candidate, settled: float) -> bool:
     if candidate.die_score < THRESHOLDS.hopeless:
         return False
-    is_settled = min(candidate.classifier_score, candidate.face_probability) > THRESHOLDS.settled
+    is_settled = min(candidate.classifier_score, candidate.face_probability) > settled
     return not is_settled or max(candidate.covered, candidate.side_odds) > THRESHOLDS.hopeless
 
 
 def _may_be_missed(candidate: Candidate, is_careful: bool) -> bool:
     """True if the quick net has rejected it, but not so plainly that the large net can be spared."""
-    if candidate.die_score >= THRESHOLDS.hopeless:
-        return False
-    if is_careful:
-        return candidate.die_score >= THRESHOLDS.rejected or candidate.locator_score >= THRESHOLDS.second_look
-    return candidate.locator_score > THRESHOLDS.strong_locator_score
+    weak_peak = THRESHOLDS.second_look if is_careful else THRESHOLDS.strong_locator_score
+    is_plain = candidate.die_score < THRESHOLDS.rejected and candidate.locator_score < weak_peak
+    return candidate.die_score < THRESHOLDS.hopeless and not is_plain
 
 
 def _was_misplaced(candidate: Candidate, first: Candidate) -> bool:

@@ -9,16 +9,17 @@ from vision.detect.thresholds import THRESHOLDS
 
 def one_for_each_cube(faces: Sequence[Candidate]) -> list[Candidate]:
     """The likeliest top face of each cube."""
-    distinct = [_voted_on(face, faces) for face in non_max_suppression(faces, _rank, _is_same_face)]
+    distinct = [_pooled(face, faces) for face in non_max_suppression(faces, _rank, _is_same_face)]
     return non_max_suppression(distinct, _rank, _is_same_cube)
 
 
-def _voted_on(best: Candidate, faces: Sequence[Candidate]) -> Candidate:
-    """Several scans may have read this face. The surest of them is no surer than its share of their votes."""
+def _pooled(best: Candidate, faces: Sequence[Candidate]) -> Candidate:
+    """Several scans may have read this face. Their mean counts, or enough scans would make any face sure by chance."""
     looks = [each for each in faces if each.is_duplicate_of(best)]
-    votes = sum(each.confidence for each in looks if each.face == best.face)
-    share = votes / (votes + THRESHOLDS.rival_weight * sum(each.confidence for each in looks if each.face != best.face))
-    return best if share > best.face_probability else replace(best, face_probability=share)
+    if len(looks) == 1:
+        return best
+    support = sum(each.confidence * each.face_probability for each in looks if each.face == best.face)
+    return replace(best, face_probability=support / sum(each.confidence for each in looks))
 
 
 def _rank(face: Candidate) -> float:

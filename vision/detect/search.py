@@ -99,7 +99,7 @@ class Search:
                 self._scan(scale, is_careful=True)
 
     def _scan(self, scale: float, is_careful: bool) -> None:
-        """A careful scan takes weaker peaks, and checks what the quick classifier rejects."""
+        """A careful scan takes weaker peaks, and checks more of what the quick classifier rejects."""
         is_done = any(abs(math.log(scale / done)) < math.log(THRESHOLDS.same_scale) for done in self._careful_scales)
         if is_done or self._pixels(scale) > MAX_PIXELS:
             return

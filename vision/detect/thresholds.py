@@ -27,10 +27,11 @@ class Thresholds:
     neutral_locator_odds: float = 3.5  # those of a usual hard die
     locator_weight: float = 2  # it sees further, so it can tell that two polka dots are part of a cloth
     most_locator_boost: float = 1.6  # print can fool it completely
-    settled: float = 0.993  # below this a face gets a costlier look; glare can fool the quick net up to 0.99
+    settled_quickly: float = 0.996  # below this the large net looks, since the quick one can be wrong at 0.995
+    settled: float = 0.97  # below this the large net takes more views
     agreeing: float = 0.7  # the quick net must lean so far the same way for one view of the large net to do
-    rejected: float = 0.01  # below this it gets none ...
-    second_look: float = 0.5  # ... unless the locator's score is above this
+    rejected: float = 0.01  # below this the large net is spared ...
+    second_look: float = 0.5  # ... unless the locator's score is strong, or in a careful scan above this
     misplaced: float = 0.15  # so far off its centre, the nets may reject a plain die
     hopeless: float = 0.1  # too little to raise a doubt, or to be worth homing in on
     star_on_pip_dice: float = 0.0005  # on ordinary dice, what looks like an emblem is a large or glaring pip
@@ -44,7 +45,6 @@ class Thresholds:
     like_colour: float = 0.26  # on the colour wheel, whose radius is full saturation; shade and glare move a die less
 
     # One die for each cube
-    rival_weight: float = 1  # of a scan that reads another face, beside one that agrees
     same_face: float = 0.66  # foreshortening brings two tops no nearer than this
     same_cube: float = 0.6  # between their cubes' centres; those of touching dice seem 0.75 apart at the least
 
@@ -56,7 +56,7 @@ class Thresholds:
     beyond_doubt: float = 0.9  # it is a die even where the table had a weak candidate before
 
     # Doubts about one die
-    face_alone: float = 0.88  # how sure the classifier must be of a face that OpenCV's count does not dispute
+    face_alone: float = 0.91  # how sure the classifier must be of a face that OpenCV's count does not dispute
     face_if_disputed: float = 0.995  # OpenCV's count is the worse of the two, so it has no veto
     covered: float = 0.6  # a finger or a cup may hide a pip
     pips_reach: float = 0.36  # from a face's centre; a pip so near the picture's edge may be cut off
