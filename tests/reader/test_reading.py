@@ -47,8 +47,7 @@ def test_accuracy_on_drawn_tables(reader, surface):
         frame, faces = photographed(replace(table, dice=dice), rng), sorted("".join(hands))
         reading = reader.read(frame, Question(expect=len(faces)))
         assert not reading.sure or sorted(reading.faces) == faces
-        is_camouflaged = surface == "dots" and colour == drawn.BLUE  # a known limit: two dots in a gap pass for a 2
-        assert is_camouflaged or not reader.read(frame, Question(expect=len(faces) + 1)).sure
+        assert not reader.read(frame, Question(expect=len(faces) + 1)).sure
         sure += reading.sure
     assert sure >= 9
 

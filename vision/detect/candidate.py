@@ -29,7 +29,7 @@ class Candidate:
     def die_score(self) -> float:
         """How likely this is a face of a die, from 0 to 1, by the locator, a classifier and the prior."""
         locator_odds = self.locator_score / (1.001 - self.locator_score) / THRESHOLDS.neutral_locator_odds
-        by_locator = min(locator_odds**THRESHOLDS.locator_weight, THRESHOLDS.most_locator_boost)
+        by_locator = min(locator_odds**THRESHOLDS.locator_weight, 1)
         weighted = self.classifier_score * by_locator * self.prior
         return weighted / (weighted + 1 - self.classifier_score + 1e-9)
 

@@ -23,10 +23,9 @@ class Thresholds:
     strong_locator_score: float = 0.7  # a search does not give up on peaks so high, and a crowd of them is clutter
     stale_hint: float = 1.22  # dice that differ from the remembered size by this ratio are other dice
 
-    # Weighing the nets. The locator sees less detail, so it only scales the classifier's odds.
+    # Weighing the nets. Print and keys can fool the locator completely, so it only lowers the classifier's odds.
     neutral_locator_odds: float = 3.5  # those of a usual hard die
     locator_weight: float = 2  # it sees further, so it can tell that two polka dots are part of a cloth
-    most_locator_boost: float = 1.6  # print can fool it completely
     settled_quickly: float = 0.996  # below this the large net looks, since the quick one can be wrong at 0.995
     settled: float = 0.97  # below this the large net takes more views
     agreeing: float = 0.7  # the quick net must lean so far the same way for one view of the large net to do
