@@ -21,6 +21,7 @@ from vision.board.printed import printed_board
 from vision.synthetic.boards import drawn_board
 from vision.synthetic.props import SURFACES
 from vision.synthetic.table import IVORY
+from vision.track.past import Past
 
 
 def at_the_board(players="Anna=2 Ben=2 Cem=2", rules="bluff", taught=None, **filming):
@@ -41,6 +42,17 @@ def test_two_rounds_with_second_thoughts_a_bump_a_nudge_and_a_die_left_on_the_tr
     table.filming.pay(2).wait(0.5).move_bet_die("3*", "*", 0)  # somebody plays with it before the cups go down
     table.rolled("44", "12", "4").filming.move_bet_die("1*", "*", 1).wait(0.6).lift()
     assert bids(table.watch().game.verdict) == ["Ben 1x*"] and table.presses == 1
+
+
+def test_a_bet_die_that_returns_to_the_same_place_is_a_new_bid(monkeypatch):
+    monkeypatch.setattr(Past, "has_left", lambda *_: False)  # as when the lamp changes before its place is seen bare
+    table = at_the_board().rolled("23", "3*", "15")
+    table.filming.move_bet_die("2", "3", 0).wait(0.6).lift()
+    place = table.watch().filming.bet_die.place
+    middle = (table.filming.table.field_place("2") + table.filming.table.field_place("12")) / 2
+    table.filming.pay(1).wait(0.5).move_bet_die(middle, "1", 0)
+    table.rolled("44", "1", "43").filming.move_bet_die(place, "3", 0).wait(0.6).lift()
+    assert bids(table.watch().game.verdict) == ["Anna 2x3"] and table.counted == table.truth
 
 
 def test_a_peek_is_no_challenge_and_gives_out_no_die():

@@ -21,6 +21,7 @@ REACH_SECONDS = 0.9  # nobody comes, moves the die and leaves in less
 TOUCH_SECONDS = 0.6  # an arm that hides it for less has only passed
 ARM = 30  # die edges
 KEPT = 40
+OFF_THE_TRACK = complex(math.inf)
 
 
 @dataclass(frozen=True)
@@ -61,12 +62,13 @@ class BetDieFollower:
 
     def _notice_arrivals(self, dice: Sequence[TrackedDie], pose: Pose, past: Past, now: float) -> None:
         for die in (die for die in dice if die.in_view and die.is_bet_die and die not in self._watched):
-            if die is not self.die and die not in self._passed and (placing := _placing(die, pose, now)):
+            is_known = die in self._passed or (die is self.die and self._spot != OFF_THE_TRACK)
+            if not is_known and (placing := _placing(die, pose, now)):
                 self._watched[die] = self._with_arms(placing, die, past)
         if lying := next((die for die in dice if die.in_view and die.is_bet_die and die.is_sure), None):
             self._seen = self._seen if lying in self._watched else lying
             if _placing(lying, pose, now) is None and not (self.die and self.die.in_view):
-                self._spot = complex(math.inf)  # it has left the track, so it has moved even if it returns to its field
+                self._spot = OFF_THE_TRACK  # so it has moved even if it returns to its field
 
     def _take_those_read(self, dice: Sequence[TrackedDie], pose: Pose, now: float) -> None:
         for die, placing in list(self._watched.items()):
