@@ -38,7 +38,7 @@ class Thresholds:
 
     # What a candidate's odds are multiplied by, since dice come in sets and clutter does not
     if_alone: float = 0.1  # with no confirmed die in view, it is rather a coin or a patch of dots
-    if_other_size: float = 0.0025  # for each doubling or halving beyond `like_size`
+    if_other_size: float = 0.02  # for each doubling or halving beyond `like_size`
     like_size: float = 1.3  # perspective and the nets' error make up to this ratio within one set
     if_other_colour: float = 0.02  # where the confirmed dice have one; a gap between them on polka dots has not
     like_colour: float = 0.26  # on the colour wheel, whose radius is full saturation; shade and glare move a die less
