@@ -24,7 +24,7 @@ NEEDED_BY = {
     "the locator has a say": ("rough", (31, 166), "blind"),
     "an uncertain face gets more looks": ("rough", (62, 80), "blind"),
     "ordinary dice have no star": ("an ornate 1", (5, 8), "blind"),
-    "a lone candidate is less likely": ("litter alone", (91, 130, 156), "blind"),
+    "a lone candidate is less likely": ("rough", (1119, 1156), "blind"),
     "another size is less likely": ("rough", (214, 240), "blind"),
     "another colour is less likely": ("rough", (32, 78), "blind"),
     "one cube is one die": ("any material, from 48 degrees", (1, 2), "told"),
