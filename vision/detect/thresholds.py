@@ -72,7 +72,7 @@ class Thresholds:
     dark: float = 48  # the level that all but the brightest few pixels stay under
     small: float = 24  # pixels; mistakes grow common below it
     washed_out: float = 175  # not even the pips are darker than this
-    soft: float = 0.2  # the steepest step on a blurred face, as a share of its contrast
+    soft: float = 0.25  # a face's steepest step, as a share of its contrast; so blurred, readings become unsure
     cup_reach: float = 2.6  # one cup's dice lie closer together than this
 
     # The bet die
