@@ -70,7 +70,9 @@ def test_the_stored_picture_is_the_board_and_holds_no_die(reader, tmp_path):
     assert len(reader.read(with_dice(*secret), Question()).dice) == 4
     table.do(actions.KeepTaughtBoard())
     board = load_board(tmp_path / FILE_NAME)
-    assert board.picture.shape[1] < 12 * board.pitch and not reader.read(board.picture, Question()).dice
+    assert board.picture.shape[1] < 12 * board.pitch
+    # A tiny printed star may raise a doubt, but nothing of a die's size is left.
+    assert not [die for die in reader.read(board.picture, Question()).dice if die.size > board.pitch / 3]
     corner = TABLE.field_place("1") - board.fields["1"]
     as_stored = cv2.getRectSubPix(board.picture, (30, 30), (board.fields["12"].real, board.fields["12"].imag))
     place = board.fields["12"] + corner

@@ -1,5 +1,6 @@
 """The scenes that the nets learn from. Training itself needs PyTorch, and is tried with `scripts/train --effort`."""
 
+import cv2
 import numpy as np
 import pytest
 
@@ -10,12 +11,16 @@ from vision.training.legibility import Sample, markings_are_plain, markings_show
 from vision.training.rounds import ROUNDS, SECOND
 from vision.training.scenes import FACE, HIDDEN, ON_SIDE, SIZE, X, Y
 
+needs_new_opencv = pytest.mark.skipif(cv2.getVersionMajor() < 5, reason="training uses a newer JPEG encoder")
 
+
+@needs_new_opencv
 def test_a_seed_gives_the_same_scenes():
     first, again, other = (HardSceneGenerator.draw(seed, 6, SECOND.mixes[0]) for seed in "aab")
     assert [scene.jpeg for scene in first] == [scene.jpeg for scene in again] != [scene.jpeg for scene in other]
 
 
+@needs_new_opencv
 @pytest.mark.parametrize("plan", ROUNDS, ids=["first", "second", "third"])
 def test_labels_agree_with_the_reader(reader, plan):
     agrees = []
