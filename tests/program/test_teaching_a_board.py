@@ -50,7 +50,7 @@ def test_a_white_die_is_walked_along_a_board_that_slips(reader, tmp_path):
     filming.wait(0.4)
     for at, name in enumerate(NAMES[:9]):
         if name != "3":
-            filming.move_bet_die(name, "12345*"[at % 6], seat=at % 2).wait(0.1)
+            filming.move_bet_die(name, "12345*"[at % 6], seat=at % 2).wait(0.4)
         if name == "3*":
             filming.nudge_board(-9, 12, 2)
     table = TaughtTable(reader, tmp_path).press("hold").choose("Teach the board").press("next").watch(filming, start, 3)

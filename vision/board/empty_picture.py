@@ -77,7 +77,10 @@ class EmptyPicture:
         def is_wanted(x: float, y: float, _edge: float) -> bool:
             return bool(_patch(mask, complex(x + left, y + top) / scale, 1).any())
 
-        found = self._reader.find_dice(part, replace(self._question, size_hint=self._size), is_wanted, is_careful=True)
+        # The locator can miss a white die on a pale field, so the middle of what has changed is tried too.
+        middle = (x + width / 2) * scale - left, (y + height / 2) * scale - top
+        expected = [(*middle, self._size)] if self._size else []
+        found = self._reader.find_dice(part, replace(self._question, size_hint=self._size), is_wanted, True, expected)
         dice = (replace(die, x=die.x + left, y=die.y + top) for die in found if die.confidence >= SURE)
         return [die for die in dice if not self._is_print(frame, die)]
 
