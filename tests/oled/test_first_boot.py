@@ -61,14 +61,14 @@ def test_back_returns_to_aiming_that_was_left_by_a_slip():
 def test_a_camera_that_is_moved_out_of_focus_while_aiming_focuses_again(rig, monkeypatch):
     monkeypatch.setattr("companion.runtime.camera_worker.REFOCUS_SECONDS", 0)
     sharp = draw_table(table_of("12", "34"))
-    table = rig(picture=sharp).do(actions.Aim(True))
-    until(lambda: table.view.aiming.dice)
+    table, advice = rig(picture=sharp), []
     table.camera.settle = lambda: table.camera.show(sharp)
-    advice = []
     table.referee.listeners.append(lambda event: isinstance(event, AimingAdvice) and advice.append(event.problems))
+    table.do(actions.Aim(True))
+    until(lambda: advice)
     table.camera.show(cv2.GaussianBlur(sharp, (0, 0), 4))
-    until(lambda: len(advice) > 1)
-    assert "blurred" in advice[0] and advice[1] == ()
+    until(lambda: len(advice) > 2)
+    assert advice[0] == () and "blurred" in advice[1] and advice[2] == ()
 
 
 def test_a_game_in_progress_is_offered_in_place_of_the_guide(rig):
