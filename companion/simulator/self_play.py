@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
 
-from companion.game.actions import Action, Aim, Answer, EndGame, Proceed, SkipRollCall, StopTeaching
+from companion.game.actions import Action, Aim, Answer, ConfirmBid, EndGame, Proceed, SkipRollCall, StopTeaching
 from companion.game.evening import Phase
 from companion.game.questions import Question, open_question
 from companion.game.steps import Called
@@ -57,7 +57,7 @@ def _true_answer(question: Question, call: Challenge) -> int:
 
 
 class SelfPlay:
-    """It takes a game up wherever it stands. It ends with the game, or when the referee doubts a bid or a die.
+    """It takes a game up wherever it stands. It ends with the game, or when the referee cannot read a bid or a die.
 
     `tap` sends an action as a phone would.
     """
@@ -153,6 +153,10 @@ class SelfPlay:
             yield Until(lambda: not table.waiting)
             yield BETWEEN_CUPS
             player = game.after(player)
+        yield Until(lambda: not self._is_in(Phase.BIDDING))
+        if self._doubts_the_bidder and (last := game.last_bid):  # on a busy machine, the arms are too slow to tell
+            yield READING_THE_QUESTION
+            self._tap(ConfirmBid(last.player, last.bid))
         while True:
             yield Until(lambda: self._is_in(Phase.VERDICT, Phase.WON) or self._question)
             if not self._question:
@@ -161,6 +165,11 @@ class SelfPlay:
             if question := self._question:
                 self._tap(Answer(_true_answer(question, call)))
                 yield Until(partial(self._is_answered, question))
+
+    @property
+    def _doubts_the_bidder(self) -> bool:
+        record = self._view().record
+        return record is not None and record.bid_doubt == "whose"
 
     @property
     def _question(self) -> Question | None:

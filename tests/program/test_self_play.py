@@ -1,13 +1,14 @@
 """The bench's players, on a clock of the test's own."""
 
 import random
+from dataclasses import replace
 from itertools import count
 
 import pytest
 
 from companion.game import actions
 from companion.game.evening import Phase
-from companion.game.inputs import CupsUp
+from companion.game.inputs import BetMoved, CupsUp
 from companion.rules.bid import Bid
 from companion.rules.events import PlaceBid
 from companion.runtime.table_watch import TableWatch
@@ -27,7 +28,7 @@ class Watched:
     """It tells the game what lies on the table, with no picture."""
 
     def __init__(self, game, is_followed=True, seed=2):
-        self.game, self.is_followed, self.now = game, is_followed, 0
+        self.game, self.is_followed, self.now, self.doubts = game, is_followed, 0, set()
         self.table = MovingTable(Tabletop(game.view, seed=seed))
         self.players = SelfPlay(self.table, lambda: game.view, game.do, random.Random(seed))
 
@@ -53,11 +54,22 @@ class Watched:
             if layout.is_covered:
                 game.cups_down()
         elif game.view.phase is Phase.BIDDING and bid and bid != game.game.bid:
-            game.do(PlaceBid(game.game.turn, bid))
+            self.bid(bid, *field)
         elif all(hand.aside for hand in layout.hands_in_play):
             if game.view.phase is Phase.BIDDING:
                 game.post(CupsUp(1, game.game.round, die_showing(game.game.bid.notation, *field)))
             game.see([each.face for each in layout.dice if each.role is Role.IN_CUP])
+
+    def bid(self, bid, _field):
+        self.game.do(PlaceBid(self.game.game.turn, bid))
+
+
+class SlowlyWatched(Watched):
+    """Each move takes so long that any number of players may have made it."""
+
+    def bid(self, bid, field):
+        self.game.post(BetMoved(1, self.game.game.round, replace(die_showing(bid.notation, field), hands=None)))
+        self.doubts.add(self.game.record.bid_doubt)
 
 
 class Filmed(Watched):
@@ -118,6 +130,11 @@ def test_they_take_a_game_up_at_a_bid_a_challenge_or_a_verdict():
         Table("Anna=2 Ben=1").round("Anna", "1x2", "345"),
     ):
         assert Watched(game).run().game.game.winner
+
+
+def test_they_say_whose_bid_it_was_if_the_referee_asks():
+    played = SlowlyWatched(Table("Anna=2 Ben=2 Cem=2")).run()
+    assert "whose" in played.doubts and played.game.game.winner
 
 
 def test_they_give_up_on_a_referee_that_does_not_follow():
