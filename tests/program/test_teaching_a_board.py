@@ -44,13 +44,14 @@ def marked(table, picture):
     return table.do(CORNERS).look_at(with_dice(bet_die("9")))
 
 
-def test_a_white_die_is_walked_along_a_board_that_slips(reader, tmp_path):
-    filming = Filming(hands=[1, 1], seed=2, bet_die=IVORY, board_turn=0.5, flicker=0.03)
+@pytest.mark.parametrize("seed", [1, 2])
+def test_a_white_die_is_walked_along_a_board_that_slips(reader, tmp_path, seed):
+    filming = Filming(hands=[1, 1], seed=seed, bet_die=IVORY, board_turn=0.5, flicker=0.03)
     start, true = filming.move_bet_die(80 + 80j, "1").now, [filming.table.field_place(name) for name in NAMES[:9]]
     filming.wait(0.4)
     for at, name in enumerate(NAMES[:9]):
         if name != "3":
-            filming.move_bet_die(name, "12345*"[at % 6], seat=at % 2).wait(0.4)
+            filming.move_bet_die(name, "12345*"[at % 6], seat=at % 2).wait(0.1)
         if name == "3*":
             filming.nudge_board(-9, 12, 2)
     table = TaughtTable(reader, tmp_path).press("hold").choose("Teach the board").press("next").watch(filming, start, 3)

@@ -17,6 +17,8 @@ STILL_SHARE = 0.002  # of the picture may change between two frames of a still t
 SURE = 0.8  # a die's confidence
 SAME_PRINT = 0.8  # the correlation of two views of one piece of print
 REST_SECONDS = 0.25
+WIDEST_SPOT = 3  # edges, for a die with its sides and its shadow; an arm is wider
+MOST_SPOTS = 3  # a board that has slipped leaves dozens, and each costs several runs of the large net
 
 
 def small(frame: Image) -> Floats:
@@ -77,12 +79,23 @@ class EmptyPicture:
         def is_wanted(x: float, y: float, _edge: float) -> bool:
             return bool(_patch(mask, complex(x + left, y + top) / scale, 1).any())
 
-        # The locator can miss a white die on a pale field, so the middle of what has changed is tried too.
-        middle = (x + width / 2) * scale - left, (y + height / 2) * scale - top
-        expected = [(*middle, self._size)] if self._size else []
+        expected = [(at.real - left, at.imag - top, size) for at, size in self._likely_dice(mask, scale)]
         found = self._reader.find_dice(part, replace(self._question, size_hint=self._size), is_wanted, True, expected)
         dice = (replace(die, x=die.x + left, y=die.y + top) for die in found if die.confidence >= SURE)
         return [die for die in dice if not self._is_print(frame, die)]
+
+    def _likely_dice(self, mask: Image, scale: float) -> list[tuple[complex, float]]:
+        """The locator is poor on print, so dice are also sought where they lay, and in changes of about their size."""
+        likely = [(complex(die.x, die.y), die.size) for die, _ in self._seen]
+        if size := self._size:
+            _, _, stats, middles = cv2.connectedComponentsWithStats(mask)
+            spots = [
+                (area, complex(*middle) * scale)
+                for (_, _, width, height, area), middle in zip(stats[1:], middles[1:], strict=True)
+                if max(width, height) * scale < WIDEST_SPOT * size
+            ]
+            likely += [(middle, size) for _, middle in sorted(spots, key=lambda spot: -spot[0])[:MOST_SPOTS]]
+        return likely
 
     def _is_print(self, frame: Image, die: Die) -> bool:
         """True if the picture has the same thing there, though a shadow may have fallen on it or the board shifted."""
