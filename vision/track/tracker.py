@@ -37,6 +37,8 @@ class Tracker:
         self._challenges: dict[Hashable, Challenge] = {}
         self._open: Hashable | None = None  # the round that is challenged now
         self._settled: Hashable | None = None  # the round that ended last
+        # Until the first challenge: the dice that lie open may be a reveal from before the camera began.
+        self._found: Challenge | None = Challenge(-math.inf)
         self._read_at, self._readings = 0.0, 0
         self._bid_times: deque[float] = deque(maxlen=40)
         self._conditions: tuple[Problem, ...] = ()
@@ -49,6 +51,8 @@ class Tracker:
         for name in (self._open, self._settled):
             if challenge := self._challenges.get(name):
                 self._follow(challenge, is_open=name == self._open)
+        if self._found:
+            self._found.note(sum(die.in_view and die.is_sure and not die.is_on_board for die in self._loose()), now)
         self._count_lying_dice(now)
 
     def ask(self, question: Question, may_show: bool = False) -> None:
@@ -71,7 +75,7 @@ class Tracker:
             hand.spent_on = None if hand.spent_on == name else hand.spent_on
         challenge = self._challenges.pop(name, None) or Challenge(now)
         self._challenges = dict([*self._challenges.items(), (name, challenge)][-ROUNDS_KEPT:])
-        self._open, self._settled, self._conditions = name, None, ()
+        self._open, self._settled, self._found, self._conditions = name, None, None, ()
         self._read_at, self._readings = now, 0
         self._follow(challenge, is_open=True)
 
@@ -90,7 +94,7 @@ class Tracker:
     @property
     def is_cleared(self) -> bool:
         """True once the dice of the round that ended last have been gathered or covered."""
-        challenge = self._challenges.get(self._settled)
+        challenge = self._challenges.get(self._settled, self._found)
         return challenge is not None and challenge.is_cleared(self._follower.now)
 
     @property
