@@ -56,6 +56,7 @@ def steps_to_undo(record: Record) -> tuple[steps.Step, ...]:
     may_watch_again = isinstance(record.step, steps.CountedByHand) and not record.is_reopened
     kept: list[steps.Step] = []
     while not _is_uncounted(record) and _is_uncounted(earlier) and not may_watch_again:
+        may_watch_again = isinstance(earlier.step, steps.OfferAnswered)  # the camera will ask again
         undone.append(earlier.step)
         if isinstance(earlier.step, _OUTLASTS_THE_CALL):
             kept.insert(0, earlier.step)

@@ -25,8 +25,11 @@ def undo_offer(evening: Evening) -> UndoOffer | None:
     record = evening.record
     if record.previous is None:
         return UndoOffer(say("Undo the rematch") if evening.games.is_rematch else say("Undo the start of the game"))
-    if record.call and not reduce(advance, steps_to_undo(record), record).call:
+    undone = reduce(advance, steps_to_undo(record), record) if record.call else record
+    if record.call and not undone.call:
         return UndoOffer(say("Undo the challenge"))
+    if (undone.declined, undone.setup.options) != (record.declined, record.setup.options):
+        return UndoOffer(say("Undo the last answer"))
     if change := _first_change(record):
         is_about_seats = isinstance(record.step, steps.Renamed | steps.Reseated) and not record.game.is_over
         return UndoOffer(say("Undo: {change}", change=change), is_about_seats)
@@ -50,7 +53,7 @@ def _words(record: Record) -> Phrase:
             return say("Undo who called, and how")
         case steps.OnesNoted(were_bid, is_answer=False):
             return say("Undo the bid on ones") if were_bid else say("Bring back the bid on ones")
-        case steps.OnesNoted() | steps.OfferAnswered():
+        case steps.OnesNoted():
             return say("Undo the last answer")
         case steps.Counted():
             return say("Undo the last change to the count")

@@ -44,8 +44,10 @@ def test_a_declined_offer_counts_them_once_and_is_not_made_again():
 
 @pytest.mark.parametrize("answer", ["next", "face"])
 def test_an_answer_can_be_undone(answer):
-    table = revealed().press(f"{answer} back back bluff").see(MARKS, tints=TINTS)
-    assert isinstance(table.screen, OfferScreen)
+    table = revealed().press(f"{answer} back")
+    assert str(table.view.undo.words) == "Undo the last answer"
+    assert isinstance(table.press("back").see(MARKS, tints=TINTS).screen, OfferScreen)
+    assert table.press("back").view.phase is Phase.BIDDING
 
 
 def test_nothing_is_corrected_or_answered_out_of_turn():
@@ -82,10 +84,12 @@ def test_a_doubtful_colour_is_asked_about(tints, advice, count):
 def test_more_orange_dice_than_players_must_be_corrected():
     table = revealed("bluff double-die", "ooyyyoyyyy")
     assert str(table.view.reveal.advice) == "An orange die too many?"
-    assert table.press("next next").view.phase is Phase.REVEAL
+    assert not table.press("next").screen.is_possible and table.press("next").view.phase is Phase.REVEAL
     assert table.press("back").do(ChangeDie(0, 1, "4")).press("next").game.verdict.count == 5
 
 
 def test_a_count_by_hand_goes_beyond_the_dice_in_play():
-    table = Table("Anna=1 Ben=1", "bluff double-die").challenge("Anna", "3x4").press("up up up up next")
+    table = Table("Anna=1 Ben=1", "bluff double-die").challenge("Anna", "3x4").press("up up up up")
+    assert str(table.screen.source) == "Orange = 2"
+    table.press("next")
     assert (table.game.verdict.count, odds_of(table.game.verdict)) == (4, Fraction(1, 9))

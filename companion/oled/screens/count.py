@@ -9,6 +9,7 @@ from companion.game.evening import Evening
 from companion.game.questions import open_question
 from companion.game.reveal import Reveal
 from companion.game.standing_bid import shown_bid
+from companion.game.verdicts import objection_to_count
 from companion.oled.buttons import RISE, Button
 from companion.oled.canvas import LAST_LINE, Canvas
 from companion.oled.console import Console, Screen
@@ -24,19 +25,20 @@ class CountScreen(Screen):
     count: int
     counted_faces: tuple[str, ...]
     source: Phrase
+    is_possible: bool = True  # the rules give a verdict on this count
 
     @classmethod
     def of(cls, evening: Evening, reveal: Reveal) -> Self:
         assert reveal.count is not None
         shown = shown_bid(evening.game)
         if reveal.by_hand:
-            source = say("By hand")
+            source = say("Orange = 2") if evening.game.rules.has_double_dice else say("By hand")
         elif is_corrected(evening.record.tally):
             source = say("Corrected")
         else:
             source = say("Check it!") if any(sighting.problem for sighting in reveal.sightings) else say("Camera")
         faces = bid_face_first(reveal.counted_faces, shown.bid)
-        return cls(Call.of(evening.record, shown), reveal.count, faces, source)
+        return cls(Call.of(evening.record, shown), reveal.count, faces, source, not _is_impossible(evening))
 
     def press(self, console: Console, button: Button) -> Console:
         match button:
@@ -54,5 +56,9 @@ class CountScreen(Screen):
     def draw(self, canvas: Canvas) -> None:
         canvas.call(self.call)
         canvas.count_of(self.count, self.counted_faces, 13)
-        canvas.both_ends(self.source, say("Next: verdict"), 44)
+        canvas.both_ends(self.source, say("Next: verdict") if self.is_possible else say("Next: why not"), 44)
         canvas.centre(say("▲▼ count  Face: bid"), LAST_LINE)
+
+
+def _is_impossible(evening: Evening) -> bool:
+    return not open_question(evening.record) and objection_to_count(evening.record) is not None
