@@ -35,8 +35,10 @@ def tiled(tile: Image, width: int, height: int) -> Image:
 def clutter(width: int, height: int, mode: str = "RGB", grain: int = 6) -> Pillow.Image:
     """Dice all over, of the size that keeps the reader busy for longest once the picture is scaled down."""
     tile = dice(round(9 * max(1, min(width / SIDE, 3))) * 4)
-    tile = cv2.add(tile, np.random.default_rng(0).integers(0, grain + 1, tile.shape, np.uint8))
-    return Pillow.fromarray(tiled(tile, width, height)).convert(mode)
+    grainy = cv2.add(tile, np.random.default_rng(0).integers(0, grain + 1, tile.shape, np.uint8))
+    picture = Pillow.fromarray(tiled(grainy, width, height))
+    picture.paste(Pillow.fromarray(tile))  # a photo with no legible dice is refused, and so is not held in memory
+    return picture.convert(mode)
 
 
 def largest(make: Callable[[int], bytes], size: int) -> bytes:

@@ -18,6 +18,7 @@ from companion.game.inputs import (
     FaultCleared,
     Notice,
     PageServed,
+    Source,
     TableInUse,
     Tap,
 )
@@ -59,11 +60,12 @@ def random_press(chance: random.Random):
 
 
 def random_happening(chance: random.Random, view):
-    if watch := chance.random() < 0.5 and view.wanted_picture:
+    if watch := chance.random() < (0.5 if view.wanted_picture else 0.1) and view.phone_photo:
         dice = max(0, watch.expect + chance.choice([0, 0, 0, 1, -1]))
         marks = chance.choices(list(view.record.game.rules.marks), k=dice)
         problem, tints = chance.choice([None, None, "unclear"]), chance.choice(["", "", "", "oyyyyoyy", "Oyoyyyyy"])
-        return DiceSeen(watch.request, sighting(marks, problem, y=chance.randrange(900), tints=tints[:dice]))
+        seen = sighting(marks, problem, y=chance.randrange(900), tints=tints[:dice])
+        return DiceSeen(watch.request, seen, Source.PHONE if watch.replaces else Source.CAMERA, watch.replaces)
     if view.record and chance.random() < (0.3 if view.phase is Phase.VERDICT else 0.02):
         return CupsDown(view.game, view.record.game.round - chance.choice([1, 1, 1, 2]))
     if wanted := chance.random() < 0.7 and getattr(view.camera, "cup_wanted", None):

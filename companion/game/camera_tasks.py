@@ -54,6 +54,7 @@ class Watch:
     expect: int  # the dice in play, or one player's
     by_cup: bool
     counted: frozenset[int] = frozenset()  # by cup: the ids of the earlier cups' dice
+    replaces: bool = False  # it is for a phone's photo that is to take the place of the standing count
 
     @property
     def double_dice(self) -> int:

@@ -8,7 +8,7 @@ from companion.game import double_dice, matching, roll_call
 from companion.game.actions import AddDie, Answer, AnswerOffer, ChangeDie, CountByCup, LookAgain, Proceed, SetCount
 from companion.game.effects import Sound
 from companion.game.evening import NOT_NOW, Evening, Phase
-from companion.game.inputs import DiceSeen, TableSeen
+from companion.game.inputs import DiceSeen, Source, TableSeen
 from companion.game.questions import open_question
 from companion.game.reveal import current_reveal, is_by_cup
 from companion.game.standing_bid import shown_bid
@@ -22,11 +22,20 @@ MOST_DICE_IN_A_PICTURE = 2 * MAX_PLAYERS * MAX_DICE
 
 
 def take_picture(evening: Evening, seen: DiceSeen) -> Evening:
-    return _take(evening, seen.sighting) if _is_wanted(evening, seen.request) else evening
+    is_in_time = evening.phase is Phase.REVEAL and seen.request == evening.camera.request
+    if seen.replaces and is_in_time:
+        return _overruling(_take(look_again(evening, LookAgain()), seen.sighting))
+    is_heeded = seen.source is Source.PHONE or not evening.camera.is_overruled
+    return _take(evening, seen.sighting) if is_heeded and _is_wanted(evening, seen.request) else evening
+
+
+def _overruling(evening: Evening) -> Evening:
+    """Keeps the camera from putting its old count back while a phone's doubtful photo is looked at."""
+    return replace(evening, camera=replace(evening.camera, is_overruled=evening.camera.doubtful is not None))
 
 
 def take_table(evening: Evening, seen: TableSeen) -> Evening:
-    if not _is_wanted(evening, seen.request):
+    if evening.camera.is_overruled or not _is_wanted(evening, seen.request):
         return evening
     evening = roll_call.before_the_count(evening)
     reveal = current_reveal(evening)
@@ -57,7 +66,8 @@ def answer_offer(evening: Evening, answer: AnswerOffer) -> Evening:
     option, sighting = evening.camera.offer, evening.camera.doubtful
     if not (option and sighting and current_reveal(evening).offer):
         raise Refused(NOT_NOW)
-    return _take(evening.taking(OfferAnswered(option, answer.is_taken)), sighting)
+    taken = _take(evening.taking(OfferAnswered(option, answer.is_taken)), sighting)
+    return _overruling(taken) if evening.camera.is_overruled else taken
 
 
 def _with_game_doubts(evening: Evening, sighting: Sighting, expected: int) -> Sighting:

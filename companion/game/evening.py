@@ -69,6 +69,7 @@ class CameraState:
     request: int = 0  # numbers each wish for a picture, so that a late answer to an earlier one is dropped
     doubtful: Sighting | None = None  # the latest picture, if the reader was not sure of it
     offer: str | None = None  # the option that the doubtful picture calls for; it is not counted before the answer
+    is_overruled: bool = False  # the doubtful picture is a phone's, which players prefer to what the camera sees
     aiming: AimingAdvice | None = None  # not None while the game is paused for aiming
 
 

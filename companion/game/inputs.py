@@ -37,6 +37,7 @@ class DiceSeen:
     request: int
     sighting: Sighting
     source: Source = Source.CAMERA  # or the phone that took the photo
+    replaces: bool = False  # see `Watch`
 
 
 @dataclass(frozen=True)

@@ -1,9 +1,11 @@
 """All that the phones, the bench and the camera are told about the game."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
+from companion.game.actions import LookAgain
 from companion.game.camera_tasks import Aiming, CameraTask, Rest, Scene, Survey, Watch
+from companion.game.counting import look_again
 from companion.game.evening import Evening, Phase
 from companion.game.hands_free import is_hands_free, misses_board
 from companion.game.inputs import AimingAdvice, Fault, WifiSeen
@@ -18,7 +20,7 @@ from companion.game.seats_view import SeatsView, seats_view
 from companion.game.standing_bid import ShownBid, shown_bid
 from companion.game.undo_words import UndoOffer, undo_offer
 from companion.game.wifi import may_change, why_no_code
-from companion.rules.phrase import Phrase
+from companion.rules.phrase import Phrase, Refused
 
 
 @dataclass(frozen=True)
@@ -49,7 +51,8 @@ class View:
     is_recording: bool  # between games: the next one will be
     why_recording_stopped: str | None
     camera: CameraTask
-    wanted_picture: Watch | None  # what a phone's photo would answer, even while the camera rests
+    wanted_picture: Watch | None  # while the count waits for a picture, even if the camera rests
+    phone_photo: Watch | None  # what a phone's photo would answer, also in place of a count that stands
 
     @property
     def language(self) -> str:
@@ -65,10 +68,7 @@ def view_of(evening: Evening, revision: int, game_revision: int, *, is_asleep: b
     phase = evening.phase
     current = None if phase is Phase.SETUP else evening.games.current
     reveal = current_reveal(evening) if phase is Phase.REVEAL else None
-    watch = None
-    if reveal and reveal.watching:
-        counted = frozenset(die.id for each in evening.record.tally.sightings for die in each.dice)
-        watch = Watch(_scene(evening), evening.camera.request, reveal.expected, reveal.cup is not None, counted)
+    watch = _watch(evening, reveal) if reveal and reveal.watching else None
     return View(
         revision=revision,
         game_revision=game_revision,
@@ -97,7 +97,21 @@ def view_of(evening: Evening, revision: int, game_revision: int, *, is_asleep: b
         why_recording_stopped=why_recording_stopped(evening),
         camera=Rest() if is_asleep else _camera_task(evening, watch),
         wanted_picture=watch,
+        phone_photo=_watch_again(evening) if reveal and not watch else watch,
     )
+
+
+def _watch(evening: Evening, reveal: Reveal) -> Watch:
+    counted = frozenset(die.id for each in evening.record.tally.sightings for die in each.dice)
+    return Watch(_scene(evening), evening.camera.request, reveal.expected, reveal.cup is not None, counted)
+
+
+def _watch_again(evening: Evening) -> Watch | None:
+    try:
+        again = look_again(evening, LookAgain())
+    except Refused:
+        return None
+    return replace(_watch(again, current_reveal(again)), request=evening.camera.request, replaces=True)
 
 
 def _camera_task(evening: Evening, watch: Watch | None) -> CameraTask:

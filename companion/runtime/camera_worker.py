@@ -14,6 +14,7 @@ from companion.game.camera_tasks import Aiming, CameraTask, Rest, Survey, Teach,
 from companion.game.effects import BoardEffect
 from companion.game.inputs import AimingAdvice, DiceSeen, Post, Source, TableSeen
 from companion.game.tally import Sighting
+from companion.rules.phrase import Refused, say
 from companion.runtime.board_teacher import BoardTeacher
 from companion.runtime.recorder import Recorder
 from companion.runtime.sketch import sketch_of
@@ -27,7 +28,7 @@ from vision.detect.pyramid import Pyramid
 from vision.detect.reader import Reader
 from vision.detect.trace import Trace
 from vision.photo import encode_jpeg
-from vision.reading import Problem, Question
+from vision.reading import Problem, Question, Reading
 
 SHORTEST_PAUSE, AIMING_PAUSE = 0.01, 0.3
 REFOCUS_SECONDS = 4.0  # while aiming, since raising the camera spoils the focus that it holds
@@ -71,7 +72,7 @@ class CameraWorker:
             self._follow(task, camera, frame)
         elif isinstance(task, Watch) and (self._photo_read is None or not np.array_equal(frame, self._photo_read)):
             self._photo_read = frame
-            self._post(DiceSeen(task.request, self._read_photo(task, frame)))
+            self._post(DiceSeen(task.request, self._sighting(task, frame, self._read_photo(task, frame))))
         return max(SHORTEST_PAUSE, started + 1 / FRAMES_A_SECOND - time.monotonic())
 
     def try_reading(self, camera: Camera) -> None:
@@ -94,7 +95,10 @@ class CameraWorker:
     def read_upload(self, task: Watch, data: bytes) -> None:
         limit = TimeLimit()
         frame = uploaded_frame(data)
-        self._post(DiceSeen(task.request, self._read_photo(task, frame, limit), Source.PHONE))
+        reading = self._read_photo(task, frame, limit)
+        if not reading.dice:
+            raise Refused(say("No dice were found in the photo. Take it from above, nearer and in good light."))
+        self._post(DiceSeen(task.request, self._sighting(task, frame, reading), Source.PHONE, task.replaces))
 
     def _begin(self, task: CameraTask, camera: Camera, is_photo: bool) -> None:
         self._photo_read = self._advice = self._aiming = None
@@ -138,11 +142,13 @@ class CameraWorker:
                 break
         return self._photos.hold(game, jpeg)
 
-    def _read_photo(self, task: Watch, frame: Image, trace: Trace | None = None) -> Sighting:
+    def _read_photo(self, task: Watch, frame: Image, trace: Trace | None = None) -> Reading:
         """A photo has no past, so every die in it counts."""
         question = replace(question_for(task.scene), expect=task.expect, double_dice=task.double_dice)
         with self._reader_in_use:
-            reading = self._reader.read(frame, question, trace)
+            return self._reader.read(frame, question, trace)
+
+    def _sighting(self, task: Watch, frame: Image, reading: Reading) -> Sighting:
         dice, left_out = seen_dice(reading.dice), seen_dice(reading.left_out + reading.faint)
         photo = self._hold(task.scene.game, frame)
         return Sighting(dice, reading.width, reading.height, left_out, photo, reading.problem, reading.where)

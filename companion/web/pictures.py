@@ -127,7 +127,7 @@ class Pictures:
             raise web.HTTPTooManyRequests(text=self._words(say("Another photo is being read")))
         async with self._uploading:
             view = self._view()
-            if view.wanted_picture is None:
+            if view.phone_photo is None:
                 raise web.HTTPConflict(text=self._words(say("No photo is needed just now")))
-            read = partial(self._camera.read_upload, view.wanted_picture)
+            read = partial(self._camera.read_upload, view.phone_photo)
             return await self._uploads.take(request, read, view.language)

@@ -102,6 +102,8 @@ def check_changes(before, after, event, taken):
             excused |= {"bid", "shown dice"}
         if isinstance(step, steps.Counted) and name_of(event) in ("ChangeDie", "AddDie", "LookAgain"):
             excused.add("hand count")
+        if isinstance(event, DiceSeen) and event.replaces:
+            excused.add("hand count")
         if isinstance(step, steps.Counted) and isinstance(event, Press):  # "Look again" in the menu
             excused |= {"hand count"} if len(now["pictures"]) <= len(was["pictures"]) else set()
     assert changed <= excused, (event, taken)

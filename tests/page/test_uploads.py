@@ -7,16 +7,18 @@ from types import SimpleNamespace
 
 import numpy as np
 
-from companion.game.actions import SetLanguage
+from companion.game.actions import ChangeDie, SetLanguage, Undo
 from companion.runtime import camera_worker, uploaded_photo
 from companion.web.upload_limits import LONGEST_SIDE, MOST_BYTES
 from companion.web.uploads import Uploads
 from tests.page.test_routes import ask
-from tests.rig import until
+from tests.rig import table_of, until
 from tests.uploads import png
-from vision.photo import encode_jpeg
+from vision.photo import decode_photo, encode_jpeg
+from vision.synthetic.table import draw_table
 
 NOISE = encode_jpeg(np.random.default_rng(0).integers(0, 255, (200, 200, 3), np.uint8))
+DICE = encode_jpeg(draw_table(table_of("44", "14")), quality=98)
 
 
 def refusal(table, body=None, **headers):
@@ -40,11 +42,22 @@ def test_each_refusal_says_what_to_send_instead(rig, monkeypatch):
 
 
 def test_a_photo_that_packs_badly_is_held_at_a_lower_quality(rig, monkeypatch):
-    monkeypatch.setattr(camera_worker, "HELD_BYTES", len(NOISE) // 2)
+    monkeypatch.setattr(camera_worker, "HELD_BYTES", 40_000)
     table = rig(page=True, camera=False).start().press("bluff")
-    assert ask(table, "/photo", "POST", body=NOISE)[0] == 204
+    assert ask(table, "/photo", "POST", body=DICE)[0] == 204
     status, held = ask(table, "/photos/" + until(lambda: table.view.reveal.sightings)[0].photo)
-    assert status == 200 and len(held) <= len(NOISE) // 2
+    assert status == 200 and len(held) <= 40_000 < len(encode_jpeg(decode_photo(DICE), quality=82))
+
+
+def test_a_corrected_count_outlasts_a_refused_photo_and_gives_way_to_a_good_one(rig):
+    table = rig(page=True, camera=False).start("Anna=2 Ben=2").challenge("Anna", "2x4").see("1235")
+    table.do(Undo(), ChangeDie(0, 0, "4"))
+    assert refusal(table, b"no picture").startswith("400")
+    assert refusal(table, NOISE).startswith("400 No dice were found")
+    assert table.view.reveal.count == 1
+    assert ask(table, "/photo", "POST", body=DICE)[0] == 204
+    until(lambda: table.view.reveal.count == 3)
+    assert table.do(Undo()).view.reveal.count == 1
 
 
 def test_no_photo_is_received_while_another_is_read_even_if_its_sender_has_hung_up():

@@ -4,7 +4,8 @@ import pytest
 
 from companion.game.actions import ChooseDiceSet, CountByCup, LookAgain, SetCount
 from companion.game.evening import Phase
-from companion.game.inputs import TableInUse
+from companion.game.inputs import DiceSeen, Source, TableInUse
+from tests.table import sighting
 from tests.watched import Watched
 from vision.detect.reader import shared_reader
 from vision.reading import Question
@@ -217,6 +218,22 @@ def test_after_a_restart_with_the_cups_up_the_open_dice_are_offered():
     table._until = table.filming.now
     assert table.press("next").watch(1).view.reveal.can_accept_doubtful
     assert table.press("next next").counted == table.truth
+
+
+def test_after_a_restart_at_a_verdict_the_next_round_begins_when_the_cups_go_down():
+    table = Watched("Anna Ben").rolled().challenge("Anna", "2x4")
+    table.filming.lift()
+    assert table.watch().restarted().press("next").watch(6).counted == table.truth
+    assert table.rolled().view.phase is Phase.BIDDING
+
+
+def test_a_phones_doubtful_photo_is_not_pushed_aside_by_the_count_that_it_replaces():
+    table = Watched("Anna=2 Ben=2").rolled("12", "35").challenge("Anna", "2x4")
+    table.filming.lift()
+    task = table.watch().press("back").view.phone_photo
+    table.post(DiceSeen(task.request, sighting("4441", "unclear"), Source.PHONE, task.replaces))
+    assert table.watch().view.reveal.count is None and table.press("next").view.reveal.count == 3
+    assert table.do(LookAgain()).watch().view.reveal.count == 0
 
 
 def test_play_on_the_table_keeps_the_referee_awake_and_a_still_table_does_not():

@@ -8,13 +8,11 @@ import { readyToSend } from "./shrink.js";
 import { page, set } from "./state.js";
 import { t } from "./words.js";
 
-// A count that stands gives way only once there is a photo to take its place, and undo brings it back.
 async function sendPhoto({ target }) {
   const [file] = target.files;
   if (!file) return;
   set({ sending: true });
-  const body = await readyToSend(file);
-  if (page.view.reveal?.watching !== false || (await send("look-again"))) await request("photo", { method: "POST", body });
+  await request("photo", { method: "POST", body: await readyToSend(file) });
   target.value = "";
   set({ sending: false });
 }
@@ -32,6 +30,7 @@ export function photoButton({ reveal, has_camera }) {
 
 export function countByHand({ game, reveal }) {
   return h("details", { "data-key": "by hand" }, h("summary", {}, t("Count by hand")),
+    game.double_marks.length > 0 && note(t("Count each orange die twice.")),
     h("div", { class: "track", role: "group", "aria-label": t("Matching dice, wild ones included") }, range(game.highest_count + 1).map((count) =>
       button(String(count), () => send("count", { count }), { "aria-pressed": reveal.by_hand && count === reveal.count }))));
 }
