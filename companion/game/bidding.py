@@ -90,7 +90,8 @@ def note_ones(evening: Evening, action: NoteOnes) -> Evening:
 def follow_the_cups(evening: Evening, cups: CupsDown) -> Evening:
     """Begins the next round, if the verdict that is meant is still showing. A game's last verdict stays."""
     games = evening.games
-    if evening.phase is not Phase.VERDICT or evening.game.winner:
+    is_offered = evening.phase is Phase.RESUME and evening.record.verdict_showing  # the table may not wait for a press
+    if not (evening.phase is Phase.VERDICT or is_offered) or evening.game.winner:
         return evening
     assert games.current and evening.game.verdict
     is_meant = (cups.game, cups.round) == (games.number(games.current), evening.game.verdict.round)

@@ -98,7 +98,7 @@ def test_the_next_round_begins_when_the_cups_go_down():
         (verdict, CupsDown(1, 2)),
         (lambda: verdict().press("back"), CupsDown(1, 1)),
         (lambda: verdict().press("up"), CupsDown(1, 1)),
-        (lambda: verdict().restarted(), CupsDown(1, 1)),
+        (lambda: verdict().restarted(), CupsDown(1, 2)),
         (lambda: Table("Anna=1 Ben=1").round("Anna", "2x3", "12"), CupsDown(1, 1)),
         (lambda: Table(start=False), CupsDown(1, 1)),
     ],

@@ -227,6 +227,13 @@ def test_after_a_restart_at_a_verdict_the_next_round_begins_when_the_cups_go_dow
     assert table.rolled().view.phase is Phase.BIDDING
 
 
+def test_the_cups_may_go_down_while_the_game_is_still_on_offer():
+    table = Watched("Anna Ben").rolled().challenge("Anna", "2x4")
+    table.filming.lift()
+    assert table.watch().restarted().watch(2).rolled().view.phase is Phase.RESUME
+    assert table.press("next").view.phase is Phase.BIDDING
+
+
 def test_a_phones_doubtful_photo_is_not_pushed_aside_by_the_count_that_it_replaces():
     table = Watched("Anna=2 Ben=2").rolled("12", "35").challenge("Anna", "2x4")
     table.filming.lift()
