@@ -10,7 +10,7 @@ import pytest
 from tests.rig import table_of
 from vision.detect.bet_die import find_bet_die
 from vision.detect.candidate import Candidate
-from vision.detect.count_pips import measure_faces
+from vision.detect.count_pips import count_pips, measure_faces
 from vision.detect.doubt import find_doubt
 from vision.detect.net import WEIGHTS
 from vision.detect.pyramid import Pyramid
@@ -168,6 +168,14 @@ def test_opencv_counts_dark_and_light_pips_by_itself(colour):
     found = [Candidate(die.place.real, die.place.imag, 38, die.angle, 1) for die in dice]
     measure_faces(pyramid, found)
     assert [each.pips for each in found] == list("123456")
+
+
+@pytest.mark.parametrize(("centres", "pips"), [([(16, 16)], "1"), ([(16, 8), (16, 23)], None)])
+def test_a_lone_spot_is_a_1_in_any_shape_but_several_must_be_round(centres, pips):
+    ink = np.zeros((32, 32), np.uint8)
+    for centre in centres:
+        cv2.ellipse(ink, centre, (6, 2), 0, 0, 360, (255,), -1)
+    assert count_pips(ink) == pips
 
 
 @pytest.mark.parametrize(

@@ -48,15 +48,16 @@ def _ink_masks(faces: Image, bodies: Image) -> Image:
 def count_pips(ink: Image) -> str | None:
     """The face, "1" to "6", that an ink mask shows. None unless its spots are clearly pips."""
     _, _, stats, centres = cv2.connectedComponentsWithStats(ink, connectivity=4)
-    areas, places = [], []
+    areas, places, roundness = [], [], 1.0
     for (_, _, width, height, area), (x, y) in zip(stats[1:].tolist(), centres[1:].tolist(), strict=True):
         place = complex(x, y) / (SIDE - 1) * 2 - (1 + 1j)
         if area >= 5 and max(abs(place.real), abs(place.imag)) < 0.78:  # neither a speck nor the die's edge
-            if min(width / height, height / width, area / width / height) <= THRESHOLDS.pip_roundness:
-                return None
+            roundness = min(roundness, width / height, height / width, area / width / height)
             areas.append(area)
             places.append(place)
-    are_pips = 1 <= len(areas) <= 6 and min(areas) > THRESHOLDS.pip_likeness * max(areas)
+    # Two pips may have run into one spot. But a lone spot is a 1 in any shape, which a glint in it can spoil.
+    is_plain = len(areas) == 1 or roundness > THRESHOLDS.pip_roundness
+    are_pips = is_plain and 1 <= len(areas) <= 6 and min(areas) > THRESHOLDS.pip_likeness * max(areas)
     return str(len(areas)) if are_pips and _is_pip_layout(places) else None
 
 
