@@ -18,6 +18,7 @@ from torch import nn
 from vision.detect.inputs import PATCH
 from vision.detect.net import CLASSIFIER, LOCATOR, QUICK_CLASSIFIER, WEIGHTS, Net
 from vision.training import nets
+from vision.training.finish import finish
 from vision.training.rounds import ROUNDS, Round
 from vision.training.scenes import Scene
 from vision.training.train_classifier import FalseAlarms, train_classifier
@@ -91,7 +92,7 @@ class Training:
 @click.option(
     "--refine",
     type=click.Path(exists=True, file_okay=False, path_type=Path),
-    help="Run only the last round, from the nets in this folder.",
+    help="Begin with the last round, from the nets in this folder.",
 )
 def train(seed: int, effort: float, out: Path, refine: Path | None) -> None:
     """Train the reader's nets on drawn dice."""
@@ -110,6 +111,8 @@ def train(seed: int, effort: float, out: Path, refine: Path | None) -> None:
             for name in names:
                 shutil.copy((refine or out) / name, start)
             Training(plan, seed, Path(start), out).run()
+    _scenes.clear()
+    finish(out, seed, effort)
 
 
 if __name__ == "__main__":

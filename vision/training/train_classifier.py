@@ -49,17 +49,21 @@ def train_classifier(
     def losses_at(step: int) -> Losses:
         if step in alarms_from:
             alarms.extend(alarms_from[step]().items())
-        pictures, labels = next(batches)
-        return _losses(forward(net, pictures).flatten(1), torch.from_numpy(labels))
+        return batch_losses(net, next(batches))
 
-    batches = _batches(rng, scenes, alarms, misplaced)
+    batches = batches_from(rng, scenes, alarms, misplaced)
     if sieve:
-        batches = _hard_batches(rng, batches, sieve)
+        batches = hard_batches(rng, batches, sieve)
     fit(seed, net, steps, rate, losses_at)
     return net.eval()
 
 
-def _batches(
+def batch_losses(net: nn.Module, batch: Batch) -> Losses:
+    pictures, labels = batch
+    return _losses(forward(net, pictures).flatten(1), torch.from_numpy(labels))
+
+
+def batches_from(
     rng: Rng, scenes: Sequence[Scene], alarms: Sequence[tuple[int, list[Detection]]], misplaced: float
 ) -> Iterator[Batch]:
     while True:
@@ -73,7 +77,7 @@ def _batches(
         yield classifier_input(pictures), targets
 
 
-def _hard_batches(rng: Rng, batches: Iterator[Batch], sieve: Net) -> Iterator[Batch]:
+def hard_batches(rng: Rng, batches: Iterator[Batch], sieve: Net) -> Iterator[Batch]:
     """Keep an example the more often, the more the sieve errs on it. The large net is only asked about hard dice."""
     kept: list[tuple[Floats, Floats]] = []
     for pictures, labels in batches:
