@@ -28,6 +28,13 @@ def bid_round(table, last):
     return table
 
 
+def scanned(image):
+    """Enlarged, since at the screen's own size OpenCV misses one random code in fifty."""
+    code = cv2.imdecode(np.frombuffer(image.screenshot(), np.uint8), cv2.IMREAD_GRAYSCALE)
+    large = cv2.resize(np.pad(code, 30, constant_values=255), None, fx=4, fy=4, interpolation=cv2.INTER_CUBIC)
+    return cv2.QRCodeDetector().detectAndDecode(large)[0] or cv2.QRCodeDetectorAruco().detectAndDecode(large)[0]
+
+
 @pytest.mark.parametrize("language", ["en", "de"])
 def test_every_page_fits_and_is_accessible(browser, rig, monkeypatch, language):
     give_phones_an_address(monkeypatch)
@@ -79,8 +86,7 @@ def test_every_page_fits_and_is_accessible(browser, rig, monkeypatch, language):
         )
     inspect("winner")
     assert tv.page.locator("button, input, a").count() == 0
-    code = cv2.imdecode(np.frombuffer(tv.page.locator(".join img").screenshot(), np.uint8), cv2.IMREAD_GRAYSCALE)
-    assert cv2.QRCodeDetector().detectAndDecode(np.pad(code, 30, constant_values=255))[0] == table.address
+    assert until(lambda: scanned(tv.page.locator(".join img"))) == table.address
 
     tabs.nth(2).click()
     expect(phone.page.locator("tbody tr")).to_have_count(8)
