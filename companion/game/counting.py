@@ -22,11 +22,9 @@ MOST_DICE_IN_A_PICTURE = 2 * MAX_PLAYERS * MAX_DICE
 
 
 def take_picture(evening: Evening, seen: DiceSeen) -> Evening:
-    is_in_time = evening.phase is Phase.REVEAL and seen.request == evening.camera.request
-    if seen.replaces and is_in_time:
+    if seen.replaces and _is_in_time(evening, seen.request):
         return _overruling(_take(look_again(evening, LookAgain()), seen.sighting))
-    is_heeded = seen.source is Source.PHONE or not evening.camera.is_overruled
-    return _take(evening, seen.sighting) if is_heeded and _is_wanted(evening, seen.request) else evening
+    return _take(evening, seen.sighting) if _is_wanted(evening, seen.request, seen.source) else evening
 
 
 def _overruling(evening: Evening) -> Evening:
@@ -35,7 +33,7 @@ def _overruling(evening: Evening) -> Evening:
 
 
 def take_table(evening: Evening, seen: TableSeen) -> Evening:
-    if evening.camera.is_overruled or not _is_wanted(evening, seen.request):
+    if not _is_wanted(evening, seen.request, Source.CAMERA):
         return evening
     evening = roll_call.before_the_count(evening)
     reveal = current_reveal(evening)
@@ -43,8 +41,13 @@ def take_table(evening: Evening, seen: TableSeen) -> Evening:
     return _take(evening, sighting)
 
 
-def _is_wanted(evening: Evening, request: int) -> bool:
-    return evening.phase is Phase.REVEAL and request == evening.camera.request and current_reveal(evening).watching
+def _is_in_time(evening: Evening, request: int) -> bool:
+    return evening.phase is Phase.REVEAL and request == evening.camera.request
+
+
+def _is_wanted(evening: Evening, request: int, source: Source) -> bool:
+    is_heeded = source is Source.PHONE or not evening.camera.is_overruled
+    return is_heeded and _is_in_time(evening, request) and current_reveal(evening).watching
 
 
 def _take(evening: Evening, sighting: Sighting) -> Evening:

@@ -19,7 +19,7 @@ from vision.training import nets
 from vision.training.fit import fit
 from vision.training.rng import Rng
 from vision.training.rounds import THIRD
-from vision.training.train_classifier import BATCH, Batch, batch_losses, batches_from, hard_batches
+from vision.training.train_classifier import ACROSS, BATCH, DOWN, Batch, batch_losses, batches_from, hard_batches
 from vision.training.train_locator import false_alarms
 
 LOTS, STEPS_FOR_A_LOT, RATE = 128, 256, 0.35
@@ -75,11 +75,10 @@ def _any_example(rng: Rng, pictures: Floats, labels: Floats) -> tuple[Floats, Fl
     """In one of the eight ways to turn and mirror it, since each example is used about five times."""
     index = rng.randrange(len(pictures))
     picture, label = pictures[index], labels[index].copy()
-    across, down = [2, 5], [3, 6]  # the parts of the shift and the lean
     if rng.chance(0.5):
-        picture, label[across] = picture[:, ::-1], -label[across]
+        picture, label[ACROSS] = picture[:, ::-1], -label[ACROSS]
     if rng.chance(0.5):
-        picture, label[down] = picture[::-1], -label[down]
+        picture, label[DOWN] = picture[::-1], -label[DOWN]
     if rng.chance(0.5):
-        picture, label[across + down] = picture.swapaxes(0, 1), label[down + across]
+        picture, label[ACROSS + DOWN] = picture.swapaxes(0, 1), label[DOWN + ACROSS]
     return picture, label

@@ -26,6 +26,7 @@ BATCH = 128
 HARD_ERROR = 0.08  # from this cross-entropy on, an example always passes the sieve
 EASY_SHARE = 0.1  # so many pass however easy they are
 NO_DIE = [0.0] * 8
+ACROSS, DOWN = [2, 5], [3, 6]  # where a label has those parts of the shift and the lean
 
 
 def train_classifier(
@@ -148,7 +149,7 @@ def _hard_negative(rng: Rng, dice: list[list[float]]) -> Detection:
 
 def _augment(rng: Rng, patches: Image, labels: Floats) -> tuple[Image, Floats]:
     patches[::2] = patches[::2, :, ::-1]
-    labels[::2, [2, 5]] *= -1
+    labels[::2, ACROSS] *= -1
     patches[::5] = patches[::5][..., rng.sample(range(3), 3)]
     return patches, labels
 

@@ -25,7 +25,7 @@ class CountScreen(Screen):
     count: int
     counted_faces: tuple[str, ...]
     source: Phrase
-    is_possible: bool = True  # the rules give a verdict on this count
+    is_possible: bool  # the rules give a verdict on this count
 
     @classmethod
     def of(cls, evening: Evening, reveal: Reveal) -> Self:
@@ -38,7 +38,8 @@ class CountScreen(Screen):
         else:
             source = say("Check it!") if any(sighting.problem for sighting in reveal.sightings) else say("Camera")
         faces = bid_face_first(reveal.counted_faces, shown.bid)
-        return cls(Call.of(evening.record, shown), reveal.count, faces, source, not _is_impossible(evening))
+        is_possible = open_question(evening.record) is not None or objection_to_count(evening.record) is None
+        return cls(Call.of(evening.record, shown), reveal.count, faces, source, is_possible)
 
     def press(self, console: Console, button: Button) -> Console:
         match button:
@@ -58,7 +59,3 @@ class CountScreen(Screen):
         canvas.count_of(self.count, self.counted_faces, 13)
         canvas.both_ends(self.source, say("Next: verdict") if self.is_possible else say("Next: why not"), 44)
         canvas.centre(say("▲▼ count  Face: bid"), LAST_LINE)
-
-
-def _is_impossible(evening: Evening) -> bool:
-    return not open_question(evening.record) and objection_to_count(evening.record) is not None
