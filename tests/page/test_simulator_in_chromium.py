@@ -31,6 +31,11 @@ from tests.rig import until
 from tests.table import Table
 
 pytestmark = pytest.mark.browser
+NOTE_MESSAGES = """() => {
+  const send = WebSocket.prototype.send;
+  window.sent = [];
+  WebSocket.prototype.send = function (text) { sent.push(JSON.parse(text)); send.call(this, text); };
+}"""
 
 
 @pytest.fixture
@@ -108,11 +113,11 @@ def test_dice_are_moved_by_mouse_touch_and_keyboard_and_lie_there_after_a_restar
             finger.send("Input.dispatchTouchEvent", {"type": f"touch{kind}", "touchPoints": points})
         until(lambda: paid.get_attribute("aria-pressed") == "false" and abs(centre(paid) - further) < 2)
 
-        before = oled(page)
         paid.focus()
+        page.evaluate(NOTE_MESSAGES)
         press(page, "Enter", "ArrowUp", "ArrowUp", "Enter")
         until(lambda: paid.get_attribute("aria-pressed") == "false" and centre(paid).imag < further.imag - 30)
-        assert oled(page) == before
+        assert ["move" in message for message in page.evaluate("sent")] == [True]  # the arrows pressed no button
         inspect(page, "simulator-paid")
         seen = page.locator("#dice").aria_snapshot(), centre(paid)
     with running(browser, tmp_path) as page:
