@@ -13,6 +13,10 @@ STRIDE = 4  # the locator gives one output for each square of this many pixels
 TYPICAL_SIZE = 17  # the edge, in pixels, of the dice that the locator finds best; it knows 11 to 27
 HEATMAP, OFFSET, LOG_SIZE, ROTATION = 0, slice(1, 3), 3, slice(4, 6)  # the locator's channels
 
+# The top finder sees a tile of the table as from straight above, turned so that the dice's sides show below their tops.
+TILE, TILE_DIE = 96, 16  # pixels: the tile's side, and a die's edge in it
+TOP_LEAN, TOP_FACES = slice(6, 8), slice(8, 15)  # its channels after the locator's
+
 PATCH = 40
 PATCH_SPAN = 1.6  # a patch is this many dice wide
 # The classifier's outputs. CLASSES is "no die", then FACES; SHIFT and LEAN are in edges, along the patch's axes.
@@ -40,6 +44,11 @@ def cut_square(picture: Image, x: float, y: float, width: float, angle: float, s
 def cut_patch(picture: Image, x: float, y: float, size: float, angle: float) -> Image:
     """Cut out what the classifier sees of a die."""
     return cut_square(picture, x, y, size * PATCH_SPAN, angle, PATCH)
+
+
+def upright_angle(angle: float) -> float:
+    """Of a square's four angles, the one nearest to 0. A patch cut at it has the die's sides at the bottom."""
+    return math.remainder(angle, math.pi / 2)
 
 
 def classifier_input(patches: Image) -> Floats:

@@ -43,6 +43,19 @@ def block(rng: Rng, size: float, side: int, mix: Mix) -> list[Pose]:
     return _project(rng, poses, side, mix)
 
 
+def cupful(rng: Rng, count: int, size: float, side: int) -> list[Pose]:
+    """Up to `count` dice of one set, mostly touching as they do under a cup. The poses are seen from straight above."""
+    touching, squared = rng.choice([0.4, 0.8, 1]), rng.choice([0, 0.2, 0.7])
+    middle, poses = side / 2 * (1 + 1j) + 0.6j * size + rng.direction() * rng.uniform(0, 1.2) * size, list[Pose]()
+    for _ in range(count * 6):
+        pose = Pose(middle + rng.direction() * rng.uniform(0, 2) * size, size, rng.angle())
+        if poses and rng.chance(touching):
+            pose = (_squared_up if rng.chance(squared) else _touching)(rng, pose, rng.choice(poses))
+        if len(poses) < count and abs(pose.centre - middle) < 2.3 * size and not any(_overlap(pose, p) for p in poses):
+            poses.append(pose)
+    return poses
+
+
 def _squared_up(rng: Rng, pose: Pose, beside: Pose) -> Pose:
     along = complex(rng.uniform(1, 1.07), rng.uniform_or_zero(0.3, -0.5, 0.5) + rng.uniform(-0.03, 0.03))
     step = along * (pose.size + beside.size) / 2 * cmath.exp(1j * (beside.angle + rng.randrange(4) * QUARTER))

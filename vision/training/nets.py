@@ -1,4 +1,4 @@
-"""The three nets, built only of layers that OpenCV 4.6 runs."""
+"""The nets, built only of layers that OpenCV 4.6 runs."""
 
 import warnings
 from pathlib import Path
@@ -7,7 +7,7 @@ import onnx
 import torch
 from torch import nn
 
-from vision.detect.inputs import HEATMAP, IS_SIDE, ROTATION
+from vision.detect.inputs import HEATMAP, IS_SIDE, ROTATION, TOP_FACES
 
 FILTER_NORM = 4  # about where Muon's steps and its weight decay balance
 
@@ -37,6 +37,14 @@ def locator() -> nn.Module:
     head.bias.data.view(-1, 4)[HEATMAP] = -4
     fine = [_layer(3, 8, True), _layer(8, 16, True), _Residual(16)]
     return nn.Sequential(*fine, _layer(16, 32, True), *(_Residual(32) for _ in range(3)), head)
+
+
+def top_finder() -> nn.Module:
+    """Build the top finder: a wider locator, which has to part dice whose tops and sides run together."""
+    head = nn.Conv2d(64, TOP_FACES.stop * 4, 1)
+    head.bias.data.view(-1, 4)[HEATMAP] = -4
+    fine = [_layer(3, 16, True), _layer(16, 32, True), _Residual(32)]
+    return nn.Sequential(*fine, _layer(32, 64, True), *(_Residual(64) for _ in range(3)), head)
 
 
 def classifier() -> nn.Module:

@@ -36,10 +36,10 @@ class Scene:
     dice: Floats  # a row for each top face, and for each side face that is large enough to pass for one
 
     def picture(self) -> Image:
-        return _decoded(self.jpeg)
+        return decoded(self.jpeg)
 
 
-def _decoded(jpeg: bytes) -> Image:
+def decoded(jpeg: bytes) -> Image:
     picture = cv2.imdecode(np.frombuffer(jpeg, np.uint8), cv2.IMREAD_COLOR)
     assert picture is not None
     return picture
@@ -78,7 +78,7 @@ class SceneGenerator:
         if poses and rng.chance(0.16):
             hidden = cover_part(rng, picture, rng.choice(poses).centre, min(size, 60))
         jpeg = photograph(rng, picture, size, self.grain, mix.harshness)
-        label = partial(_label, ink=ink, photo=_decoded(jpeg), is_legible=self._is_legible)
+        label = partial(label_of, ink=ink, photo=decoded(jpeg), is_legible=self._is_legible)
         labels = [[*label(pose, top, hidden), 0] for pose, (top, *_) in zip(poses, faces, strict=True)]
         labels += _side_labels(poses, faces, hidden, label)
         return Scene(jpeg, np.array(labels, np.float32).reshape(-1, ON_SIDE + 1))
@@ -160,20 +160,20 @@ def _with_a_board(rng: Rng, cloth: Floats) -> Floats:
 
 
 def _side_labels(
-    poses: list[Pose], faces: list[Faces], hidden: Image, label_of: Callable[[Pose, str, Image], list[float]]
+    poses: list[Pose], faces: list[Faces], hidden: Image, label_for: Callable[[Pose, str, Image], list[float]]
 ) -> list[list[float]]:
     labels, in_front = [], hidden.copy()
     for pose, (_, *side_faces) in zip(poses[::-1], faces[::-1], strict=True):
         for side, face in zip(pose.sides(), side_faces, strict=True):
             if side.area > LARGE_SIDE * pose.area:
-                label = label_of(side, face, in_front)
+                label = label_for(side, face, in_front)
                 label[HIDDEN] = float(label[HIDDEN] > 0.05)  # a side that is partly hidden is not learnt from
                 labels.append([*label, 1])
         cv2.fillConvexPoly(in_front, cv2.convexHull(to_cv_points(pose.outline())), (255,))
     return labels
 
 
-def _label(
+def label_of(
     pose: Pose, face: str, hidden: Image, ink: Floats, photo: Image, is_legible: Callable[[Sample], bool]
 ) -> list[float]:
     top = np.zeros_like(hidden)

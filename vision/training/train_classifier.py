@@ -113,7 +113,7 @@ def _examples(rng: Rng, scene: Scene, alarms: list[Detection], misplaced: float)
     for die in rng.sample(whole, min(len(whole), 2 if alarms else 4)):
         yield _positive_example(rng, picture, die, is_misplaced=misplaced > 0 and rng.chance(misplaced))
     for among in () if alarms else (dice, []) if rng.chance(0.35) else (dice,):
-        if is_negative(scene, detection := _hard_negative(rng, among)):
+        if is_negative(scene, detection := hard_negative(rng, among)):
             yield cut_patch(picture, *detection), NO_DIE
 
 
@@ -133,7 +133,7 @@ def _positive_example(rng: Rng, picture: Image, die: list[float], is_misplaced: 
     return patch, [face + 1, hidden, shift.real, shift.imag, log_scale, lean.real, lean.imag, is_side]
 
 
-def _hard_negative(rng: Rng, dice: list[list[float]]) -> Detection:
+def hard_negative(rng: Rng, dice: list[list[float]]) -> Detection:
     """A patch to reject: between two dice, on a narrow side face, on one pip, round a block of dice, or anywhere."""
     if not dice or rng.chance(0.2):
         return rng.uniform(15, SIDE - 15), rng.uniform(15, SIDE - 15), rng.log_uniform(13, 56), rng.angle()

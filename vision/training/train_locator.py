@@ -26,14 +26,14 @@ def train_locator(net: nn.Module, scenes: Sequence[Scene], steps: int, rate: flo
 
     def losses_at(_: int) -> Losses:
         pictures, labels = zip(*(_augment(rng, scene) for scene in rng.choices(scenes, k=BATCH)), strict=True)
-        outputs = _forward(net, pictures)
-        return _losses(outputs.flatten(2).transpose(1, 2), _padded(labels))
+        outputs = run_locator(net, pictures)
+        return locator_losses(outputs.flatten(2).transpose(1, 2), padded(labels))
 
     fit(seed, net, steps, rate, losses_at)
     return net.eval()
 
 
-def _forward(net: nn.Module, pictures: Sequence[Image]) -> torch.Tensor:
+def run_locator(net: nn.Module, pictures: Sequence[Image]) -> torch.Tensor:
     return functional.pixel_shuffle(forward(net, np.stack([locator_input(picture) for picture in pictures])), 2)
 
 
@@ -66,7 +66,7 @@ def _augment(rng: Rng, scene: Scene) -> tuple[Image, Floats]:
     return picture, dice
 
 
-def _padded(labels: Sequence[Floats]) -> torch.Tensor:
+def padded(labels: Sequence[Floats]) -> torch.Tensor:
     """All scenes' labels in one tensor, filled up with dice that lie far outside the picture."""
     dice = np.zeros((len(labels), max(map(len, labels)) + 1, ON_SIDE + 1), np.float32)
     dice[..., [X, Y, SIZE]] = -999, -999, 1
@@ -75,7 +75,7 @@ def _padded(labels: Sequence[Floats]) -> torch.Tensor:
     return torch.from_numpy(dice)
 
 
-def _losses(outputs: torch.Tensor, dice: torch.Tensor) -> Losses:
+def locator_losses(outputs: torch.Tensor, dice: torch.Tensor) -> Losses:
     distance, nearest = torch.cdist(CELLS.expand(len(dice), -1, -1), dice[..., [X, Y]]).min(-1)
     die = dice.gather(1, nearest[..., None].expand(-1, -1, dice.shape[-1]))
     size, centre = die[..., SIZE], die[..., [X, Y]]
@@ -103,7 +103,7 @@ def false_alarms(net: nn.Module, scenes: Sequence[Scene]) -> dict[int, list[Dete
     alarms: dict[int, list[Detection]] = {}
     for start in range(0, len(scenes), BATCH):
         with torch.no_grad():
-            outputs = _forward(net, [_halved(scene) for scene in scenes[start : start + BATCH]])
+            outputs = run_locator(net, [_halved(scene) for scene in scenes[start : start + BATCH]])
         heatmap = outputs[:, HEATMAP]
         peaks = (heatmap == functional.max_pool2d(heatmap, 3, 1, 1)) & (heatmap > -2.2)
         for index, row, column in peaks.nonzero().tolist():

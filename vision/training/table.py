@@ -1,0 +1,136 @@
+"""`python -m vision.training.table`: trains the tracker's two nets, one on each core.
+
+The top finder starts from nothing. The top classifier starts from the photo reader's large net, and learns that a face
+with the sides anywhere but below it is no top.
+"""
+
+import cmath
+import itertools
+import math
+import multiprocessing
+from collections.abc import Iterator
+from concurrent.futures import ProcessPoolExecutor
+from pathlib import Path
+
+import click
+import cv2
+import numpy as np
+import torch
+from torch.nn import functional
+
+from vision.arrays import Floats, Image
+from vision.detect import inputs
+from vision.detect.inputs import PATCH, TILE, TILE_DIE, classifier_input, cut_patch, upright_angle
+from vision.detect.net import CLASSIFIER, TOP_CLASSIFIER, TOP_FINDER, WEIGHTS
+from vision.training import nets
+from vision.training.fit import Losses, fit
+from vision.training.rng import Rng
+from vision.training.scenes import ANGLE, FACE, HIDDEN, LEAN_X, LEAN_Y, SIDE, SIZE, X, Y
+from vision.training.table_scenes import TABLE_MIXES, TableScene, TableSceneGenerator
+from vision.training.train_classifier import ACROSS, BATCH, NO_DIE, Example, batch_losses, hard_negative, is_negative
+from vision.training.train_locator import CELLS, locator_losses, padded, run_locator
+
+JOBS, SCENES_IN_A_JOB = 28, 1500
+FINDER_STEPS, FINDER_BATCH, CLASSIFIER_STEPS = 14_000, 32, 6_000
+FORK = multiprocessing.get_context("fork")
+
+_scenes: list[TableScene] = []  # the second process inherits these
+
+
+def train_finder(out: Path, seed: str, steps: int) -> None:
+    rng, net = Rng(seed), nets.top_finder()
+
+    def losses_at(_: int) -> Losses:
+        pictures, labels = zip(*(_tile(rng, scene) for scene in rng.choices(_scenes, k=FINDER_BATCH)), strict=True)
+        outputs, dice = run_locator(net, pictures).flatten(2).transpose(1, 2), padded(labels)
+        return locator_losses(outputs, dice) | _top_losses(outputs, dice)
+
+    fit(seed, net, steps, 1, losses_at)
+    nets.export(net, out / TOP_FINDER, TILE)
+
+
+def _tile(rng: Rng, scene: TableScene) -> tuple[Image, Floats]:
+    scale = TILE_DIE / scene.size * math.exp(rng.gauss(0, rng.choice([0.06, 0.16])))
+    scale, mirror = max(scale, 0.85 * TILE / SIDE), rng.choice([1, -1])
+    shift = np.array([rng.uniform(-12, 12), rng.uniform(-12, 12)]) + (TILE - 1) / 2
+    across = np.array([mirror * scale, scale])
+    place = np.column_stack([np.diag(across), shift - across * (SIDE - 1) / 2])
+    smooth = cv2.GaussianBlur(scene.picture(), (3, 3), rng.uniform(0.3, 0.9))
+    picture, dice = cv2.warpAffine(smooth, place, (TILE, TILE), borderMode=cv2.BORDER_REPLICATE), scene.dice.copy()
+    dice[:, [X, Y]] = dice[:, [X, Y]] * across + place[:, 2]
+    dice[:, SIZE] *= scale
+    dice[:, [ANGLE, LEAN_X]] *= mirror
+    return cv2.merge(rng.sample(cv2.split(picture), 3)) if rng.chance(0.25) else picture, dice
+
+
+def _top_losses(outputs: torch.Tensor, dice: torch.Tensor) -> Losses:
+    distance, nearest = torch.cdist(CELLS.expand(len(dice), -1, -1), dice[..., [X, Y]]).min(-1)
+    die = dice.gather(1, nearest[..., None].expand(-1, -1, dice.shape[-1]))
+    is_near = (distance < 0.3 * die[..., SIZE]) & (die[..., HIDDEN] < 0.06)
+    output, label = outputs[is_near], die[is_near]
+    return {
+        "lean": functional.smooth_l1_loss(output[:, inputs.TOP_LEAN], label[:, [LEAN_X, LEAN_Y]], beta=0.1),
+        "face": 0.4 * functional.cross_entropy(output[:, inputs.TOP_FACES], label[:, FACE].long()),
+    }
+
+
+def train_classifier(out: Path, seed: str, steps: int) -> None:
+    rng, net = Rng(seed), nets.load(nets.classifier(), WEIGHTS / CLASSIFIER)
+    examples = itertools.chain.from_iterable(_examples(rng, rng.choice(_scenes)) for _ in itertools.count())
+
+    def losses_at(_: int) -> Losses:
+        pictures, targets = zip(*itertools.islice(examples, BATCH), strict=True)
+        patches, labels = np.stack(pictures), np.array(targets, np.float32)
+        patches[::2] = patches[::2, :, ::-1]
+        labels[::2, ACROSS] *= -1
+        patches[::5] = patches[::5][..., rng.sample(range(3), 3)]
+        return batch_losses(net, (classifier_input(patches), labels))
+
+    fit(seed, net, steps, 0.4, losses_at)
+    nets.export(net, out / TOP_CLASSIFIER, PATCH)
+
+
+def _examples(rng: Rng, scene: TableScene) -> Iterator[Example]:
+    """The scene's dice as the top finder would place them, and two patches that are no top."""
+    picture, dice = scene.picture(), scene.dice.tolist()
+    for x, y, size, angle, face, hidden, lean_x, lean_y, _ in dice:
+        if hidden < 0.55 and 0.5 * size < min(x, y) and max(x, y) < SIDE - 0.5 * size:
+            miss = rng.direction() * min(abs(rng.gauss(0, rng.choice([0.04, 0.1]))), 0.22) * size
+            log_scale = rng.gauss(0, 0.08)
+            turn = upright_angle(angle + rng.gauss(0, 0.08) if rng.chance(0.8) else rng.angle())
+            seen_size, upright = size / math.exp(log_scale), cmath.exp(-1j * turn)
+            shift, lean = -miss * upright / seen_size, complex(lean_x, lean_y) * upright
+            patch = cut_patch(picture, x + miss.real, y + miss.imag, seen_size, turn)
+            yield patch, [face + 1, hidden, shift.real, shift.imag, log_scale, lean.real, lean.imag, 0]
+    places = [complex(*hard_negative(rng, dice)[:2]), *rng.sample(scene.decoys, min(1, len(scene.decoys)))]
+    for at in (place + rng.direction() * rng.uniform(0, 0.12) * scene.size for place in places):
+        detection = at.real, at.imag, scene.size * rng.log_uniform(0.85, 1.2), upright_angle(rng.angle())
+        if is_negative(scene, detection):
+            yield cut_patch(picture, *detection), NO_DIE
+
+
+@click.command()
+@click.option("--seed", default=1, show_default=True)
+@click.option("--effort", default=1.0, show_default=True, help="Scales the number of scenes and steps.")
+@click.option("--out", type=click.Path(file_okay=False, path_type=Path), default=WEIGHTS, help="Folder for the nets.")
+def train(seed: int, effort: float, out: Path) -> None:
+    """Train the tracker's nets on drawn dice."""
+    out.mkdir(parents=True, exist_ok=True)
+    cv2.setNumThreads(1)
+    torch.set_num_threads(1)
+    torch.set_flush_denormal(True)
+    torch.manual_seed(seed)
+    seeds = [f"{seed} table {job}" for job in range(math.ceil(JOBS * effort))]
+    with ProcessPoolExecutor(2, FORK) as pool:
+        counts, mixes = itertools.repeat(SCENES_IN_A_JOB), itertools.cycle(TABLE_MIXES)
+        for drawn in pool.map(TableSceneGenerator.draw, seeds, counts, mixes):
+            _scenes.extend(scene for scene in drawn if isinstance(scene, TableScene))
+    print(f"drew {len(_scenes)} scenes", flush=True)
+    with ProcessPoolExecutor(1, FORK) as pool:
+        classifier = pool.submit(train_classifier, out, f"{seed} top classifier", math.ceil(CLASSIFIER_STEPS * effort))
+        train_finder(out, f"{seed} top finder", math.ceil(FINDER_STEPS * effort))
+        classifier.result()
+
+
+if __name__ == "__main__":
+    train()
