@@ -6,156 +6,42 @@
         ...
 
 Each step begins at `now`, moves `now` to its end, and returns the filming. Nothing is drawn until `frames` is read.
-A place is x + y * 1j, in pixels of the picture before any bump. Whatever is put down goes to the nearest free place.
+A place is x + y * 1j, in pixels of the picture before any bump. With a `camera` it is in the table's own flat units,
+and `table.in_picture` gives its pixel. Whatever is put down goes to the nearest free place.
+
+The steps of a plain game are here, and those of a lively table in `filming_habits.py`.
 """
 
 import cmath
 import math
-import random
-from bisect import bisect_right
-from dataclasses import dataclass, field, replace
-from itertools import pairwise
+from dataclasses import replace
 
-from vision.synthetic.arm import SKINS, Arm
-from vision.synthetic.exposure import Lamp, add_flicker, add_noise, light
-from vision.synthetic.props import CUP_RADIUS, place_for_lost_die
-from vision.synthetic.room import DIE_RADIUS, is_on_board, room_for_cup, room_for_die
-from vision.synthetic.table import (
-    BLUE,
-    GREEN,
-    IVORY,
-    ORANGE,
-    PURPLE,
-    RED,
-    YELLOW,
-    Bump,
-    Cup,
-    Table,
-    TableDie,
-    draw_table,
-    throw,
-)
+from tests.filming_habits import Habits
+from tests.filming_stage import CUP_COLOURS, MOVE, SMALL_DICE, Die, Roll
+from vision.synthetic.exposure import Lamp
+from vision.synthetic.props import CUP_RADIUS
+from vision.synthetic.room import is_on_board, room_for_cup, room_for_die
+from vision.synthetic.table import ORANGE, Bump, Cup
 
-MOVE = 0.4  # seconds for an arm to come, to carry something, or to leave
-CUP_COLOURS = (BLUE, RED, ORANGE, PURPLE, GREEN, YELLOW, IVORY, (0.2, 0.2, 0.2))
-UNDER_CUP = CUP_RADIUS - 0.8  # a die this near to a cup's centre, in die edges, is wholly under it
-GRIP = 2.3  # from a cup's centre to the palm that holds it, in die edges
+__all__ = ["CUP_COLOURS", "MOVE", "SMALL_DICE", "Die", "Filming", "Roll"]
 
 
-@dataclass(eq=False)
-class Die:
-    """One die, through all that happens to it. `seat` is None for a lost die and the bet die."""
-
-    face: str
-    place: complex
-    angle: float
-    seat: int | None = None
-    colour: tuple = YELLOW
-
-    def drawn(self):
-        return TableDie(self.face, self.place, self.angle, self.colour)
-
-
-@dataclass
-class Roll:
-    """The truth about one roll. `faces` has a string for each seat, and `lifted` says when each first lay open."""
-
-    faces: list[str]
-    began: float  # the arms set out to gather the old dice
-    cups_down: float
-    lifted: dict[int, float] = field(default_factory=dict)
-
-
-@dataclass
-class _Reach:
-    """An arm's way through (seconds, place) stops. It holds `cup` from `holds[0]` until `holds[1]`."""
-
-    arm: Arm
-    stops: list
-    cup: Cup | None = None
-    holds: tuple = (0, 0)
-
-    def place_at(self, seconds):
-        for (start, here), (end, there) in pairwise(self.stops):
-            if start <= seconds < end:
-                return here + (there - here) * (seconds - start) / (end - start)
-        return None
-
-
-class Filming:
+class Filming(Habits):
     """The attributes say how things stand at `now`.
 
     hands: how many dice each seat has.  dice: each seat's `Die`s.  lost: the `Die`s out of play.  bet_die: a `Die` or
     None.  places: where each seat's cup came down.  rolls: a `Roll` for each roll so far.  table: the bare `Table`.
+    chairs: which of the table's seats each player has.  glasses: the `Glass` of each seat that has one.
 
     `board` is True for the drawn board, or any `Board`. `lying` is for `Table`: `board_shift`, `board_turn`,
     `board_slant` and `board_width`. `bet_die` is a colour; star dice and any `Board` come with a red one. It starts on
     the first field of the drawn board, and in the middle of any other.
+
+    A `camera` brings a full-size table. `cup_radius` is in die edges, such as `SMALL_DICE`: the dice then spread
+    further, and under a camera they shrink while the cups stay 82 mm wide. `glasses` are the seats that start with one.
     """
 
-    def __init__(
-        self,
-        hands=(5, 5, 5),
-        seed=0,
-        surface="felt",
-        board=True,
-        dice="star",
-        noise=2.0,
-        flicker=0.0,
-        bet_die=None,
-        **lying,
-    ):
-        self.now, self.hands, self.rolls = 0.0, list(hands), []
-        self.table = Table(board=board, surface=surface, width=960, height=720, die_size=28, **lying)
-        self.places = [self.table.seat(seat, len(hands)) for seat in range(len(hands))]
-        self.dice, self.lost, self.bet_die = [[] for _ in hands], [], None
-        self._rng, self._seed, self._noise, self._flicker = random.Random(seed), seed, noise, flicker
-        self._faces, self._colour = ("12345*", YELLOW) if dice == "star" else ("123456", IVORY)
-        self._looks = [(self._rng.choice(SKINS), tuple(self._rng.uniform(0.1, 0.9) for _ in "bgr")) for _ in hands]
-        self._cups, self._lamp, self._stills, self._reaches = {}, Lamp(), [], []
-        if board and (bet_die or dice == "star" or board is not True):
-            place = self.table.field_place("1") if board is True else self.table.board_middle
-            self.bet_die = Die("1", place, 0.2, colour=bet_die or RED)
-        self._keep()
-
-    # The film and the truth
-
-    def frames(self, fps=5, start=0.0):
-        """Yield (seconds, 8-bit BGR frame) from `start` up to `now`. The same script always gives the same frames."""
-        last = picture = None
-        for index in range(math.ceil(start * fps - 1e-6), math.floor(self.now * fps + 1e-6) + 1):
-            table, lamp, _ = self._scene(index / fps)
-            if (table, lamp) != last:
-                last, picture = (table, lamp), light(draw_table(table), lamp)
-            rng = random.Random(f"{self._seed} {index}")
-            yield index / fps, add_noise(add_flicker(picture, self._flicker, rng), self._noise, rng)
-
-    def frame(self, seconds=None):
-        """One frame without noise or flicker; by default the last."""
-        table, lamp, _ = self._scene(self.now if seconds is None else seconds)
-        return light(draw_table(table), lamp)
-
-    def in_view(self, seconds=None):
-        """Copies of the `Die`s that nothing hides even partly at that time, with their places in the bumped picture."""
-        table, _, dice = self._scene(self.now if seconds is None else seconds)
-        size, radius = table.die_size, DIE_RADIUS * table.die_size
-        seen = [
-            replace(die, place=table.in_picture(die.place))
-            for die in dice
-            if all(abs(die.place - cup.place) > CUP_RADIUS * size + radius for cup in table.cups)
-            and not any(arm.covers(die.place, radius, size) for arm in table.arms)
-        ]
-        return [
-            die
-            for die in seen
-            if radius < die.place.real < table.width - radius and radius < die.place.imag < table.height - radius
-        ]
-
     # Cups
-
-    def wait(self, seconds):
-        self.now = round(self.now + seconds, 6)
-        return self
 
     def roll(self, faces=None, bare=0.8, orange=()):
         """Gather dice and cups, leave their places bare, and put the cups down. `faces` is like ["123", "4*"].
@@ -163,36 +49,24 @@ class Filming:
         The first die of each seat in `orange` has that colour.
         """
         began = self.now
-        if self._cups:
-            for seat in self._cups:
-                self._reach(seat, self.places[seat])
-            self.wait(MOVE)
-            self._cups, self.dice = {}, [[] for _ in self.hands]
-            self._keep().wait(MOVE)
+        if self._cups or self._held:
+            self._gather([*self._cups, *self._held])
         self.wait(bare)
         faces = list(faces or ("".join(self._rng.choices(self._faces, k=count)) for count in self.hands))
-        self.hands, size = [len(hand) for hand in faces], self.table.die_size
+        self.hands = [len(hand) for hand in faces]
         for seat, hand in enumerate(faces):
             if hand:
-                near = self.table.seat(seat, len(faces)) + self._any_way(self._rng.uniform(0.2, 0.7) * size)
-                place = self.places[seat] = room_for_cup(self._standing(), near, margin=CUP_RADIUS + 1)
-                self._cups[seat] = Cup(place, CUP_COLOURS[seat])
-                thrown = throw(self._rng, hand, place, size)
-                self.dice[seat] = [Die(die.face, die.place, die.angle, seat, self._colour) for die in thrown]
+                self._bring_cup(seat, hand)
                 self.dice[seat][0].colour = ORANGE if seat in orange else self._colour
-                self._reach(seat, place, cup=self._cups[seat], holds=(0, MOVE))
         self.wait(MOVE)._keep()
         self.rolls.append(Roll(faces, began, self.now))
         return self.wait(MOVE)
 
     def lift(self, *seats, mouth_up=None):
         """Set the cups of these seats aside, all at once; by default every cup. A list of seats will do too."""
-        seats = [seat for each in seats for seat in ([each] if isinstance(each, int) else each)] or list(self._cups)
-        moves = {}
+        seats, moves = self._seats(seats), {}
         for seat in seats:
-            near = self.places[seat] + self._outward(seat) * self._rng.choice((1j, -1j)) * 5.5 * self.table.die_size
-            place = room_for_cup(self._standing(), near, [*self.places, *(cup.place for cup in moves.values())])
-            moves[seat] = Cup(place, CUP_COLOURS[seat], self._rng.random() < 0.5 if mouth_up is None else mouth_up)
+            moves[seat] = self._aside(seat, moves.values(), mouth_up)
         self._move_cups(moves)
         for seat in seats:
             self.rolls[-1].lifted.setdefault(seat, self.now)
@@ -205,10 +79,11 @@ class Filming:
     def peek(self, seat, share=1.0, seconds=0.6):
         """Pull the cup back for a moment. A `share` of 1 shows every die, and 0.5 about half of them."""
         cup = self._cups[seat]
-        back = cup.place + self._outward(seat) * share * (2 * CUP_RADIUS + 0.2) * self.table.die_size
+        back = cup.place + self._outward(seat) * share * (2 * self.table.cup_radius + 0.2) * self.table.die_size
+        if self.table.camera:
+            back = cup.place + share * (self._clear_of_dice(seat) - self.places[seat])
         away = seconds + 0.4
-        self._reach(seat, cup.place, (0.2, back), (seconds, back), (0.2, cup.place), cup=cup, holds=(MOVE, MOVE + away))
-        del self._cups[seat]
+        self._carry(seat, (0.2, back), (seconds, back), (0.2, cup.place))
         self.wait(MOVE)._keep().wait(away)
         self._cups[seat] = cup
         return self._keep().wait(MOVE)
@@ -227,7 +102,7 @@ class Filming:
         distance, die, place = min(options, key=lambda option: option[0])
 
         def drag():
-            die.place += (place - die.place) * max(0, 1 - (UNDER_CUP - 0.1) * size / max(distance, 1))
+            die.place += (place - die.place) * max(0, 1 - (self._under_cup - 0.1) * size / max(distance, 1))
             self.dice[seat].sort(key=lambda each: each is die)
 
         return self._move_cups({seat: Cup(place, CUP_COLOURS[seat])}, drag)
@@ -238,7 +113,7 @@ class Filming:
         """Push some of a hand towards the middle, into a row. `dice` are `Die`s, or indices into `dice[seat]`."""
         dice = [self.dice[seat][die] if isinstance(die, int) else die for die in dice]
         step = -self._outward(seat) * self.table.die_size
-        row = self.places[seat] + 3.2 * step
+        row = self.places[seat] + (3.2 + (self.table.cup_radius - CUP_RADIUS)) * step
         self._reach(seat, self.places[seat], (MOVE, row))
         self.dice[seat], whole = [die for die in self.dice[seat] if die not in dice], self.dice[seat]
         self.wait(MOVE)._keep().wait(MOVE)
@@ -280,8 +155,7 @@ class Filming:
         self.dice[seat] = [shown]
         self.wait(MOVE)._keep().wait(0.8)
         self._move_cups({seat: Cup(place, CUP_COLOURS[seat])})
-        thrown = throw(self._rng, faces, place, size)
-        self.dice[seat] += [Die(die.face, die.place, die.angle, seat, self._colour) for die in thrown]
+        self.dice[seat] += self._thrown(seat, faces)
         self.rolls[-1].faces[seat] = shown.face + faces
         return self._keep()
 
@@ -343,63 +217,3 @@ class Filming:
             self._any_way(self._rng.uniform(0, 0.25)) if gradient is None else complex(gradient),
         )
         return self._keep()
-
-    # How the script is kept: what stands still as a list of stills, and the arms as ways through time
-
-    def _keep(self):
-        self._stills.append((self.now, self._standing(), self._lamp, [replace(die) for die in self._all_dice()]))
-        return self
-
-    def _scene(self, seconds):
-        _, table, lamp, dice = self._stills[bisect_right(self._stills, seconds + 1e-6, key=lambda still: still[0]) - 1]
-        cups, arms = list(table.cups), []
-        for reach in self._reaches:
-            if (place := reach.place_at(seconds + 1e-6)) is not None:
-                grip = cmath.rect(GRIP * table.die_size, reach.arm.bearing) if reach.cup else 0
-                arms.append(replace(reach.arm, hand=place + grip))
-                if reach.holds[0] <= seconds + 1e-6 < reach.holds[1]:
-                    cups.append(replace(reach.cup, place=place))
-        dice = [die for die in dice if all(abs(die.place - cup.place) > UNDER_CUP * table.die_size for cup in cups)]
-        return replace(table, dice=tuple(die.drawn() for die in dice), cups=tuple(cups), arms=tuple(arms)), lamp, dice
-
-    def _reach(self, seat, first, *then, cup=None, holds=(0, 0)):
-        """From `now`, the seat's arm comes to `first`, goes on through (duration, place) stops, and leaves."""
-        shoulder = self.table.middle + (self.table.seat(seat, len(self.hands)) - self.table.middle) * 2.4
-        stops = [(self.now, shoulder)]
-        for duration, place in ((MOVE, first), *then, (MOVE, shoulder)):
-            stops.append((round(stops[-1][0] + duration, 6), place))
-        arm = Arm(first, cmath.phase(shoulder - first), *self._looks[seat])
-        self._reaches.append(_Reach(arm, stops, cup, tuple(round(self.now + each, 6) for each in holds)))
-
-    def _move_cups(self, moves, on_the_way=lambda: None):
-        for seat, cup in moves.items():
-            old = self._cups.pop(seat)
-            self._reach(seat, old.place, (MOVE, cup.place), cup=old, holds=(MOVE, 2 * MOVE))
-        on_the_way()
-        self.wait(MOVE)._keep().wait(MOVE)
-        self._cups |= moves
-        return self._keep().wait(MOVE)
-
-    def _all_dice(self):
-        return [*(die for hand in self.dice for die in hand), *self.lost, *filter(None, [self.bet_die])]
-
-    def _standing(self, without=(), without_cup=None):
-        dice = tuple(die.drawn() for die in self._all_dice() if die not in without)
-        return replace(self.table, dice=dice, cups=tuple(c for seat, c in self._cups.items() if seat != without_cup))
-
-    def _lose(self, face, near):
-        place = room_for_die(self._standing(), near)
-        self.lost.append(Die(face, place, self._rng.uniform(0, math.tau), colour=self._colour))
-
-    def _place_for_lost(self):
-        offset = place_for_lost_die(18 + len(self.lost) % 4, 0, self.table.die_size)
-        return self.table.board_middle + offset * cmath.rect(1, self.table.board_turn)
-
-    def _outward(self, seat):
-        return cmath.rect(1, cmath.phase(self.table.seat(seat, len(self.hands)) - self.table.middle))
-
-    def _nearest_seat(self, place):
-        return min(range(len(self.places)), key=lambda seat: abs(self.places[seat] - place))
-
-    def _any_way(self, distance):
-        return cmath.rect(distance, self._rng.uniform(0, math.tau))
