@@ -1,6 +1,5 @@
 """A board's picture, cut out and scaled to one size, for comparing with frames."""
 
-import cmath
 from functools import cached_property
 
 import cv2
@@ -8,29 +7,31 @@ import numpy as np
 
 from vision.arrays import Floats, Image
 from vision.board.board import Board
-from vision.board.features import Features, find_features
+from vision.board.shot import Shot
+from vision.board.warp import Warp, as_points, transformed
 
 PITCH = 24  # pixels from one field to the next
 MARGIN = 0.5  # pitches beyond the fields' centres that are surely still the board
-SYMMETRIC = 0.2  # pitches: if a turn takes every field this near to another, only the print tells the two ways apart
+COMPARED = 0.4  # pitches beyond them that are compared. It is less, so that the cloth stays out if the pose is rough.
 
-_LOGARITHM = np.log(np.arange(256, dtype=np.float32) + 24)
+LOGARITHM = np.log(np.arange(256, dtype=np.float32) + 24)
+_AROUND = (PITCH // 2 + 1,) * 2
 
 
 def detail(grey: Image) -> Floats:
     """The print with the lamp taken out, and a little blurred so that the focus does not matter."""
-    logarithm = cv2.LUT(cv2.GaussianBlur(grey, (3, 3), 0), _LOGARITHM)
-    return logarithm - cv2.blur(logarithm, (PITCH // 2 + 1,) * 2)
+    logarithm = _logarithm(grey)
+    return logarithm - cv2.blur(logarithm, _AROUND)
 
 
-def transformed(matrix: Floats, places: complex | np.ndarray) -> np.ndarray:
-    """The places after a homography."""
-    x, y, w = matrix @ np.stack([np.real(places), np.imag(places), np.ones(np.shape(places))])
-    return (x + 1j * y) / w
+def for_flow(values: Floats) -> Image:
+    """A `detail` in eight bits and with the same contrast everywhere, since optical flow takes brightness literally."""
+    spread = cv2.sqrt(cv2.blur(values * values, (PITCH + 1,) * 2) + np.float32(1e-4))
+    return cv2.addWeighted(values / spread, 40, values, 0, 128, dtype=cv2.CV_8U)
 
 
-def as_points(places: np.ndarray) -> Floats:
-    return np.stack([places.real, places.imag], 1).astype(np.float32)
+def _logarithm(grey: Image) -> Floats:
+    return cv2.LUT(cv2.GaussianBlur(grey, (3, 3), 0), LOGARITHM)
 
 
 class Template:
@@ -38,21 +39,34 @@ class Template:
         self.board = board
         centres, scale = np.array(list(board.fields.values())), PITCH / board.pitch
         corner = complex(centres.real.min(), centres.imag.min()) * scale - PITCH * (1 + 1j)
-        self.from_board = np.array([[scale, 0, -corner.real], [0, scale, -corner.imag], [0, 0, 1]])
-        self.centres = transformed(self.from_board, centres)
+        from_board = np.array([[scale, 0, -corner.real], [0, scale, -corner.imag], [0, 0, 1]])
+        self.to_board = np.linalg.inv(from_board)
+        self.centres = transformed(from_board, centres)
         self.size = round(self.centres.real.max()) + PITCH, round(self.centres.imag.max()) + PITCH
-        grey = cv2.cvtColor(board.picture, cv2.COLOR_BGR2GRAY)
-        smooth = cv2.GaussianBlur(grey, (0, 0), 0.4 / scale) if scale < 1 else grey
-        self.grey = cv2.warpAffine(smooth, self.from_board[:2], self.size, borderMode=cv2.BORDER_REPLICATE)
-        self.detail = detail(self.grey)
+        self.grey = Shot(board.picture).cut_out(Warp(self.to_board), self.size)
         self.outline = cv2.convexHull(as_points(self.centres))
         self.mask = np.zeros_like(self.grey)
         cv2.fillConvexPoly(self.mask, self.outline.round().astype(np.int32), (255,))
-        cv2.polylines(self.mask, [self.outline.round().astype(np.int32)], True, (255,), round(2 * MARGIN * PITCH))
+        cv2.polylines(self.mask, [self.outline.round().astype(np.int32)], True, (255,), round(2 * COMPARED * PITCH))
+        self._inside = (self.mask > 0).astype(np.float32)
+        self._share_inside = np.maximum(cv2.blur(self._inside, _AROUND), 1e-3)
+        self.detail = self.detail_of(self.grey)
+        patches = np.concatenate([self.centres, self._inner_patches()]) - PITCH / 2 * (1 + 1j)
+        self._left, self._top = (np.round(each).astype(int) for each in (patches.real, patches.imag))
+        self._energy = self._sums(self.detail * self.detail)
+
+    def detail_of(self, grey: Image) -> Floats:
+        """The `detail` of a picture in this one's place. The cloth round the board has no part in it."""
+        logarithm = _logarithm(grey) * self._inside
+        return (logarithm - cv2.blur(logarithm, _AROUND) / self._share_inside) * self._inside
+
+    def likeness(self, seen: Floats) -> Floats:
+        """How well `detail_of` a picture correlates with the print: at each field, and then inside the track."""
+        return self._sums(seen * self.detail) / np.sqrt(np.abs(self._sums(seen * seen) * self._energy) + 1e-6)
 
     @cached_property
-    def features(self) -> Features:
-        return find_features(self.grey, self.mask)
+    def for_flow(self) -> Image:
+        return for_flow(self.detail)
 
     @cached_property
     def neighbours(self) -> np.ndarray:
@@ -61,30 +75,17 @@ class Template:
 
     @cached_property
     def corners(self) -> Floats:
-        """Points of the print that can be followed."""
-        found = cv2.goodFeaturesToTrack(self.grey, 60, 0.02, PITCH * 0.7, mask=self.mask)
-        return np.zeros((0, 2), np.float32) if found is None else found.reshape(-1, 2)
+        """Points of the print that can be followed: the middle of each field and of each patch inside the track."""
+        return as_points(self._left + 1j * self._top + PITCH / 2 * (1 + 1j))
 
-    @cached_property
-    def turns(self) -> list[Floats]:
-        """The homographies that take the track onto itself, as half a turn does with most boards."""
-        middle = self.centres.mean()
-        ring = np.array(sorted(self.centres, key=lambda place: cmath.phase(place - middle)))
-        turns = []
-        for steps in range(1, len(ring)):
-            turned = np.roll(ring, steps)
-            matrix = cv2.findHomography(as_points(ring), as_points(turned))[0]
-            if matrix is not None and np.abs(transformed(matrix, ring) - turned).max() < SYMMETRIC * PITCH:
-                turns.append(matrix)
-        return turns
+    def _inner_patches(self) -> np.ndarray:
+        """The middles of the patches inside the track that have the most print. They show which way round it lies."""
+        grid = np.mgrid[PITCH : self.size[0] : PITCH, PITCH : self.size[1] : PITCH].reshape(2, -1).T.tolist()
+        inner = [(x, y) for x, y in grid if cv2.pointPolygonTest(self.outline, (x, y), True) > 0.9 * PITCH]
+        inner.sort(key=lambda at: -float(cv2.getRectSubPix(self.detail, (PITCH, PITCH), at).std()))
+        return np.array([complex(*at) for at in inner[: len(self.centres) // 2]], complex)
 
-    def likeness(self, seen: Floats) -> Floats:
-        """For each field, how well the `detail` of a picture in this one's place correlates with its print."""
-        left, top = (np.round(each - PITCH / 2).astype(int) for each in (self.centres.real, self.centres.imag))
-
-        def sums(values: Floats) -> Floats:
-            total = cv2.integral(values)
-            right, bottom = left + PITCH, top + PITCH
-            return total[bottom, right] - total[top, right] - total[bottom, left] + total[top, left]
-
-        return sums(seen * self.detail) / np.sqrt(sums(seen * seen) * sums(self.detail * self.detail) + 1e-6)
+    def _sums(self, values: Floats) -> Floats:
+        total, left, top = cv2.integral(values), self._left, self._top
+        right, bottom = left + PITCH, top + PITCH
+        return total[bottom, right] - total[top, right] - total[bottom, left] + total[top, left]

@@ -1,0 +1,66 @@
+"""Compares a frame with a board's print in a given pose, and makes a rough pose exact."""
+
+import cv2
+import numpy as np
+
+from vision.arrays import Floats
+from vision.board.pose import Pose
+from vision.board.shot import Shot
+from vision.board.template import Template, for_flow
+from vision.board.warp import Warp, as_places, transformed, warp_through
+
+FEWEST_POINTS = 6
+ROUGHLY, EXACTLY = 2.0, 1.5  # pixels of the template by which a point may miss the homography, and the bent one
+FAR, WELL_MATCHED = 6.0, 1.5  # it may miss by this much, if its patch differs by at most so many times the usual
+MOST_STEPS = 5
+GAIN = 0.01  # a step that raises the score by less is the last
+_FLOW_STOPS = (cv2.TERM_CRITERIA_COUNT | cv2.TERM_CRITERIA_EPS, 25, 0.03)
+
+
+def measured(shot: Shot, template: Template, warp: Warp) -> Pose:
+    return _seen(shot, template, warp)[0]
+
+
+def fitted(shot: Shot, template: Template, warp: Warp) -> Pose:
+    """The best pose near that one. Each step puts more of the print within reach of the next."""
+    pose, seen = _seen(shot, template, warp)
+    for _ in range(MOST_STEPS):
+        if (step := _flowed(pose, seen)) is None:
+            break
+        before, (pose, seen) = pose, _seen(shot, template, step)
+        if pose.score < before.score + GAIN:
+            return max(before, pose, key=lambda each: each.score)
+    return pose
+
+
+def _seen(shot: Shot, template: Template, warp: Warp) -> tuple[Pose, Floats]:
+    seen = template.detail_of(shot.cut_out(warp, template.size))
+    return Pose(template, warp, template.likeness(seen)), seen
+
+
+def _flowed(pose: Pose, seen: Floats) -> Warp | None:
+    """The warp that takes the print's points to where optical flow finds them, or None if too few of them agree."""
+    points = pose.template.corners
+    fewest = max(FEWEST_POINTS, len(points) // 4)
+    moved, is_found, unlike = cv2.calcOpticalFlowPyrLK(
+        pose.template.for_flow,
+        for_flow(seen),
+        points,
+        points.copy(),
+        winSize=(17, 17),
+        maxLevel=2,
+        criteria=_FLOW_STOPS,
+    )
+    points, moved, unlike = (each[is_found.ravel() == 1] for each in (points, moved, unlike.ravel()))
+    if len(points) < fewest:
+        return None
+    matrix, agrees = cv2.findHomography(points, moved, cv2.RANSAC, ROUGHLY, maxIters=100)
+    if matrix is None or agrees.sum() < fewest:
+        return None
+    known, found, agrees = as_places(points), as_places(moved), agrees.ravel() == 1
+    # The majority may outvote the end of the board that needs the fit most, so a point that is well matched counts too.
+    is_near = np.abs(transformed(matrix, known) - found) < FAR
+    agrees |= is_near & (unlike < WELL_MATCHED * np.median(unlike[agrees]))
+    if step := warp_through(known[agrees], found[agrees]):
+        agrees = np.abs(step(known) - found) < EXACTLY
+    return warp_through(known[agrees], pose.warp(found[agrees])) if agrees.sum() >= fewest else None
