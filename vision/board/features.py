@@ -87,7 +87,7 @@ def matches(known: Features, seen: Features) -> np.ndarray:
         return np.zeros((0, 4), complex)
     # A matrix product would use OpenBLAS's threads, which keep the other cores busy long after it is done.
     nearest = cv2.batchDistance(seen.descriptors, known.descriptors, cv2.CV_32S, normType=cv2.NORM_L1, K=1)
-    distances, ours = (each.ravel() for each in nearest)
+    distances, ours = (np.asarray(each, np.int32).ravel() for each in nearest)
     order = np.lexsort((distances, ours))
     rank = np.arange(len(order)) - np.searchsorted(ours[order], ours[order])
     theirs = order[(rank < MOST_ALIKE) & (distances[order] < UNLIKE)]

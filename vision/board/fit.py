@@ -6,12 +6,13 @@ import numpy as np
 from vision.arrays import Floats
 from vision.board.pose import Pose
 from vision.board.shot import Shot
-from vision.board.template import Template, for_flow
+from vision.board.template import PITCH, Template, for_flow
 from vision.board.warp import Warp, as_places, transformed, warp_through
 
 FEWEST_POINTS = 6
 ROUGHLY, EXACTLY = 2.0, 1.5  # pixels of the template by which a point may miss the homography, and the bent one
 FAR, WELL_MATCHED = 6.0, 1.5  # it may miss by this much, if its patch differs by at most so many times the usual
+SHIFTED = 0.2  # a right shift gives the whole print this correlation, even if the board was also turned a little
 MOST_STEPS = 5
 GAIN = 0.01  # a step that raises the score by less is the last
 _FLOW_STOPS = (cv2.TERM_CRITERIA_COUNT | cv2.TERM_CRITERIA_EPS, 25, 0.03)
@@ -24,6 +25,8 @@ def measured(shot: Shot, template: Template, warp: Warp) -> Pose:
 def fitted(shot: Shot, template: Template, warp: Warp) -> Pose:
     """The best pose near that one. Each step puts more of the print within reach of the next."""
     pose, seen = _seen(shot, template, warp)
+    if not pose.is_in_view and (shifted := _shifted(pose, seen)):
+        pose, seen = _seen(shot, template, shifted)
     for _ in range(MOST_STEPS):
         if (step := _flowed(pose, seen)) is None:
             break
@@ -36,6 +39,14 @@ def fitted(shot: Shot, template: Template, warp: Warp) -> Pose:
 def _seen(shot: Shot, template: Template, warp: Warp) -> tuple[Pose, Floats]:
     seen = template.detail_of(shot.cut_out(warp, template.size))
     return Pose(template, warp, template.likeness(seen)), seen
+
+
+def _shifted(pose: Pose, seen: Floats) -> Warp | None:
+    """The warp after the shift that suits the whole print, if one does. Flow alone may slip to the next field."""
+    reach, centres = PITCH * 2 // 3, pose.template.centres
+    alike = cv2.matchTemplate(seen, pose.template.detail[reach:-reach, reach:-reach], cv2.TM_CCORR_NORMED)
+    _, best, _, (x, y) = cv2.minMaxLoc(alike)
+    return warp_through(centres, pose.warp(centres + complex(x - reach, y - reach))) if best > SHIFTED else None
 
 
 def _flowed(pose: Pose, seen: Floats) -> Warp | None:
