@@ -1,5 +1,7 @@
 """The reader on the scoring photos, as they are and spoilt, counted as ../shared/tools/score counts.
 
+It adds the mode "extra", in which the reader is told of one die fewer than the photo shows, and must not be sure.
+
 python -m benchmarks.photos [THRESHOLD=VALUE ...]    with other thresholds, to see what a rule is worth
 """
 
@@ -35,14 +37,14 @@ def main() -> None:
             group = "held out" if source in HELD_OUT else "tuned on" if source else "tables"
             dice = "star" if label["labels"] == "rendered" or label["view"] == "emblem" else "pips"
             photo = load_photo(labels.parent / label["file"]), np.array(label.get("board") or []).reshape(-1, 2)
-            modes = {"game": len(faces), "hidden": len(faces) + 1, "blind": None}
+            modes = {"game": len(faces), "hidden": len(faces) + 1, "extra": len(faces) - 1, "blind": None}
             for state, (frame, board) in (("as it is", photo), ("spoilt", spoilt(*photo))):
                 ignore = (tuple(map(tuple, board.tolist())),) if len(board) else ()
                 for mode, expect in modes.items():
-                    if expect == 0:
+                    if expect is not None and expect < 1:
                         continue
                     reading = reader.read(frame, Question(dice, expect, ignore=ignore))
-                    is_right = sorted(reading.faces) == faces and mode != "hidden"
+                    is_right = sorted(reading.faces) == faces and mode in ("game", "blind")
                     verdict = "asks" if not reading.sure else "sure and right" if is_right else "sure and WRONG"
                     results[state, mode, group if faces else "no dice"][verdict] += 1
                     if reading.sure and not is_right:

@@ -7,6 +7,9 @@ from itertools import repeat
 
 from vision.detect.thresholds import THRESHOLDS
 
+# These faces are weak evidence of a die, because a letter, a printed star or one pip of a larger die looks the same.
+ONE_MARK = ("1", "*")
+
 
 @dataclass(eq=False)
 class Candidate:
@@ -22,6 +25,7 @@ class Candidate:
     lean: complex = 0j  # from this face's centre to the opposite one's, in edges
     side_odds: float = 0.0  # that it is a side of its die, and not the top
     prior: float = 1.0  # what the other dice of the picture multiply its odds by
+    has_odd_size: bool = False  # other dice are confirmed, and none of them has its size
     pips: str | None = None  # the face by OpenCV's own count, where that is clear
     colour: tuple[float, float, float] = (0.0, 0.0, 0.0)  # the body's hue in degrees, saturation and value
 
@@ -50,11 +54,8 @@ class Candidate:
 
     @property
     def is_size_reference(self) -> bool:
-        """True if this can be trusted for the size of the dice: a confirmed top that shows 2 to 6.
-
-        A 1 or an emblem may really be one pip of a larger die.
-        """
-        return self.confidence > THRESHOLDS.confirmed and self.face not in "1*"
+        """True if this can be trusted for the size of the dice: a confirmed top that shows 2 to 6."""
+        return self.confidence > THRESHOLDS.confirmed and self.face not in ONE_MARK
 
     @property
     def cube_centre(self) -> complex:

@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 from statistics import median
 
-from vision.detect.candidate import Candidate
+from vision.detect.candidate import ONE_MARK, Candidate
 from vision.detect.thresholds import THRESHOLDS
 from vision.reading import Problem
 
@@ -15,6 +15,10 @@ def find_doubt(die: Candidate, dice: Sequence[Candidate], width: int, height: in
     if min(die.x, die.y, width - die.x, height - die.y) < reach:
         return Problem.CUT_OFF
     if die.covered > THRESHOLDS.covered or _is_cocked(die, dice):
+        return Problem.UNCLEAR
+    # Print can come close to convincing the nets. A die of a size of its own must convince them wholly, or show
+    # several pips that OpenCV counts too.
+    if die.has_odd_size and not die.is_confirmed and (die.face in ONE_MARK or die.pips != die.face):
         return Problem.UNCLEAR
     needed = THRESHOLDS.face_alone if die.pips in (None, die.face) else THRESHOLDS.face_if_disputed
     if die.face_probability >= needed and die.top_score >= THRESHOLDS.certain:

@@ -8,6 +8,7 @@ from statistics import median
 
 from vision.detect.candidate import Candidate
 from vision.detect.thresholds import THRESHOLDS
+from vision.reading import Die
 
 FEWEST_FOR_A_SET = 3
 
@@ -28,14 +29,14 @@ def weigh_by_size(candidates: Sequence[Candidate]) -> list[Candidate]:
     confirmed = [each for each in candidates if each.is_confirmed]
     references = [each for each in confirmed if each.is_size_reference] or confirmed
 
-    def prior(candidate: Candidate) -> float:
+    def weighed(candidate: Candidate) -> Candidate:
         if not references:
-            return THRESHOLDS.if_alone
+            return replace(candidate, prior=THRESHOLDS.if_alone)
         others = [each for each in references if not each.is_duplicate_of(candidate)] or references
-        ratio = min(max(candidate.size / each.size, each.size / candidate.size) for each in others)
-        return THRESHOLDS.if_other_size ** max(0, math.log2(ratio / THRESHOLDS.like_size))
+        doublings = max(0, math.log2(min(size_ratio(candidate, each) for each in others) / THRESHOLDS.like_size))
+        return replace(candidate, prior=THRESHOLDS.if_other_size**doublings, has_odd_size=doublings > 0)
 
-    return [replace(each, prior=prior(each)) for each in candidates]
+    return [weighed(each) for each in candidates]
 
 
 def weigh_by_colour(dice: Sequence[Candidate], exempt: Sequence[Candidate]) -> None:
@@ -50,6 +51,23 @@ def weigh_by_colour(dice: Sequence[Candidate], exempt: Sequence[Candidate]) -> N
             die.prior *= THRESHOLDS.if_other_colour
 
 
-def _chroma(die: Candidate) -> complex:
+def are_one_set(dice: Sequence[Die]) -> bool:
+    """True if there are enough dice to show what size the dice have, and all are near one size."""
+    sizes = [die.size for die in dice]
+    return len(dice) >= FEWEST_FOR_A_SET and max(sizes) / min(sizes) <= THRESHOLDS.like_size**2
+
+
+def are_alike(one: Candidate | Die, other: Candidate | Die) -> bool:
+    """True if both have about the same size and colour."""
+    is_like_colour = abs(_chroma(one) - _chroma(other)) <= THRESHOLDS.like_colour
+    return is_like_colour and size_ratio(one, other) <= THRESHOLDS.like_size
+
+
+def size_ratio(one: Candidate | Die, other: Candidate | Die) -> float:
+    """The larger edge length of the two over the smaller."""
+    return max(one.size / other.size, other.size / one.size)
+
+
+def _chroma(die: Candidate | Die) -> complex:
     """The die's colour as a point on the colour wheel: hue is the angle, saturation the radius."""
     return cmath.rect(die.colour[1], math.radians(die.colour[0]))

@@ -8,13 +8,17 @@ from pathlib import Path
 
 from vision.arrays import Image
 from vision.detect import annotate
+from vision.detect.board_print import BoardPrint
+from vision.detect.candidate import Candidate
 from vision.detect.conditions import poor_conditions
 from vision.detect.count_pips import measure_faces
 from vision.detect.decide import build_reading, select_dice, weak_candidates
 from vision.detect.net import WEIGHTS, Nets
 from vision.detect.orange import with_double_dice
+from vision.detect.priors import are_one_set
 from vision.detect.pyramid import Pyramid
 from vision.detect.reasons import reason
+from vision.detect.rivals import has_further_die, with_rivals
 from vision.detect.search import Search
 from vision.detect.thresholds import THRESHOLDS
 from vision.detect.trace import Trace
@@ -40,12 +44,7 @@ class Reader:
         if not hint or abs(math.log((search.reference_size(1) or 1) / hint)) > math.log(THRESHOLDS.stale_hint):
             search = Search(self._nets, pyramid, question, trace)
             search.scan_all_sizes(is_careful=is_blind)
-        for scan_further in (search.scan_closer, search.scan_other_sizes):
-            if not is_blind and (reading := self._decide(search, question, trace)).sure:
-                break
-            scan_further()
-        else:
-            reading = self._decide(search, question, trace)
+        reading = self._search_on(search, question, trace)
         if reading.problem in VAGUE_PROBLEMS:
             reading = _blame_conditions(reading, pyramid)
         reading = with_double_dice(reading, question.double_dice)
@@ -78,11 +77,42 @@ class Reader:
             return ()
         if is_careful:
             search.scan_at_size(size, is_careful=True)
-        return self._decide(search, question, trace).dice
+        return self._decide(search, search.wanted_candidates(), question, trace).dice
 
-    def _decide(self, search: Search, question: Question, trace: Trace) -> Reading:
+    def _search_on(self, search: Search, question: Question, trace: Trace) -> Reading:
+        """Follow the first search with more careful ones, and decide."""
+        board_print = BoardPrint(search.pyramid)
+
+        def candidates() -> list[Candidate]:
+            return board_print.without(search.wanted_candidates())
+
+        def decide() -> Reading:
+            reading = self._decide(search, candidates(), question, trace)
+            with trace.stage("decide"):
+                is_board_found = board_print.look_round(reading.dice if reading.sure else reading.dice + reading.faint)
+            return self._decide(search, candidates(), question, trace) if is_board_found else reading
+
+        def decide_if_count_is_met() -> Reading | None:
+            return reading if question.expect is not None and (reading := decide()).sure else None
+
+        early = decide_if_count_is_met()
+        # A count that is met is no proof, since a missed die and a lost one in view cancel out. So the search goes on.
+        search.scan_closer()
+        early = early or decide_if_count_is_met()
+        if early and not are_one_set(early.dice):
+            search.scan_all_sizes(is_careful=True)
+        if not (early and are_one_set(early.dice)):
+            search.scan_other_sizes()
+        reading = decide()
+        # A careful search also turns up more clutter, so only a clear die overturns a reading that was sure.
+        if early and not has_further_die(reading, early):
+            reading = early
         with trace.stage("decide"):
-            dice = select_dice([each for each in search.candidates if not search.is_ignored(each)])
+            return with_rivals(reading, candidates(), search.pyramid, question)
+
+    def _decide(self, search: Search, candidates: Sequence[Candidate], question: Question, trace: Trace) -> Reading:
+        with trace.stage("decide"):
+            dice = select_dice(candidates)
         with trace.stage("count pips"):
             ink_masks = measure_faces(search.pyramid, dice)
         with trace.stage("decide"):

@@ -53,6 +53,9 @@ class Search:
             return True
         return any(cv2.pointPolygonTest(polygon, (candidate.x, candidate.y), False) >= 0 for polygon in self._ignored)
 
+    def wanted_candidates(self) -> list[Candidate]:
+        return [each for each in self.candidates if not self.is_ignored(each)]
+
     def scan_at_size(self, size: float, is_careful: bool = False) -> None:
         self._scan(
             min((THRESHOLDS.careful_size if is_careful else THRESHOLDS.quick_size) / size, MAX_SCALE), is_careful

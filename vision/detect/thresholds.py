@@ -1,4 +1,4 @@
-"""Every number by which the reader decides, with its reason. Lengths are edges of a die unless they say otherwise.
+"""The thresholds of the reader, each with its reason. Lengths are edges of a die unless they say otherwise.
 
 `python -m benchmarks.photos NAME=VALUE` shows what another value does to the scoring photos.
 """
@@ -43,6 +43,11 @@ class Thresholds:
     if_other_colour: float = 0.02  # where the confirmed dice have one; a gap between them on polka dots has not
     like_colour: float = 0.26  # on the colour wheel, whose radius is full saturation; shade and glare move a die less
 
+    # The print of our own boards. Looking for a board is slow, so these say which emblems are worth it.
+    never_print: float = 0.998  # blurred print reaches 0.99, and a clear die has more than this
+    like_paper: float = 0.25  # of the body's brightness; a tinted field differs less from the white ones beside it
+    paper_share: float = 0.1  # of the surroundings; a field in the corner has the table on most sides
+
     # One die for each cube
     same_face: float = 0.66  # foreshortening brings two tops no nearer than this
     same_cube: float = 0.6  # between their cubes' centres; those of touching dice seem 0.75 apart at the least
@@ -52,6 +57,7 @@ class Thresholds:
     noticed: float = 0.3  # it may be a die, so a reading that has no number to check against is unsure
     counted: float = 0.65  # it is counted, with a doubt
     certain: float = 0.8  # it raises no doubt
+    rival: float = 0.8  # by the classifier alone: a dropped candidate so strong has its pips counted, as a check
     beyond_doubt: float = 0.9  # it is a die even where the table had a weak candidate before
 
     # Doubts about one die
