@@ -66,7 +66,7 @@ def test_what_the_locator_overruled_raises_doubt_if_it_is_like_the_dice(expect, 
 
 @pytest.mark.parametrize("seed", range(3))
 def test_a_count_that_is_met_does_not_hide_a_small_die(reader, seed):
-    dice = scattered(seed, faces="23456", sizes=(40, 40, 40, 40, 40, 19))
+    dice = scattered(seed, faces="23456", sizes=(40, 40, 40, 40, 40, 16))
     assert not reader.read(photo(dice), Question("pips", len(dice) - 1)).sure
 
 

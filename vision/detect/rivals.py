@@ -17,7 +17,7 @@ from vision.reading import Die, Problem, Question, Reading
 
 def has_further_die(later: Reading, earlier: Reading) -> bool:
     """True if the later reading of a picture counts a clear die that the earlier one does not."""
-    further = (die for die in later.dice if not any(map(die.lies_at, earlier.dice)))
+    further = (die for die in later.dice if not any(each.lies_at(die) for each in earlier.dice))
     return any(
         die.confidence > THRESHOLDS.confirmed or die.doubt in (None, Problem.MAYBE_OUT_OF_PLAY) for die in further
     )

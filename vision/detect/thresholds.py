@@ -44,9 +44,9 @@ class Thresholds:
     like_colour: float = 0.26  # on the colour wheel, whose radius is full saturation; shade and glare move a die less
 
     # The print of our own boards. Looking for a board is slow, so these say which emblems are worth it.
-    never_print: float = 0.998  # blurred print reaches 0.99, and a clear die has more than this
+    never_print: float = 0.995  # blurred print reaches 0.99, and few real dice have less
     like_paper: float = 0.25  # of the body's brightness; a tinted field differs less from the white ones beside it
-    paper_share: float = 0.1  # of the surroundings; a field in the corner has the table on most sides
+    paper_share: float = 0.2  # of the surroundings; a field in the corner has the table on most sides
 
     # One die for each cube
     same_face: float = 0.66  # foreshortening brings two tops no nearer than this
