@@ -1,24 +1,26 @@
 """The game at a known board, with no pictures: the camera's reports are made up."""
 
-import cmath
 import math
 from dataclasses import replace
 
-from companion.game.board_reading import RIGHT_HAND
 from companion.game.evening import TableState
 from companion.game.inputs import BetDie, BetMoved, BoardSeen, CupsUp
+from tests.seated import HEIGHT, WIDTH, chair
 from tests.table import Table
+
+RIGHT_HAND = math.radians(-20)  # from the way to a player's cup, to that to their right shoulder
+MIDDLE = complex(WIDTH, HEIGHT) / 2
 
 
 def die_showing(bid, field=None, **more):
     """Such as "7x4", "3x*", or "6|7x2" between two fields."""
     counts, face = bid.split("x")
     fields = (field,) if field else tuple(count + "*" * (face == "*") for count in counts.split("|"))
-    return BetDie(fields, None if face == "?" else face, **more)
+    return BetDie(fields, None if face == "?" else face, MIDDLE, MIDDLE, **more)
 
 
 class AtTheBoard(Table):
-    """The players sit evenly round the board, which lies at 0."""
+    """The players sit evenly round the board, on the chairs of `seated.py`."""
 
     def __init__(
         self, players="Anna Ben Cem Dora", rules="bluff", dice="star", knows_places=True, skips_roll_call=True
@@ -26,7 +28,7 @@ class AtTheBoard(Table):
         super().__init__(players, rules, dice)
         seats = self.game.seats
         self._bearings = {seat.name: math.tau * at / len(seats) for at, seat in enumerate(seats)}
-        places = {seat.id: cmath.rect(400, self._bearings[seat.name]) for seat in seats if knows_places}
+        places = {seat.id: chair(at, len(seats)) for at, seat in enumerate(seats) if knows_places}
         self.state = replace(self.state, evening=replace(self.state.evening, table=TableState(places)))
         self.post(BoardSeen(1, 1, True))
         if not knows_places and skips_roll_call:

@@ -15,15 +15,16 @@ from companion.runtime.table_watch import TableWatch
 from companion.store.game_log import GameLog
 from companion.store.photos import PhotoStore
 from tests.table import Table
+from vision.detect.tops import shared_top_reader
 
 
 class RecordedTable(Table):
-    def __init__(self, folder, *arguments, reader=None, limit_mb=200, **options):
+    def __init__(self, folder, *arguments, is_watched=False, limit_mb=200, **options):
         self.folder, self.now, self.posted = folder, 500.0, []
         self.photos = PhotoStore(folder, limit_mb=limit_mb)
         self.recorder, self._log = Recorder(self.photos, self.posted.append), GameLog(folder, self.posted.append)
         self._log.open()
-        self._watch = reader and TableWatch(reader)
+        self._watch = is_watched and TableWatch(shared_top_reader())
         super().__init__(*arguments, **options)
 
     def post(self, event):

@@ -7,7 +7,7 @@ from companion.game.inputs import TableSeen
 from companion.runtime.table_watch import TableWatch
 from tests.filming import Filming
 from tests.table import Table
-from vision.detect.reader import shared_reader
+from vision.detect.tops import shared_top_reader
 
 
 class Watched(Table):
@@ -25,7 +25,7 @@ class Watched(Table):
         self._start_camera()
 
     def _start_camera(self):
-        self._camera = TableWatch(shared_reader(), self._hold)
+        self._camera = TableWatch(shared_top_reader(), self._hold)
         self._camera.taught = self._taught
 
     def _hold(self, _, picture):

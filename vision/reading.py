@@ -55,6 +55,7 @@ class Die:
     id: int = 0  # the tracker's number for it; 0 in a single picture
     lean: complex = 0j  # from the top face's centre to the bottom's, in edges
     tint: Tint = Tint.OTHER
+    rivals: str = ""  # the other faces that it may show, if that is its only doubt
 
     @property
     def foot(self) -> complex:

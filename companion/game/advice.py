@@ -23,19 +23,21 @@ PROBLEMS = {
     "same-cup": say("Show the next cup"),
     "maybe-same-cup": say("The same dice again?"),
     "no-cup": say("Are these your dice?"),
+    "other-cup": say("Another player's cup?"),
     "rolled-again": say("Rolled again? Count the last round by hand"),
     "uneven": say("A hand has the wrong number"),
     "earlier-roll": say("Shown a while ago: this roll?"),
 }
 
 # What the camera doubts about a bid on the board.
-MENDED_ON_THE_BOARD = ("which-field", "which-face", "too-low", "unclear")
+MENDED_ON_THE_BOARD = ("which-field", "which-face", "too-low", "not-allowed", "unclear")
 NO_BID_SEEN = "no-bid"  # but the cups are up
 BID_DOUBTS = {
     "whose": say("Whose bid?"),
     "which-field": say("Which field?"),
     "which-face": say("Wrong face up"),
     "too-low": say("Raise too low"),
+    "not-allowed": say("That face is not allowed"),
     "unclear": say("Bet die moved?"),
     NO_BID_SEEN: say("No bid seen"),
     "exact": say("Called exact?"),  # only in games that were stored before `questions.py` asked it

@@ -4,11 +4,11 @@ Each way of explaining the round so far has a cost: the natural logarithm of the
 change who is thought to have made an earlier one.
 """
 
-import cmath
 import math
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
+from companion.game.arms import Shoulders, arm_cost, shoulder_of
 from companion.game.inputs import BetDie
 from companion.rules.bid import MAX_BID, Bid
 from companion.rules.events import PlaceBid, SeatId
@@ -17,19 +17,15 @@ from companion.rules.track import beats_standing_bid
 
 SURE = 2.5  # odds of 12 to 1 against every other explanation
 SECOND_THOUGHTS = 2.0  # the bidder takes back part of their bid
-TURNED_AFTERWARDS = 2.6  # the bidder puts the die down, and at once turns it or slides it on
+TURNED_AFTERWARDS = 3.2  # the bidder at once turns the die or slides it on, which they may also do for the next player
 ILLEGAL = 3.0  # the next player bids too low
 OUT_OF_TURN = 4.5  # somebody else bids, or the bidder raises their own bid
 # A raise in turn and one out of turn, by `BetDie.hands`. After two hands, a bid has probably been missed.
 BY_HANDS = {1: (0, OUT_OF_TURN), None: (0, 2.0), 2: (1.0, 0)}
 FAR_MOVE = 0.25  # for each number that the die goes back, or on past the end of the track
 TOO_MANY = 3.0  # a new lap for more dice than there are
-UNNAMED_OPENER = 0.5  # another player opens, at a table that was not told who should
 NO_BID = 5.5  # before the first bid, the die is only put ready
 UNMOVED = 2.0  # the first bid is the last round's last, and the die lies just as it did
-OTHER_ARM = 6.0  # the most that an arm can count: a neighbour may move the die for a player
-ARM_SPREAD, RIGHT_HAND = math.radians(18), math.radians(-12)  # of an arm's direction, from that of its player
-SHOULDER = 2.5  # times as far from the board as the player's cup
 KEPT = 16
 
 
@@ -38,42 +34,27 @@ class Explanation:
     cost: float
     bids: tuple[PlaceBid, ...] = ()
     doubt: str | None = None  # why the last move made no bid; a key of `advice.BID_DOUBTS`
+    shoulders: Shoulders = field(default_factory=dict)  # of each player's last bid, also in earlier rounds
 
 
 def bids_shown(game: Game, die: BetDie) -> list[Bid]:
     """What the die can mean where it lies, on each lap. Nothing, if its face is unclear or does not suit the field."""
     face, bids = game.rules.marks.get(die.face or ""), []
-    for field in die.fields:
-        is_star = field.endswith("*")
+    for name in die.fields:
+        is_star = name.endswith("*")
         if face and game.rules.fits_field(face, is_star, die.has_star_fields):
             lap = die.lap // 2 if is_star else die.lap
-            bids += [Bid(count, face) for count in range(int(field.rstrip("*")), MAX_BID + 1, lap)]
+            bids += [Bid(count, face) for count in range(int(name.rstrip("*")), MAX_BID + 1, lap)]
     return bids
 
 
-def arm_costs(die: BetDie, game: Game, places: Mapping[SeatId, complex], before: BetDie | None) -> dict[SeatId, float]:
-    """How badly the arm fits each player. With no places, the key 0 is for whoever moved the die before."""
-    if die.arm is None or not (places or (before and before.arm is not None)):
-        return {}
-    if not places:
-        assert before and before.arm is not None
-        return {0: _off_by(die.arm - before.arm) - OTHER_ARM / 2}
-    shoulders = {seat.id: die.middle + (places[seat.id] - die.middle) * SHOULDER for seat in game.active}
-    return {player: _off_by(die.arm - RIGHT_HAND - cmath.phase(at - die.place)) for player, at in shoulders.items()}
-
-
 def explained(
-    entered: Game, so_far: Sequence[Explanation], die: BetDie, arms: Mapping[SeatId, float], is_anybodys: bool
+    entered: Game, so_far: Sequence[Explanation], die: BetDie, places: Mapping[SeatId, complex]
 ) -> list[Explanation]:
-    """The explanations after one more move, the best first. `entered` has the moves that they all come after.
-
-    `is_anybodys` says that this is the opening bid, and that the table has not been told whose it is.
-    """
+    """The explanations after one more move, the best first. `entered` has the moves that they all come after."""
     best: dict[object, Explanation] = {}
     shown = bids_shown(entered, die)
-    if is_anybodys:
-        arms = {seat.id: UNNAMED_OPENER - BY_HANDS[die.hands][1] for seat in entered.active if seat.id != entered.turn}
-    for each in sorted((new for old in so_far for new in _after(entered, old, die, shown, arms)), key=_cost):
+    for each in sorted((new for old in so_far for new in _after(entered, old, die, shown, places)), key=_cost):
         best.setdefault((each.bids[-1:], each.doubt), each)
     kept = list(best.values())[:KEPT]
     return [replace(each, cost=each.cost - kept[0].cost) for each in kept]
@@ -90,7 +71,7 @@ def doubt_about(explanations: Sequence[Explanation]) -> str | None:
 
 
 def _after(
-    entered: Game, old: Explanation, die: BetDie, shown: Sequence[Bid], arms: Mapping[SeatId, float]
+    entered: Game, old: Explanation, die: BetDie, shown: Sequence[Bid], places: Mapping[SeatId, complex]
 ) -> Iterator[Explanation]:
     game, below = (replace(entered, moves=entered.moves + bids) for bids in (old.bids, old.bids[:-1]))
     turn, standing = game.must_raise or game.turn, game.bid
@@ -98,7 +79,13 @@ def _after(
     in_turn, out_of_turn = BY_HANDS[die.hands]
 
     def by(player: SeatId) -> float:
-        return old.cost + arms.get(player, arms.get(0, 0) if player == game.bidder else 0)
+        return old.cost + arm_cost(die, player, places.get(player), old.shoulders)
+
+    def bidding(cost: float, bids: tuple[PlaceBid, ...]) -> Explanation:
+        shoulder = shoulder_of(die)
+        return Explanation(
+            cost, bids, None, old.shoulders if shoulder is None else {**old.shoulders, bids[-1].player: shoulder}
+        )
 
     def position(bid: Bid | None) -> float:
         return game.rules.position(game, bid) if bid else 0
@@ -107,7 +94,7 @@ def _after(
         yield replace(old, cost=old.cost + (0 if die.is_unmoved else NO_BID))
     near = [bid for bid in shown if abs(position(bid) - position(standing)) <= die.lap]
     if not near:
-        yield Explanation(old.cost, old.bids, "which-face" if die.face and not shown else "unclear")
+        yield replace(old, doubt="which-face" if die.face and not shown else "unclear")
     lap_ends = math.ceil(max(1, position(standing)) / die.lap) * die.lap + 0.5
     for bid in near:
         is_onward = position(standing) <= position(bid) or beats_standing_bid(game, bid)  # some raises go back
@@ -115,29 +102,26 @@ def _after(
         far = 0 if is_usual else FAR_MOVE * abs(position(bid) - position(standing))
         far += UNMOVED * die.is_unmoved + TOO_MANY * (position(bid) > max(lap_ends, game.highest_count))
         if bid == standing:  # it was only nudged
-            yield Explanation(old.cost + min(by(seat.id) - old.cost for seat in game.active), old.bids)
+            yield replace(old, cost=min(by(seat.id) for seat in game.active), doubt=None)
             continue
         is_raise = _is_legal(game, bid)
         if not is_raise:
-            yield Explanation(by(turn) + far + ILLEGAL, old.bids, "too-low")
+            why = "not-allowed" if game.rules.objection(game, bid) else "too-low"
+            yield replace(old, cost=by(turn) + far + ILLEGAL, doubt=why)
         for player in (seat.id for seat in game.active if is_raise):
             cost, move = by(player) + far + (in_turn if player == turn else out_of_turn), PlaceBid(player, bid)
             if player == turn or not game.rules.strict:
-                yield Explanation(cost, (*old.bids, move))
+                yield bidding(cost, (*old.bids, move))
             else:
-                yield Explanation(cost, (*old.bids, PlaceBid(turn, bid)), "whose")
+                yield Explanation(cost, (*old.bids, PlaceBid(turn, bid)), "whose", old.shoulders)
         if old.bids and _is_legal(below, bid):
             bidder = old.bids[-1].player
             cost = by(bidder) + far + (higher if is_raise else SECOND_THOUGHTS)
-            yield Explanation(cost, (*old.bids[:-1], PlaceBid(bidder, bid)))
+            yield bidding(cost, (*old.bids[:-1], PlaceBid(bidder, bid)))
 
 
 def _is_legal(game: Game, bid: Bid) -> bool:
     return beats_standing_bid(game, bid) and game.rules.objection(game, bid) is None
-
-
-def _off_by(angle: float) -> float:
-    return min(OTHER_ARM, (math.remainder(angle, math.tau) / ARM_SPREAD) ** 2 / 2)
 
 
 def _cost(explanation: Explanation) -> float:

@@ -23,8 +23,10 @@ class Scene:
     may_show: bool  # open dice may be shown ones, which count
     board: Outline
     boards_of: str | None = None  # the game whose printed board is looked for, beside a taught one; None: no board is
-    players: int = 2  # who still have dice
-    everybody: int = 0  # so many dice are seen only if every cup is up
+    hands: tuple[int, ...] = ()  # how many dice each player has who is still in
+    places: tuple[complex, ...] = ()  # of their cups, in pixels and in any order; empty unless all are known
+    lost_dice: int = 0  # so many dice of the players' sets are out of play
+    follows_verdict: bool = False  # the last round's verdict is still showing
     double_dice: int = 0  # at most so many dice are orange and count twice
 
 
@@ -54,6 +56,7 @@ class Watch:
     expect: int  # the dice in play, or one player's
     by_cup: bool
     counted: frozenset[int] = frozenset()  # by cup: the ids of the earlier cups' dice
+    place: complex | None = None  # by cup: that of the player whose cup is due, if it is known
     replaces: bool = False  # it is for a phone's photo that is to take the place of the standing count
 
     @property

@@ -4,7 +4,7 @@ import math
 from dataclasses import replace
 from statistics import median
 
-from companion.game import double_dice, matching, roll_call
+from companion.game import double_dice, matching, naming, roll_call
 from companion.game.actions import AddDie, Answer, AnswerOffer, ChangeDie, CountByCup, LookAgain, Proceed, SetCount
 from companion.game.effects import Sound
 from companion.game.evening import NOT_NOW, Evening, Phase
@@ -14,7 +14,7 @@ from companion.game.reveal import current_reveal, is_by_cup
 from companion.game.standing_bid import shown_bid
 from companion.game.steps import Counted, CountedByHand, OfferAnswered, Settled
 from companion.game.tally import NOT_COUNTED, TO_SHOW_AGAIN, HandCount, SeenDie, Sighting, Tally
-from companion.game.verdicts import objection_to_count, verdict_for
+from companion.game.verdicts import has_only_harmless_doubt, objection_to_count, verdict_for
 from companion.rules.bid import MAX_DICE, MAX_PLAYERS, plain
 from companion.rules.phrase import Refused, say
 
@@ -37,8 +37,8 @@ def take_table(evening: Evening, seen: TableSeen) -> Evening:
         return evening
     evening = roll_call.before_the_count(evening)
     reveal = current_reveal(evening)
-    sighting = matching.one_cup(evening, seen) if reveal.cup else matching.whole_table(evening, seen)
-    return _take(evening, sighting)
+    sighting = matching.one_cup(evening, seen, reveal.cup) if reveal.cup else matching.whole_table(evening, seen)
+    return _take(naming.doubting_the_bidder(evening, sighting), sighting)
 
 
 def _is_in_time(evening: Evening, request: int) -> bool:
@@ -59,9 +59,16 @@ def _take(evening: Evening, sighting: Sighting) -> Evening:
         sighting = double_dice.counted_twice(sighting, seats)
     elif rules.double_dice_option not in evening.record.declined:
         offer = rules.double_dice_option if double_dice.shows_double_dice(sighting.dice, seats) else None
-    if sighting.problem or offer:
+    if offer or (sighting.problem and not _is_doubt_harmless(evening, sighting, reveal.expected)):
         return replace(evening, camera=replace(evening.camera, doubtful=sighting, offer=offer))
     return _count_picture(evening, sighting)
+
+
+def _is_doubt_harmless(evening: Evening, sighting: Sighting, expected: int) -> bool:
+    """A doubt about a face may have hidden another one: about the number of dice, or about a colour."""
+    has_other = _with_game_doubts(evening, replace(sighting, problem=None), expected).problem
+    is_harmless = has_only_harmless_doubt(evening.game, sighting)
+    return is_harmless and not (has_other or evening.game.rules.has_double_dice)
 
 
 def answer_offer(evening: Evening, answer: AnswerOffer) -> Evening:
@@ -115,7 +122,7 @@ def is_sure(evening: Evening, even_again: bool = False) -> bool:
         or shown_bid(record.game).guessed
     ):
         return False
-    has_doubt = any(sighting.problem for sighting in record.tally.sightings)
+    has_doubt = any(each.problem and not has_only_harmless_doubt(record.game, each) for each in record.tally.sightings)
     if has_doubt or record.tally.by_hand or is_corrected(record.tally) or current_reveal(evening).count is None:
         return False
     return not objection_to_count(record)
@@ -152,7 +159,8 @@ def answer(evening: Evening, action: Answer) -> Evening:
 
 
 def _settle(evening: Evening) -> Evening:
-    return evening.taking(Settled(verdict_for(evening.record))).causing(Sound.VERDICT)
+    named = naming.by_the_arms(evening)
+    return named.taking(Settled(verdict_for(named.record))).causing(Sound.VERDICT)
 
 
 def set_count(evening: Evening, action: SetCount) -> Evening:

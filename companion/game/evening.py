@@ -9,7 +9,7 @@ from functools import reduce
 
 from companion.game.board_reading import Explanation
 from companion.game.effects import Effect, LogSteps, Remember
-from companion.game.inputs import AimingAdvice, BetDie, Fault, RecordingStopped, WifiSeen
+from companion.game.inputs import AimingAdvice, BetMoved, Fault, RecordingStopped, WifiSeen
 from companion.game.lesson import TeachingState
 from companion.game.preferences import Preferences
 from companion.game.record import Record, advance
@@ -88,6 +88,7 @@ class LostDice:
 class TableState:
     places: Mapping[SeatId, complex] = field(default_factory=dict)  # of the cups in the picture, if they were given
     lost: LostDice | None = None
+    knows_opener: bool = False  # it is certain who opens each round, as in a film whose game was written down
 
 
 @dataclass(frozen=True)
@@ -116,7 +117,8 @@ class BoardState:
     explanations: tuple[Explanation, ...] = ()  # of the bet die's moves in this round, the best first
     explains: object = None  # the round as they left it
     entered: int = 0  # so many of the round's moves come before their bids
-    die: BetDie | None = None  # after the last of those moves
+    moves: tuple[BetMoved, ...] = ()  # all of this round's, also those before a press
+    cups_held_in: tuple[int, int] | None = None  # the game and the round in which all cups are up just now
 
 
 @dataclass(frozen=True)

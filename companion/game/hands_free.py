@@ -1,14 +1,16 @@
 """Play with no presses: what the bet die and the cups, as the camera sees them, do to the round."""
 
 from dataclasses import replace
+from itertools import takewhile
 
 from companion.game import steps
 from companion.game.actions import ReadBoard
 from companion.game.advice import NO_BID_SEEN
-from companion.game.board_reading import Explanation, arm_costs, bids_shown, doubt_about, explained
+from companion.game.arms import Shoulders
+from companion.game.board_reading import Explanation, bids_shown, doubt_about, explained
 from companion.game.effects import Sound
 from companion.game.evening import Evening, Phase
-from companion.game.inputs import BetDie, BetMoved, BoardSeen, CupsUp
+from companion.game.inputs import BetDie, BetMoved, BoardSeen, CupsHeld, CupsUp
 from companion.game.places import known_seatings
 from companion.game.record import Record
 from companion.game.roll_call import roll_call_player
@@ -56,20 +58,40 @@ def follow_bet_die(evening: Evening, moved: BetMoved) -> Evening:
         return evening.taking(steps.BidsSeen((), len(game.moves), "unclear"))
     if state.explains != _subject(evening):
         seen = game.bids[-1:] if record.bid_is_seen else ()
-        state = replace(state, entered=len(game.moves) - len(seen), explanations=(Explanation(0, seen),), die=None)
+        if isinstance(record.step, steps.BidsSeen) and _moves_of_round(evening):  # Back has taken a move away
+            moved = replace(moved, die=replace(moved.die, hands=None))
+        first = Explanation(0, seen, None, _proven_shoulders(evening))
+        state = replace(state, entered=len(game.moves) - len(seen), explanations=(first,))
     seatings = known_seatings(evening)
-    arms = arm_costs(moved.die, game, seatings[0] if len(seatings) == 1 else {}, state.die)
     entered = replace(game, moves=game.moves[: state.entered])
-    # A table that has ignored the roll call has not been told who opens, and no arm can be put to a name.
-    is_anybodys = game.round == 1 and not game.bid and roll_call_player(evening) is not None
-    explanations = explained(entered, state.explanations, moved.die, arms, is_anybodys)
+    explanations = explained(entered, state.explanations, moved.die, seatings[0] if len(seatings) == 1 else {})
     bids, doubt = explanations[0].bids, doubt_about(explanations)
+    # With no places, no arm can be put to a name, and anybody may have opened. The table says once whose bid it is.
+    if bids and len(seatings) != 1 and not (evening.table.knows_opener or _was_vouched_for(record)):
+        doubt = doubt or "whose"
     if not bids and (entered.bid or record.call):
         return evening
     if (entered.moves + bids, doubt) != (game.moves, record.bid_doubt):
         evening = evening.taking(steps.BidsSeen(bids, state.entered, doubt))
-    board = replace(state, explains=_subject(evening), explanations=tuple(explanations), die=moved.die)
-    return replace(evening, board=board)
+    board = replace(state, explains=_subject(evening), explanations=tuple(explanations))
+    return replace(evening, board=replace(board, moves=(*_moves_of_round(evening), moved)))
+
+
+def _moves_of_round(evening: Evening) -> list[BetMoved]:
+    return [each for each in evening.board.moves if (each.game, each.round) == (evening.game_number, evening.game.round)]
+
+
+def _proven_shoulders(evening: Evening) -> Shoulders:
+    """Those of the last round's explanation, if its verdict was given on that, and nobody has been placed since."""
+    verdict, placed, best = evening.game.verdict, evening.record.placed, evening.board.explanations[:1]
+    is_proven = verdict and best and best[0].bids[-1:] == verdict.bids[-1:] and not evening.game.moves
+    return best[0].shoulders if is_proven and not (placed and placed.round == evening.game.round) else {}
+
+
+def _was_vouched_for(record: Record) -> bool:
+    """True if a player has entered or confirmed a bid of this round, so that the bidders after it follow by the turn."""
+    this_round = takewhile(lambda each: each.game.round == record.game.round, record.backwards())
+    return any(each.game.bid and not each.bid_is_seen for each in this_round)
 
 
 def _was_stray_call(record: Record) -> bool:
@@ -104,12 +126,28 @@ def follow_cups(evening: Evening, cups: CupsUp) -> Evening:
     return evening.taking(*asking, steps.Called(exact=None)).causing(Sound.CHALLENGE)
 
 
+def note_held_cups(evening: Evening, cups: CupsHeld) -> Evening:
+    """Cups that go down again were only a look, so the question whether they were a challenge goes too."""
+    evening = replace(
+        evening, board=replace(evening.board, cups_held_in=(cups.game, cups.round) if cups.are_up else None)
+    )
+    if cups.are_up or not _is_meant(evening, cups, Phase.BIDDING) or evening.record.bid_doubt != NO_BID_SEEN:
+        return evening
+    return evening.taking(steps.Undone()) if isinstance(evening.record.step, steps.BidsSeen) else evening
+
+
+def are_cups_held(evening: Evening) -> bool:
+    """True while the cups are up and have not challenged, so that the table has to say whether they do."""
+    is_now = evening.board.cups_held_in == (evening.game_number, evening.game.round)
+    return evening.record.bid_doubt == NO_BID_SEEN or (is_now and evening.game.bid is not None)
+
+
 def _without_a_bid(evening: Evening, shown: list[Bid]) -> Evening:
     """Only asks. The players may just be looking at their dice, which a challenge would put on the phones."""
     game = evening.game
     bids = tuple(PlaceBid(game.must_raise or game.turn, bid) for bid in shown if not game.rules.objection(game, bid))
     asking = evening.taking(steps.BidsSeen(bids, len(game.moves), NO_BID_SEEN))
-    state = replace(evening.board, entered=len(game.moves), explanations=(Explanation(0),), die=None)
+    state = replace(evening.board, entered=len(game.moves), explanations=(Explanation(0),))
     return replace(asking, board=replace(state, explains=_subject(asking)))
 
 
@@ -119,7 +157,7 @@ def was_read_from_board(record: Record) -> bool:
     return before_dial.bid_is_reopened
 
 
-def _is_meant(evening: Evening, report: BetMoved | CupsUp, *phases: Phase) -> bool:
+def _is_meant(evening: Evening, report: BetMoved | CupsUp | CupsHeld, *phases: Phase) -> bool:
     if evening.phase not in phases or evening.camera.aiming or not evening.preferences.reads_board:
         return False
     return (report.game, report.round) == (evening.game_number, evening.game.round) and not evening.game.is_over

@@ -47,16 +47,10 @@ class TableSeen:
     request: int
     width: int
     height: int
-    hands: tuple[tuple[SeenDie, ...], ...] = ()  # each came from under one cup
-    put_down: tuple[tuple[SeenDie, ...], ...] = ()  # they turned up during the reveal, but not as a cup's dice do
-    laid_out: tuple[SeenDie, ...] = ()  # they were put down during the bidding, in a game in which dice may be shown
-    was_rerolled: bool = False  # each of those came after a bid, and the nearest cup came down again after it
-    lying: tuple[SeenDie, ...] = ()  # they lay open before that
-    bet_die: tuple[SeenDie, ...] = ()
-    is_old: bool = False  # the hands were cleared away or covered well before the challenge
-    is_overtaken: bool = False  # the table has rolled again, and has lifted a cup of that roll
-    has_seen_cups: bool = True  # in this game
-    has_early_hand: bool = False  # a hand was covered again before the challenge, and has not been seen since
+    hands: tuple[tuple[SeenDie, ...], ...] = ()  # as far as they have been shown; see `table/account.py`
+    left_out: tuple[SeenDie, ...] = ()  # they lie open, and are not in play
+    problem: str | None = None  # a key of `advice.PROBLEMS`, about the reveal as a whole
+    has_cups: bool = True  # otherwise the dice were thrown on the table, and need not lie in hands
     conditions: tuple[str, ...] = ()  # values of the reader's `Problem`, about the picture as a whole
     photo: str | None = None
 
@@ -122,6 +116,7 @@ class BetDie:
     face: str | None  # the mark on top; None if it cannot be read
     place: complex = 0
     middle: complex = 0  # of the board
+    size: float = 30  # of its edge
     arm: float | None = None  # the direction from the die along the arm that left it there, in radians
     hands: int | None = 1  # how many players have moved it since it was last seen; None if that is not known
     is_hasty: bool = False  # it had lain for only a moment after the move before
@@ -146,6 +141,24 @@ class CupsUp:
     game: int
     round: int
     die: BetDie | None  # as it lay then; None if it was not seen on the track
+
+
+@dataclass(frozen=True)
+class CupsHeld:
+    """All the cups are up, for a long look or a challenge, or they are so no longer."""
+
+    game: int
+    round: int
+    are_up: bool
+
+
+@dataclass(frozen=True)
+class CameraBumped:
+    """What was at a pixel is now at `turn * pixel + offset`."""
+
+    turn: complex
+    offset: complex
+    size: complex  # of the picture
 
 
 @dataclass(frozen=True)
@@ -278,8 +291,8 @@ class GameDeleted:
 
 
 RollCallReport = CupLifted | CupUnclear | CalledCupsDown
-BoardReport = BoardSeen | BetMoved | CupsUp
-CameraReport = BoardReport | DiceSeen | TableSeen | DiceLying | CupsDown | TableInUse | AimingAdvice
+BoardReport = BoardSeen | BetMoved | CupsUp | CupsHeld
+CameraReport = BoardReport | DiceSeen | TableSeen | DiceLying | CupsDown | TableInUse | CameraBumped | AimingAdvice
 TeachingReport = BoardPictured | FieldsCounted | DiceResting | BoardStored
 Report = (
     CameraReport

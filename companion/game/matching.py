@@ -1,4 +1,4 @@
-"""Where what the camera saw meets what the game knows. All doubt about a followed table is decided here."""
+"""Whose each hand of a reveal is, and where a player's number of dice is wrong."""
 
 import math
 from collections import Counter
@@ -7,122 +7,40 @@ from dataclasses import replace
 
 from companion.game.evening import Evening
 from companion.game.inputs import TableSeen
-from companion.game.places import guessed_seatings, known_seatings
-from companion.game.seatings import Hand, Seating, centre_of, hands_by_seat, is_in_place, is_unmistakable
+from companion.game.places import guessed_seatings, known_seatings, places_in_play
+from companion.game.seatings import CLEARLY_NEARER, Hand, Seating, centre_of, hands_by_seat, is_unmistakable
 from companion.game.tally import Mismatch, SeenDie, Sighting
-from companion.rules.bid import MAX_DICE, plain
+from companion.rules.bid import plain
 from companion.rules.events import Seat, SeatId
 
-MAYBE_LOST = "maybe-out-of-play"
 BESIDE = 4  # edges of a die
 
 
 def whole_table(evening: Evening, seen: TableSeen) -> Sighting:
     """The dice that count. It is sure only if each player's hand is there, with the dice that the game gives them."""
-    seats, seatings = evening.game.active, known_seatings(evening)
-    hands, strays = _hands_and_strays(evening, seen, seatings)
-    added = _to_fill_up(seats, hands, strays, seen)
-    are_in_play = [_is_in_play(evening, seen, group, hands, added, seatings) for group in added]
-    groups = _joined(
-        hands, [each if sure else _doubted(each) for each, sure in zip(added, are_in_play, strict=True)], seats
-    )
-    if seen.has_seen_cups and _sizes(groups) != Counter(seat.dice for seat in seats):
-        groups = hands
-    seatings = seatings or guessed_seatings(evening, groups, seen.middle)
-    owners, mismatches = _by_seat(seatings, seats, groups)
-    dice = [replace(die, hand=number, seat=owners.get(group)) for number, group in enumerate(groups) for die in group]
-    is_complete = len(dice) == evening.game.dice_in_play
-    # Dice that were thrown with no cups need not lie in hands.
-    if is_complete and (not seen.has_seen_cups or _sizes(groups) == Counter(seat.dice for seat in seats)):
-        mismatches = ()
-    elif is_complete:
-        return replace(_sighting(dice, seen), problem="uneven", mismatches=mismatches)
-    sighting = replace(_sighting(dice, seen), mismatches=mismatches)
-    if seen.is_overtaken and not is_complete:
-        return replace(sighting, problem="rolled-again", where=None, mismatches=())
-    is_stale = seen.is_old or (seen.has_early_hand and evening.game.rules.may_show)
-    return replace(sighting, problem="earlier-roll") if is_stale and is_complete else sighting
+    seats, seatings, hands = evening.game.active, known_seatings(evening), seen.hands
+    owners, mismatches = _by_seat(seatings or guessed_seatings(evening, hands, seen.middle), seats, hands)
+    if not seatings:  # the table need not sit in the order of the turn, so a guess names only who is plain without it
+        numbers, places = Counter(seat.dice for seat in seats), places_in_play(evening)
+        is_one_left = len(places) >= len(seats) - 1
+        owners = {hand: by for hand, by in owners.items() if is_one_left or by in places or numbers[len(hand)] == 1}
+    dice = [replace(die, hand=number, seat=owners.get(hand)) for number, hand in enumerate(hands) for die in hand]
+    sighting = _sighting(dice, seen)
+    if len(dice) != evening.game.dice_in_play:
+        return sighting if seen.problem == "rolled-again" else replace(sighting, mismatches=mismatches)
+    if seen.has_cups and _sizes(hands) != Counter(seat.dice for seat in seats):
+        return replace(sighting, problem="uneven", mismatches=mismatches)
+    return sighting
 
 
-def one_cup(evening: Evening, seen: TableSeen) -> Sighting:
-    """Cup by cup: the dice of the cup that is due."""
-    if seen.hands or not seen.put_down:
-        return _sighting([die for hand in seen.hands for die in hand], seen)
-    group = seen.put_down[0]
-    sighting = _sighting(group, seen)
-    may_be_lost = len(group) <= _may_be_lost(evening, seen, [group])
-    return replace(sighting, problem="no-cup") if may_be_lost and not sighting.problem else sighting
-
-
-def _hands_and_strays(evening: Evening, seen: TableSeen, seatings: Sequence[Seating]) -> tuple[list[Hand], list[Hand]]:
-    """A slow hand or a pushed board can uncover lost dice, but not at a player's place and with their number."""
-    wanted = {seat.dice for seat in evening.game.active}
-    most = max(1, _may_be_lost(evening, seen, ()))  # one alone may always be the bet die, or a field of the board
-
-    def is_stray(hand: Hand) -> bool:
-        if len(seen.hands) > len(evening.game.active) and (len(hand) not in wanted or all(die.doubt for die in hand)):
-            return True
-        return len(hand) <= most and not is_in_place(hand, seen.hands, seatings, seen.middle)
-
-    shown = [(die,) for die in seen.laid_out]
-    strays = [_doubted(hand) for hand in seen.hands if is_stray(hand)]
-    return [hand for hand in seen.hands if not is_stray(hand)], [*strays, *seen.put_down, *shown]
-
-
-def _may_be_lost(evening: Evening, seen: TableSeen, counted: Sequence[Hand]) -> int:
-    """How many dice are out of play, and are not among those that lie open and are left out."""
-    game, record = evening.game, evening.record
-    in_box = MAX_DICE * len(record.left | {seat.id for seat in game.seats})
-    has_unknown_bet_die = game.rules.has_bet_die and not seen.bet_die
-    ids = {die.id for group in counted for die in group}
-    others = (die for group in (seen.lying, seen.laid_out, *seen.put_down) for die in group if die.id not in ids)
-    return in_box + has_unknown_bet_die - game.dice_in_play - sum(not die.doubt for die in others)
-
-
-def _to_fill_up(seats: Sequence[Seat], hands: Sequence[Hand], strays: Sequence[Hand], seen: TableSeen) -> list[Hand]:
-    """The dice from no cup that would make the reveal complete, if there are such."""
-    missing = sum(seat.dice for seat in seats) - sum(map(len, hands))
-    wanted = Counter(seat.dice for seat in seats) - _sizes(hands)
-    if hands:  # a vague spot in the cloth is not worth a question
-        strays = [kept for group in strays if (kept := tuple(die for die in group if die.doubt in (None, MAYBE_LOST)))]
-    choices = [list(strays), [group for group in strays if len(group) in wanted]]
-    complete = (list(filter(None, groups)) for groups in choices if sum(map(len, groups)) == missing)
-    return next(complete, []) if missing > 0 else []
-
-
-def _is_in_play(
-    evening: Evening,
-    seen: TableSeen,
-    group: Hand,
-    hands: Sequence[Hand],
-    added: Sequence[Hand],
-    seatings: Sequence[Seating],
-) -> bool:
-    """True if dice that came from no cup can be neither lost ones, nor paid ones that now show another face."""
-    if (
-        not seen.has_seen_cups
-    ):  # with no cups at all, a whole table's dice do not turn up by chance, though two lost ones might
-        return evening.game.dice_in_play > 2
-    may_be_lost = _may_be_lost(evening, seen, added)
-    if group[0] in seen.laid_out:
-        return may_be_lost <= 0 or seen.was_rerolled
-    is_whole_hand = len(group) in {seat.dice for seat in evening.game.active}
-    is_unlike_lost_dice = len(group) > may_be_lost or (len(group) > 1 and bool(seatings))
-    return is_whole_hand and is_unlike_lost_dice and is_in_place(group, [*hands, *added], seatings, seen.middle)
-
-
-def _doubted(group: Hand) -> Hand:
-    return tuple(replace(die, doubt=die.doubt or MAYBE_LOST) for die in group)
-
-
-def _joined(hands: Sequence[Hand], added: Sequence[Hand], seats: Sequence[Seat]) -> list[Hand]:
-    """One group for each player. Further ones, such as shown dice, join the hand that is nearest to them."""
-    groups = [*hands, *added]
-    while len(groups) > max(len(seats), len(hands)):
-        pairs = ((near, far) for far in range(len(hands), len(groups)) for near in range(far))
-        near, far = min(pairs, key=lambda pair: abs(centre_of(groups[pair[0]]) - centre_of(groups[pair[1]])))
-        groups[near] += groups.pop(far)
-    return groups
+def one_cup(evening: Evening, seen: TableSeen, due: Seat) -> Sighting:
+    """Cup by cup: the dice of the cup that is due. They are asked about if they lie at another player's place."""
+    sighting, places = _sighting([die for hand in seen.hands for die in hand], seen), places_in_play(evening)
+    if sighting.dice and due.id in places:
+        away = {player: abs(place - centre_of(sighting.dice)) for player, place in places.items()}
+        if min(away.values()) < CLEARLY_NEARER * away[due.id]:
+            return replace(sighting, problem="other-cup", where=None)
+    return sighting
 
 
 def _by_seat(
@@ -167,13 +85,6 @@ def _sizes(groups: Sequence[Hand]) -> Counter[int]:
 
 
 def _sighting(dice: Sequence[SeenDie], seen: TableSeen) -> Sighting:
-    counted = {die.id for die in dice}
-    others = (
-        *(die for group in (*seen.hands, *seen.put_down) for die in group),
-        *seen.laid_out,
-        *seen.lying,
-        *seen.bet_die,
-    )
     culprit = min((die for die in dice if die.doubt), key=lambda die: die.confidence, default=None)
     problem = culprit.doubt if culprit else None if dice else "no-dice"
     vague = problem in ("no-dice", "unclear", "crowded")
@@ -182,10 +93,10 @@ def _sighting(dice: Sequence[SeenDie], seen: TableSeen) -> Sighting:
         tuple(dice),
         seen.width,
         seen.height,
-        left_out=tuple(die for die in others if die.id not in counted),
+        left_out=seen.left_out,
         photo=seen.photo,
-        problem=explains[0] if explains else problem,
-        where=(culprit.x, culprit.y) if culprit else None,
+        problem=seen.problem or (explains[0] if explains else problem),
+        where=(culprit.x, culprit.y) if culprit and not seen.problem else None,
     )
 
 

@@ -1,8 +1,8 @@
 """Where each player's cup stands in the camera's picture. docs/tracking.md has the method, under "Whose hand".
 
 A place is given by the roll call or on a phone, and then follows that player's hand from reveal to reveal. Where none
-was given, the turn goes round the table, so the seats can lie on the hands in only a few ways. Each round in which
-players have different numbers of dice rules some of them out.
+was given, the arms that bid name the hands (`naming.py`). Failing that too, each round in which players have different
+numbers of dice rules out some ways in which they can sit.
 """
 
 from collections import Counter
@@ -14,6 +14,7 @@ from companion.game.record import Record
 from companion.game.seatings import (
     Hand,
     Seating,
+    agreeing,
     by_numbers,
     centre_of,
     fits,
@@ -81,12 +82,8 @@ def known_seatings(evening: Evening) -> list[Seating]:
     newest, *older = known.unnamed[:ROUNDS_ASKED]
     if not players <= {seat.id for seat in newest.seats}:
         return []
-    if known.is_contradicted:  # people may have changed chairs, so their order is no guide
-        seatings = by_numbers(newest.seats, newest.hands)
-    else:
-        ring = round_the_table(newest.seats, [centre_of(hand) for hand in newest.hands], known.places)
-        seatings = [each for each in ring if fits(each, newest.seats, newest.hands)]
-        seatings = seatings or by_numbers(newest.seats, newest.hands)
+    seatings = by_numbers(newest.seats, newest.hands)
+    seatings = agreeing(seatings, known.of({seat.id for seat in newest.seats})) or seatings
     for shown in older:
         if not (left := [each for each in seatings if fits(each, shown.seats, shown.hands)]):
             break

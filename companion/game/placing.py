@@ -3,7 +3,8 @@
 from dataclasses import replace
 
 from companion.game.actions import PlacePlayer
-from companion.game.evening import NOT_NOW, Evening
+from companion.game.evening import NOT_NOW, Evening, RollCallState
+from companion.game.inputs import CameraBumped
 from companion.game.places import known_places, known_seatings, places_in_play
 from companion.game.seatings import Seating, ring_order
 from companion.game.steps import Placed
@@ -27,6 +28,36 @@ def forget_places(evening: Evening) -> Evening:
     evening = replace(evening, roll_call=replace(evening.roll_call, answers=(), is_closing=False, unproven=frozenset()))
     is_anything_known = evening.games.current and (known_places(evening) or known_seatings(evening))
     return with_places(evening, {}) if is_anything_known else evening
+
+
+def follow_bump(evening: Evening, bump: CameraBumped) -> Evening:
+    """Moves all that is known in pixels with the picture: the places, the roll call's answers and the marked board."""
+
+    def moved(place: complex) -> complex:
+        return bump.turn * place + bump.offset
+
+    width, height = bump.size.real, bump.size.imag
+    corners = (moved(complex(x * width, y * height)) for x, y in evening.preferences.board)
+    outline = tuple((min(max(at.real / width, 0), 1), min(max(at.imag / height, 0), 1)) for at in corners)
+    answers = tuple((player, moved(place)) for player, place in evening.roll_call.answers)
+    evening = replace(evening, roll_call=replace(evening.roll_call, answers=answers))
+    evening = evening.with_preferences(replace(evening.preferences, board=outline))
+    places = known_places(evening) if evening.games.current else {}
+    return with_places(evening, {player: moved(at) for player, at in places.items()}) if places else evening
+
+
+def after_new_order(before: Evening, evening: Evening) -> Evening:
+    """Players who change their order may have changed chairs, unless it now goes round the table and did not before.
+
+    Their places are forgotten, and the roll call asks again.
+    """
+    both = {seat.id for seat in before.game.active} & {seat.id for seat in evening.game.active}
+    old, new = ([seat.id for seat in each.game.active if seat.id in both] for each in (before, evening))
+    moved, places = {one for one, other in zip(old, new, strict=True) if one != other}, known_places(evening)
+    if moved.isdisjoint(places) or (unlike_the_turn(before) and not unlike_the_turn(evening)):
+        return evening
+    evening = with_places(evening, {player: at for player, at in places.items() if player not in moved})
+    return replace(evening, roll_call=RollCallState(is_wanted=True).after(evening.record))
 
 
 def place_player(evening: Evening, action: PlacePlayer) -> Evening:

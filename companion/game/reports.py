@@ -2,7 +2,18 @@
 
 from dataclasses import replace
 
-from companion.game import bidding, counting, hands_free, payment, recording, roll_call, starting, teaching, wifi
+from companion.game import (
+    bidding,
+    counting,
+    hands_free,
+    payment,
+    placing,
+    recording,
+    roll_call,
+    starting,
+    teaching,
+    wifi,
+)
 from companion.game.evening import Evening
 from companion.game.inputs import (
     AimingAdvice,
@@ -11,9 +22,11 @@ from companion.game.inputs import (
     BoardSeen,
     BoardStored,
     CalledCupsDown,
+    CameraBumped,
     CameraSwitched,
     CupLifted,
     CupsDown,
+    CupsHeld,
     CupsUp,
     CupUnclear,
     DiceLying,
@@ -54,6 +67,10 @@ def take_in(evening: Evening, report: Report) -> Evening:
             return hands_free.follow_bet_die(evening, report)
         case CupsUp():
             return hands_free.follow_cups(evening, report)
+        case CupsHeld():
+            return hands_free.note_held_cups(evening, report)
+        case CameraBumped():
+            return placing.follow_bump(evening, report)
         case TableInUse():
             return evening
         case AimingAdvice():

@@ -1,13 +1,12 @@
 """Where the count stands between a challenge and its verdict. `counting.py` has what changes it."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass
 
 from companion.game.advice import place_words, problem_words
 from companion.game.evening import Evening
 from companion.game.standing_bid import shown_bid
 from companion.game.tally import TO_SHOW_AGAIN, Mismatch, Sighting
-from companion.rules.bid import count_of
+from companion.game.verdicts import count_matching
 from companion.rules.events import Seat
 from companion.rules.game import Game
 from companion.rules.phrase import Phrase, say, say_n
@@ -37,12 +36,6 @@ def is_by_cup(evening: Evening) -> bool:
     """True if this reveal is counted cup by cup. A count goes on in the way in which it began."""
     tally = evening.record.tally
     return tally.by_cup if tally.sightings else evening.preferences.by_cup
-
-
-def count_matching(game: Game, marks: Iterable[str]) -> int:
-    """What these dice count toward the bid that is shown."""
-    counted = game.rules.counted_faces(game, shown_bid(game).bid.face)
-    return count_of(map(game.rules.face_of, marks), counted)
 
 
 def current_reveal(evening: Evening) -> Reveal:

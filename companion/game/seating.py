@@ -7,6 +7,7 @@ from companion.game.actions import ChooseOpener, Join, Leave, MoveUp, Rename, Se
 from companion.game.counting import is_corrected
 from companion.game.effects import Sound
 from companion.game.evening import Evening
+from companion.game.placing import after_new_order
 from companion.game.record import Record, begin
 from companion.game.starting import with_setup
 from companion.game.steps import Counted, Renamed, Reseated
@@ -40,6 +41,7 @@ def change_game(evening: Evening, change: SeatChange) -> Evening:
         changed = evening.taking(replace(seating, void=void))
     except Refused:
         raise Refused(say("The bids so far would not be allowed then: finish this round first")) from None
+    changed = after_new_order(evening, changed)
     if _has_outdated_picture(changed.record):
         return changed.taking(Counted(NOT_COUNTED))
     return changed.causing(Sound.WINNER) if changed.game.winner else changed

@@ -5,7 +5,6 @@ import math
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import chain, pairwise, permutations, product
-from statistics import median
 
 from companion.game.tally import SeenDie
 from companion.rules.events import Seat, SeatId
@@ -31,7 +30,13 @@ def round_the_table(seats: Sequence[Seat], places: Sequence[complex], known: Sea
     ring = [places[index] for index in ring_order(dict(enumerate(places)))]
     turns = [way[first:] + way[:first] for way in (ring, ring[::-1]) for first in range(len(ring))]
     seatings = [{seat.id: place for seat, place in zip(seats, turn, strict=True)} for turn in turns]
-    fixed = {seat.id: _nearest(places, known[seat.id]) for seat in seats if seat.id in known}
+    return agreeing(seatings, {seat.id: known[seat.id] for seat in seats if seat.id in known})
+
+
+def agreeing(seatings: Sequence[Seating], known: Seating) -> list[Seating]:
+    """Those in which each known player is at the place that is nearest to theirs."""
+    places = {place for each in seatings for place in each.values()}
+    fixed = {player: _nearest(places, place) for player, place in known.items() if places}
     return [each for each in seatings if fixed.items() <= each.items()]
 
 
@@ -92,19 +97,6 @@ def is_unmistakable(seating: Seating, seats: Sequence[Seat], found: Mapping[Seat
     if len(unclear) == 1 and len(shown) == len(seats) > 2:  # it is the one that is left over
         return True
     return all(is_clear(seat, (each for each in seats if each.dice == len(found[seat.id]))) for seat in unclear)
-
-
-def is_in_place(hand: Hand, hands: Sequence[Hand], seatings: Sequence[Seating], middle: complex) -> bool:
-    """True if it is the hand nearest to some seat, and is nearer to that than to the middle of the table.
-
-    Where no seat is known, it must be at least half as far from `middle`, the picture's, as the usual hand is.
-    """
-    centre, places = centre_of(hand), list(seatings[0].values() if seatings else map(centre_of, hands))
-    if not seatings:
-        return 2 * abs(centre - middle) >= median(abs(place - middle) for place in places)
-    place = _nearest(places, centre)
-    is_nearest = all(abs(place - centre) <= abs(place - centre_of(other)) for other in hands)
-    return is_nearest and abs(place - centre) < abs(sum(places) / len(places) - centre)
 
 
 def _nearest(places: Iterable[complex], to: complex) -> complex:

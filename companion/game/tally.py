@@ -21,6 +21,9 @@ class SeenDie:
     seat: SeatId | None = None  # whose it is, where that is known
     id: int = field(default=0, compare=False)  # the tracker's number for it; it is not stored
     tint: str | None = field(default=None, compare=False)  # a value of the reader's `Tint`; it is not stored
+    rivals: str = field(
+        default="", compare=False
+    )  # the other marks that it may show, if that is its only doubt; likewise
 
 
 @dataclass(frozen=True)

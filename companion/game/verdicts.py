@@ -1,13 +1,34 @@
 """The verdict that the rules give on a reveal as it stands."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 
 from companion.game.record import Record
 from companion.game.standing_bid import checked_round, shown_bid
+from companion.game.tally import SeenDie, Sighting
+from companion.rules.bid import count_of, plain
 from companion.rules.events import RevealCount, RevealFaces, SeatId
-from companion.rules.game import Verdict
+from companion.rules.game import Game, Verdict
 from companion.rules.phrase import Phrase, Refused
 from companion.rules.play import apply
+
+
+def count_matching(game: Game, marks: Iterable[str]) -> int:
+    """What these dice count toward the bid that is shown."""
+    counted = game.rules.counted_faces(game, shown_bid(game).bid.face)
+    return count_of(map(game.rules.face_of, marks), counted)
+
+
+def has_only_harmless_doubt(game: Game, sighting: Sighting) -> bool:
+    """True if some dice may show another face, but none that would change the count for the standing bid."""
+
+    def is_harmless(die: SeenDie) -> bool:
+        marks = [mark for mark in (plain(die.mark), *die.rivals) if mark in game.rules.marks]
+        return bool(die.rivals) and len({count_matching(game, [mark]) for mark in marks}) == 1
+
+    doubtful = [die for die in sighting.dice if die.doubt]
+    is_only_that = sighting.problem == "unclear" and bool(doubtful) and not shown_bid(game).guessed
+    return is_only_that and all(map(is_harmless, doubtful))
 
 
 def objection_to_count(record: Record) -> Phrase | None:
@@ -22,8 +43,11 @@ def objection_to_count(record: Record) -> Phrase | None:
 def verdict_for(record: Record) -> Verdict:
     """What the rules make of the standing bid, the call and the count. Raises `Refused`."""
     game, tally = checked_round(record), record.tally
-    if tally.by_hand and tally.by_hand.is_for(shown_bid(game).bid):
-        verdict = apply(game, RevealCount(tally.by_hand.count)).verdict
+    count = tally.by_hand.count if tally.by_hand and tally.by_hand.is_for(shown_bid(game).bid) else None
+    if count is None and any(has_only_harmless_doubt(game, sighting) for sighting in tally.sightings):
+        count = count_matching(record.game, tally.marks)  # a face that stays in doubt is not stored as known
+    if count is not None:
+        verdict = apply(game, RevealCount(count)).verdict
         assert verdict
         return verdict
     verdict = apply(game, RevealFaces(tally.marks)).verdict

@@ -11,6 +11,7 @@ from companion.game.hands_free import is_hands_free, misses_board
 from companion.game.inputs import AimingAdvice, Fault, WifiSeen
 from companion.game.lesson import TeachingState
 from companion.game.payment import payment_question
+from companion.game.places import places_in_play
 from companion.game.preferences import Preferences
 from companion.game.record import Record
 from companion.game.recording import is_recording, why_recording_stopped
@@ -20,6 +21,7 @@ from companion.game.seats_view import SeatsView, seats_view
 from companion.game.standing_bid import ShownBid, shown_bid
 from companion.game.undo_words import UndoOffer, undo_offer
 from companion.game.wifi import may_change, why_no_code
+from companion.rules.bid import MAX_DICE
 from companion.rules.phrase import Phrase, Refused
 
 
@@ -103,7 +105,8 @@ def view_of(evening: Evening, revision: int, game_revision: int, *, is_asleep: b
 
 def _watch(evening: Evening, reveal: Reveal) -> Watch:
     counted = frozenset(die.id for each in evening.record.tally.sightings for die in each.dice)
-    return Watch(_scene(evening), evening.camera.request, reveal.expected, reveal.cup is not None, counted)
+    place = places_in_play(evening).get(reveal.cup.id) if reveal.cup else None
+    return Watch(_scene(evening), evening.camera.request, reveal.expected, reveal.cup is not None, counted, place)
 
 
 def _watch_again(evening: Evening) -> Watch | None:
@@ -129,7 +132,7 @@ def _camera_task(evening: Evening, watch: Watch | None) -> CameraTask:
 
 def _scene(evening: Evening) -> Scene:
     assert evening.games.current
-    game = evening.game
+    record, game, places = evening.record, evening.game, places_in_play(evening)
     return Scene(
         game=evening.game_number,
         game_key=evening.games.current.key,
@@ -139,7 +142,9 @@ def _scene(evening: Evening) -> Scene:
         may_show=game.rules.may_show,
         board=evening.preferences.board,
         boards_of=game.rules.board if evening.preferences.reads_board else None,
-        players=len(game.active),
-        everybody=game.dice_in_play - (0 if game.rules.may_show else min(seat.dice for seat in game.active) - 1),
+        hands=tuple(seat.dice for seat in game.active),
+        places=tuple(places.values()) if len(places) == len(game.active) else (),
+        lost_dice=MAX_DICE * len(record.left | {seat.id for seat in game.seats}) - game.dice_in_play,
+        follows_verdict=record.verdict_showing,
         double_dice=game.most_double_dice,
     )

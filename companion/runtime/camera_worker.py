@@ -26,6 +26,7 @@ from vision.arrays import Image
 from vision.detect.conditions import poor_conditions
 from vision.detect.pyramid import Pyramid
 from vision.detect.reader import Reader
+from vision.detect.tops import TopReader
 from vision.detect.trace import Trace
 from vision.photo import encode_jpeg
 from vision.reading import Problem, Question, Reading
@@ -42,7 +43,7 @@ class CameraWorker:
         cv2.setNumThreads(max(1, (os.cpu_count() or 1) - 1))  # one core stays free for the buttons
         self._post, self._photos, self._recorder = post, photos, recorder
         self._reader, self._reader_in_use = Reader(), threading.Lock()
-        self._table = TableWatch(self._reader, self._hold)
+        self._table = TableWatch(TopReader(), self._hold)
         self._teacher = BoardTeacher(self._reader, folder, post)
         self._table.taught = self._teacher.board
         self._current: tuple[CameraTask, Camera, bool] | None = None
@@ -127,11 +128,9 @@ class CameraWorker:
         self._refocus_at = time.monotonic() + REFOCUS_SECONDS
 
     def _follow(self, task: Survey | Watch, camera: Camera, frame: Image) -> None:
-        with self._reader_in_use:
-            now = time.monotonic()
-            self._recorder.add(task.scene, frame, now)
-            reports = self._table.see(task, frame, now)
-        for report in reports:
+        now = time.monotonic()
+        self._recorder.add(task.scene, frame, now)
+        for report in self._table.see(task, frame, now):
             self._post(report)
             if isinstance(report, TableSeen) and Problem.BLURRED in report.conditions and _has_doubt(report):
                 self._focus(camera, task.scene)
@@ -169,5 +168,5 @@ class CameraWorker:
 
 
 def _has_doubt(seen: TableSeen) -> bool:
-    dice = [die for group in (*seen.hands, *seen.put_down) for die in group]
+    dice = [die for hand in seen.hands for die in hand]
     return not dice or any(die.doubt for die in dice)

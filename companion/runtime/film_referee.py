@@ -28,7 +28,7 @@ from companion.rules.seating import name_key
 from companion.runtime.table_watch import TableWatch
 from vision.arrays import Image
 from vision.board.board import Board
-from vision.detect.reader import Reader
+from vision.detect.tops import TopReader
 
 
 @dataclass(frozen=True)
@@ -83,8 +83,8 @@ class FilmReferee:
     ) -> None:
         games = Games(Stage.PLAY, OpenGame(1, record), next_key=2, numbered_from=0)
         preferences = Preferences(record.setup, "en", by_cup=by_cup)
-        self._evening = Evening(preferences, {}, games, table=TableState(places))
-        self._answer, self._table = answer, TableWatch(Reader())
+        self._evening = Evening(preferences, {}, games, table=TableState(places, knows_opener=True))
+        self._answer, self._table = answer, TableWatch(TopReader())
         self._table.taught = board
         self._before, self._unchallenged, self._until = record, record, float("inf")
         self._by_cup = by_cup
@@ -201,6 +201,8 @@ class FilmReferee:
                 self._unchallenged = before
             if was_open and self._evening.phase is Phase.VERDICT:
                 self._show(now)
+            elif isinstance(report, CupsUp) and self.record.call and (task := self._task()):
+                self._take_in(self._table.reports(task, now), now)  # as the camera's thread does on a new task
 
     def _show(self, now: float) -> None:
         evening, question = self._evening, None

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from typing import Protocol
 
 from companion.game.effects import DeviceEffect, LogEffect, LogSteps
-from companion.game.inputs import BetMoved, CupLifted, CupsDown, CupsUp, DiceSeen, Source, TableSeen, Tap
+from companion.game.inputs import CameraReport, CupLifted, DiceSeen, Source, Tap
 from companion.game.steps import Counted, is_dialled
 from companion.oled.buttons import Press
 from companion.oled.idle import DIM_AFTER
@@ -124,6 +124,6 @@ class Loop:
 def _source_of(event: Input) -> Source | None:
     if isinstance(event, DiceSeen):
         return event.source
-    if isinstance(event, CupLifted | TableSeen | CupsDown | BetMoved | CupsUp):
+    if isinstance(event, CupLifted | CameraReport):
         return Source.CAMERA
     return Source.BUTTONS if isinstance(event, Press) else Source.PHONE if isinstance(event, Tap) else None

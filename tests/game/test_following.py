@@ -1,11 +1,13 @@
 """The referee follows the table: a sure count needs no press, and nor does the next round."""
 
+from dataclasses import replace
+
 import pytest
 
 from companion.game import actions, steps
 from companion.game.counting import settle_if_sure
 from companion.game.evening import Phase
-from companion.game.inputs import CupsDown, TableInUse
+from companion.game.inputs import CupsDown, DiceSeen, TableInUse
 from companion.game.transcript import write_record
 from companion.oled.screens.count import CountScreen
 from companion.oled.screens.which_bid import WhichBidScreen
@@ -14,7 +16,7 @@ from companion.rules.events import PlaceBid, RevealFaces
 from companion.rules.notation.reading import play_through
 from companion.runtime.step import IdleTimerRang, StartIdleTimer
 from companion.web.presenting import Presenter
-from tests.table import Table
+from tests.table import Table, sighting
 
 TWENTY = "12345*12345*12345123"  # five count toward a bid on fours
 ANNA, BEN, CEM = 1, 2, 3
@@ -63,6 +65,24 @@ def test_a_count_that_players_have_touched_waits_for_their_press(count):
     table = count(Table().press("bluff")).do(BENS_BID)
     assert waits(table) and str(table.screen.source) != "Camera"
     assert table.press("next").screen.verdict.count == 5
+
+
+def with_rivals(table, rivals):
+    """The camera sees twenty dice, and the second may show those faces as well as a 2."""
+    seen = sighting(TWENTY, "unclear", doubtful=[1])
+    dice = (seen.dice[0], replace(seen.dice[1], rivals=rivals), *seen.dice[2:])
+    return table.post(DiceSeen(table.state.evening.camera.request, replace(seen, dice=dice)))
+
+
+def test_a_doubt_that_cannot_change_the_count_is_not_asked_about_and_no_face_is_stored_as_known():
+    table = with_rivals(Table().challenge("Ben", "7x4"), "35")
+    assert (table.game.verdict.count, table.game.verdict.faces) == (5, None)
+    assert table.restarted().game.verdict.faces is None
+
+
+@pytest.mark.parametrize("rivals", ["4", "3*", ""])
+def test_a_doubt_that_can_change_the_count_is_asked_about(rivals):
+    assert waits(with_rivals(Table().challenge("Ben", "7x4"), rivals))
 
 
 def test_one_doubtful_cup_keeps_the_sure_ones_from_settling():

@@ -5,12 +5,13 @@ import pytest
 from companion.game import actions
 from companion.game.effects import Sound
 from companion.game.evening import Phase
-from companion.game.inputs import BetDie, BetMoved, BoardSeen
+from companion.game.inputs import BetDie, BetMoved, BoardSeen, CupsHeld
 from companion.oled.screens.count import CountScreen
 from companion.oled.screens.which_bid import WhichBidScreen
 from companion.rules.bid import Bid
 from companion.rules.events import PlaceBid, ShowDice
 from tests.at_the_board import AtTheBoard, die_showing
+from tests.seated import hands_of, showing
 from tests.table import Table
 
 TWENTY = "12345*" * 3 + "33"  # eight count as threes
@@ -79,13 +80,41 @@ def test_the_track_laps():
 
 def test_with_no_places_an_arm_is_compared_with_the_one_before():
     table = played("Anna 5x3, Ben 7x2, Ben 6x2, Cem 6x3", knows_places=False)
-    assert table.bids == "Anna 5x3, Ben 6x2, Cem 6x3"
+    assert table.bids == "Anna 5x3, Ben 6x2, Cem 6x3 (whose)"
 
 
 def test_a_table_that_ignores_the_roll_call_is_asked_once_who_has_bid():
     table = played("Cem 5x3, Dora 6x2", knows_places=False, skips_roll_call=False)
     assert table.bids == "Anna 5x3, Ben 6x2 (whose)"
     assert table.press("next next next").move("Anna", "7x2").bids.endswith("Dora 6x2, Anna 7x2")
+
+
+@pytest.mark.parametrize("skips_roll_call", [True, False])
+def test_with_no_places_nobody_pays_before_the_table_has_named_the_bidder_and_the_arms_then_name_everybody(skips_roll_call):
+    table = played("Cem 5x3, Dora 9x3", knows_places=False, skips_roll_call=skips_roll_call).cups_up("9x3")
+    hands = {0: "11111", 1: "22222", 2: "33333", 3: "44444"}
+    assert showing(table, hands).view.phase is Phase.REVEAL and table.record.bid_doubt == "whose"
+    table.do(actions.ConfirmBid(4, Bid(9, "3")))
+    assert hands_of(table.game.verdict) == {"Anna": "11111", "Ben": "22222", "Cem": "33333", "Dora": "44444"}
+    assert table.game.verdict.bidder == 4 and table.move("Anna", "2x2").bids == "Anna 2x2"
+
+
+def test_hands_that_show_a_change_of_chairs_put_the_bidder_in_doubt():
+    table = played("Anna 2x3, Ben 3x3", players="Anna=1 Ben=2 Cem=3 Dora=4").cups_up("3x3")
+    assert showing(table, {1: "1", 0: "22", 2: "333", 3: "4444"}).record.bid_doubt == "whose"
+
+
+def test_in_a_palifico_round_another_face_is_refused_for_that_and_not_as_too_low():
+    table = AtTheBoard("Anna=2 Ben=2 Cem=2", "perudo", "pips").move("Anna", "5x3").cups_up("5x3").see("224455")
+    assert table.move("Anna", "2x3").move("Ben", "3x5").bids == "Anna 2x3 (not-allowed)"
+
+
+def test_the_question_about_cups_that_are_up_goes_when_they_go_down():
+    table = AtTheBoard().post(CupsHeld(1, 1, True)).cups_up("9x3")
+    assert str(table.screen.hint) == "Cups up? Press Bluff"
+    assert table.post(CupsHeld(1, 1, False)).bids == "" and str(table.screen.hint) == "Place the bet die"
+    assert str(table.move("Anna", "4x2").post(CupsHeld(1, 1, True)).screen.hint) == "Cups up? Press Bluff"
+    assert table.view.dice_are_secret and table.post(CupsHeld(1, 1, False)).bids == "Anna 4x2"
 
 
 def test_bids_under_closed_cups_take_back_a_stray_bluff():
@@ -95,7 +124,7 @@ def test_bids_under_closed_cups_take_back_a_stray_bluff():
 
 
 def test_the_board_is_followed_while_a_game_is_on_offer_and_checked_after_a_restart():
-    assert played("Anna 5x3").restarted().move(None, "6x3").press("next").bids == "Anna 5x3, Ben 6x3"
+    assert played("Anna 5x3").restarted().move(None, "6x3").press("next").game.bid == Bid(6, "3")
     assert played("Anna 5x3").restarted().move(None, "5x3", was_found=True).bids == "Anna 5x3"
     assert played("Anna 5x3").restarted().move(None, "6x3", was_found=True).bids == "Anna 5x3 (unclear)"
 

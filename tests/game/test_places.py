@@ -6,7 +6,7 @@ import pytest
 
 from companion.game import actions
 from companion.game.evening import Phase
-from companion.game.inputs import AimingAdvice
+from companion.game.inputs import AimingAdvice, CameraBumped
 from companion.game.places import known_places, known_seatings
 from companion.game.transcript import write_record
 from companion.rules.bid import Bid
@@ -55,7 +55,6 @@ def test_equal_hands_are_named_from_the_first_round_on():
     [
         lambda table: table.restarted().press("next"),
         lambda table: table.rename("Anna", "Zoë"),
-        lambda table: table.do(actions.MoveUp(3)),
         lambda table: table.do(actions.Aim(True, is_only_looking=True), actions.Aim(False)),
         lambda table: played(table, range(4)).press("back " * 3),
     ],
@@ -63,6 +62,38 @@ def test_equal_hands_are_named_from_the_first_round_on():
 def test_places_outlast(happening):
     table = happening(seated())
     assert asked(table) is None and named(played(table, range(4))) == {1, 2, 3, 4}
+
+
+@pytest.mark.parametrize("players", ["Anna=3 Ben=3 Cem=3", "Anna Ben Cem Dora"])
+def test_players_who_change_their_order_are_not_taken_to_sit_where_they_sat(players):
+    table, swapped = seated(players).do(actions.MoveUp(3)), [0, 2, 1, 3]
+    assert asked(table) == "Anna" and not named(played(table.press("next"), swapped)) & {2, 3}
+    table = lifting(seated(players).do(actions.MoveUp(3)), *range(len(players.split()))).press("next")
+    assert named(played(table, swapped)) >= {1, 2, 3}
+
+
+def test_a_new_order_that_follows_the_chairs_keeps_the_places():
+    table = lifting(called(), 0, 2, 1, 3).press("next").do(actions.MoveUp(3))
+    assert asked(table) is None and named(played(table, [0, 2, 1, 3])) == {1, 2, 3, 4}
+
+
+def test_a_table_that_does_not_sit_in_turn_order_gets_no_wrong_name():
+    table = Table("Anna=3 Ben=4 Cem Dora Emil")
+    assert named(played(table, [0, 1, 4, 2, 3])) == {1, 2}
+    assert named(played(table, [0, 1, 4, 2, 3], "Ben")) == {1, 2}
+
+
+def test_a_bump_moves_the_places_and_the_marked_board():
+    table = seated().do(actions.MarkBoard(((0.4, 0.4), (0.6, 0.4), (0.5, 0.6))))
+    table.post(CameraBumped(1, 200 - 100j, complex(WIDTH, HEIGHT)))
+    assert places(table.restarted()) == {each + 1: chair(each) + 200 - 100j for each in range(4)}
+    assert table.view.preferences.board == ((0.5, 0.3), (0.7, 0.3), (0.6, 0.5))
+
+
+def test_cup_by_cup_another_players_cup_is_asked_about():
+    table = showing(seated().do(actions.CountByCup(True)).challenge("Anna", "5x4"), {3: "12345"})
+    assert (table.view.reveal.cup.name, str(table.view.reveal.advice)) == ("Anna", "Another player's cup?")
+    assert showing(table, {0: "22345"}).view.reveal.cup.name == "Ben"
 
 
 def test_an_undo_takes_back_the_bid_and_not_the_places_that_came_after_it():
@@ -99,7 +130,7 @@ def test_a_camera_that_is_aimed_or_turned_names_nobody_wrongly():
     assert not named(played(seated(), [0.55, 1.55, 2.55, 3.55]))
     table = played(seated(), range(4)).do(actions.Aim(True), actions.Aim(False)).restarted().press("next")
     assert not places(table) and not known_seatings(table.state.evening)
-    assert named(played(table, [2, 3, 0, 1])) == {1, 3}
+    assert named(played(table, [2, 3, 0, 1])) == {1}
 
 
 def test_after_a_change_of_chairs_players_are_named_only_as_their_numbers_tell_them_apart():

@@ -74,9 +74,9 @@ def frames_in(folder):
     return frames
 
 
-def test_a_drawn_evening_replays_to_the_same_verdicts(recorded, reader, tmp_path):
+def test_a_drawn_evening_replays_to_the_same_verdicts(recorded, tmp_path):
     """At an uneven pace, with a lost die on a marked board, a changed bid, and a count that players overrule."""
-    table, filming = recorded("Anna=3 Ben=3 Cem=2", reader=reader), Filming(hands=[3, 3, 2], seed=3)
+    table, filming = recorded("Anna=3 Ben=3 Cem=2", is_watched=True), Filming(hands=[3, 3, 2], seed=3)
     table.do(actions.MarkBoard(((0.45, 0.45), (0.55, 0.45), (0.55, 0.55), (0.45, 0.55))), ON)
     script = []
 
@@ -114,8 +114,8 @@ def test_a_drawn_evening_replays_to_the_same_verdicts(recorded, reader, tmp_path
     assert "--ignore 432.0,324.0,528.0,324.0," in (folder / "README.txt").read_text()
 
 
-def test_a_replay_has_the_places_until_the_camera_was_aimed(recorded, reader, tmp_path):
-    table, filming = recorded("Anna=2 Ben=2", reader=reader), Filming(hands=[2, 2], seed=1)
+def test_a_replay_has_the_places_until_the_camera_was_aimed(recorded, tmp_path):
+    table, filming = recorded("Anna=2 Ben=2", is_watched=True), Filming(hands=[2, 2], seed=1)
     table.do(Aim(True)).post(AimingAdvice((), 0, None, (960, 720)))
     table.do(actions.PlacePlayer(1, 0.8, 0.5), actions.PlacePlayer(2, 0.2, 0.5), Aim(False), ON)
     challenge(table, "Anna", "2x4")

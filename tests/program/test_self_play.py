@@ -21,6 +21,7 @@ from companion.simulator.self_play import PATIENCE, SelfPlay, first_move
 from companion.simulator.tabletop import Tabletop
 from tests.at_the_board import die_showing
 from tests.table import Table
+from vision.detect.tops import shared_top_reader
 from vision.synthetic.table import ORANGE, draw_table
 
 
@@ -75,9 +76,9 @@ class SlowlyWatched(Watched):
 class Filmed(Watched):
     """The game has only the picture to go by."""
 
-    def __init__(self, game, reader):
+    def __init__(self, game):
         super().__init__(game)
-        self.watch, self.frames = TableWatch(reader), count()
+        self.watch, self.frames = TableWatch(shared_top_reader()), count()
 
     def tell(self, layout):
         if next(self.frames) % 2:
@@ -95,9 +96,9 @@ def test_with_double_dice_each_player_rolls_an_orange_one():
     assert [top.mark_of(die)[1:] for die in top.layout.dice_of(1, Role.IN_CUP)] == ["", "", "d"]
 
 
-def test_the_camera_follows_them_into_the_next_round(reader):
+def test_the_camera_follows_them_into_the_next_round():
     """The red die comes to lie near old hands, and must not pass for one of their dice."""
-    verdicts = Filmed(Table(), reader).run(rounds=2).game.record.verdicts()
+    verdicts = Filmed(Table()).run(rounds=2).game.record.verdicts()
     told = Watched(Table()).run(rounds=2).game.record.verdicts()
     assert [(each.bids, each.count) for each in verdicts] == [(each.bids, each.count) for each in told]
     assert len(verdicts) == 2

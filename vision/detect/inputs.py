@@ -17,6 +17,9 @@ HEATMAP, OFFSET, LOG_SIZE, ROTATION = 0, slice(1, 3), 3, slice(4, 6)  # the loca
 TILE, TILE_DIE = 96, 16  # pixels: the tile's side, and a die's edge in it
 TOP_LEAN, TOP_FACES = slice(6, 8), slice(8, 15)  # its channels after the locator's
 
+# The scout sees a square of a small picture, in which a die has from 4.5 to 16 pixels, and says where dice may be.
+WINDOW, WINDOW_DICE = 64, (4.5, 16)
+
 PATCH = 40
 PATCH_SPAN = 1.6  # a patch is this many dice wide
 # The classifier's outputs. CLASSES is "no die", then FACES; SHIFT and LEAN are in edges, along the patch's axes.

@@ -9,7 +9,7 @@ from vision.arrays import Floats
 
 WEIGHTS = Path(__file__).parent / "weights"
 LOCATOR, QUICK_CLASSIFIER, CLASSIFIER = "locator.onnx", "quick_classifier.onnx", "classifier.onnx"
-TOP_FINDER, TOP_CLASSIFIER = "top_finder.onnx", "top_classifier.onnx"
+SCOUT, TOP_FINDER, TOP_CLASSIFIER = "scout.onnx", "top_finder.onnx", "top_classifier.onnx"
 
 
 class Net:

@@ -1,171 +1,251 @@
-"""Keeps the list of dice up to date, by reading the parts of each frame that have changed."""
+"""Keeps the list of dice up to date, by reading the parts of each frame that have changed and come to rest."""
 
 import itertools
-from collections import deque
-from collections.abc import Callable, Sequence
-from dataclasses import replace
-from statistics import median
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from statistics import fmean, median
+
+import cv2
+import numpy as np
 
 from vision.arrays import Image
 from vision.board.finder import Pose
-from vision.detect.find_pips import Box
-from vision.detect.reader import Reader
-from vision.reading import Die, Question
+from vision.detect.bet_die import is_red
+from vision.detect.inputs import FACES
+from vision.detect.tops import TILE_REACH, Top, TopReader, mean_faces
+from vision.geometry.bumps import Shift
+from vision.geometry.survey import Sample, Survey
+from vision.geometry.view import DIE
+from vision.reading import Die, Problem
 from vision.track.changes import Changes
-from vision.track.dice import TrackedDie
-from vision.track.limits import CUP_WIDTH
-from vision.track.past import Arrival
+from vision.track.dice import Arrival, Sight, TrackedDie
+from vision.track.occluders import Occluders
+from vision.track.tuning import TUNING
 
-ZOOMS = (1, 0.87, 1.15)  # each new try at an unclear die looks at it afresh
-USUAL = 0.68  # a die's share of a board's pitch, until one has been measured
-FIELD, LARGER = 0.85, 1.25  # no die is wider than this share of a board's pitch and also so much larger than the others
+MOST_DICE, MOST_TILES = 160, 16  # the tiles that a frame has no time for wait for the next
+MOST_READINGS = 6  # after so many, one more of the same picture will not settle a doubt
+FAINT, REAL = 0.4, 0.9  # from these scores on, a top may be a die, and surely is one
+RIVAL = 0.02  # a face that is so likely may be the true one
+COCKED = 0.5  # edges by which a die's foot lies elsewhere than that of a flat one
+SAME_LOOK = 0.85  # the correlation of a die with its own picture, in another light or beside a shadow
+SAME_PLACE, OVERLAP = 0.25, 0.7  # edges between two readings of one die, and the least between two dice
+SIDE = 0.85  # edges; the middles of two tops lie farther apart, but a side may be as near to its top
+JITTER = 0, 0.4 + 0.3j, -0.3 + 0.4j, -0.4 - 0.3j  # in edges, so that each new try sees a tile afresh
+
+
+@dataclass(eq=False)
+class _Readings:
+    look: Image  # its top in grey, by which it is known again with no net
+    tops: list[Top] = field(default_factory=list)
+    misses: int = 0  # tiles in which the finder saw nothing here, though the die looked the same
+
+    @property
+    def tries(self) -> int:
+        return len(self.tops) + self.misses
 
 
 class Spotter:
-    def __init__(self, reader: Reader, question: Question) -> None:
-        self.dice: list[TrackedDie] = []
-        self.question = question
-        self.board: Pose | None = None
-        self._reader = reader
-        self._sizes: deque[float] = deque(maxlen=40)
-        self._ids, self._zooms = itertools.count(1), itertools.cycle(ZOOMS)
-        self._boxes_due: list[Box] = []
-        self._tries_every_size = False
-        self._expected: list[complex] = []
+    def __init__(self, reader: TopReader, survey: Survey, changes: Changes, occluders: Occluders) -> None:
+        self._board: Pose | None = None
+        self.has_stars = True
+        self._reader, self._survey, self._changes, self._occluders = reader, survey, changes, occluders
+        self._readings: dict[TrackedDie, _Readings] = {}
+        self._ids, self._jitter = itertools.count(1), itertools.cycle(JITTER)
+        self._due: list[tuple[float, complex, bool]] = []  # from when, where, and whether at every size
 
     @property
-    def die_size(self) -> float | None:
-        return median(self._sizes) if self._sizes else None
+    def dice(self) -> list[TrackedDie]:
+        return list(self._readings)
 
-    def read_everything_again(self, width: int, height: int, at_every_size: bool) -> None:
-        """Has the whole of the next frame read."""
-        self._boxes_due, self._tries_every_size = [(0, 0, width, height)], at_every_size
-        for die in self.dice if at_every_size else ():
-            die.try_again()
+    def read_at(self, pixel: complex, at: float = -math.inf, at_every_size: bool = False) -> None:
+        """Has that place read from that time on, even if it has not changed."""
+        self._due.append((at, pixel, at_every_size))
 
-    def ask(self, question: Question) -> None:
-        """If the kind of dice has changed, those in view are read anew."""
-        for die in self.dice if question.dice != self.question.dice else ():
-            if die.in_view:
-                die.forget_face()
-        self.question = question
+    def use_board(self, pose: Pose | None, frame: Image) -> None:
+        """Its print is no die from now on, and nor is what was taken for one before the board was found."""
+        is_new, self._board = self._board is None, pose
+        for die in self.dice if is_new and pose else ():
+            if self._is_print(frame, die.pixel):
+                del self._readings[die]
 
-    def read_again(self, groups: Sequence[Sequence[TrackedDie]]) -> None:
-        """Has the surroundings of these dice read in the next frame, for any that were missed."""
-        self._boxes_due += [_box_round(dice, CUP_WIDTH / 2) for dice in groups if dice]
+    def choose_dice(self, has_stars: bool) -> None:
+        if has_stars != self.has_stars:
+            self.has_stars = has_stars
+            for die in self._readings:
+                self._judge(die)
 
-    def expect_at(self, place: complex) -> None:
-        """Has that place on the board read in this frame, even if it looks as it usually does."""
-        assert self.board
-        x, y, reach = place.real, place.imag, 0.7 * self.board.pitch
-        self._boxes_due.append((round(x - reach), round(y - reach), round(x + reach), round(y + reach)))
-        self._expected.append(place)
+    def follow(self, bump: Shift) -> None:
+        self._due = [(at, bump(pixel), at_every_size) for at, pixel, at_every_size in self._due]
 
-    def update(self, frame: Image, before: Image, changes: Changes, now: float) -> list[TrackedDie]:
-        """Gives the dice that are new."""
-        for die in self.dice:
-            is_unchanged = die.was_found and changes.is_as_read(die.place)
-            die.in_view = is_unchanged or (not die.is_gone and changes.looks_like(die.place, die.look))
-        # Where the picture has come to rest without a die that was there, it is looked for once.
-        lost_sight_of = [die for die in self.dice if die.was_found and not die.in_view and changes.is_still(die.place)]
-        for die in self.dice:
-            die.was_found = die.in_view or (die.was_found and die not in lost_sight_of)
-        known = set(self.dice)
-        boxes = changes.take_boxes(die.place for die in self.dice if die.wants_another_look or die in lost_sight_of)
-        for box in boxes + self._boxes_due:
-            # The board's fields are costly to rule out, so they are skipped unless a hand or everything is read.
-            is_thorough = box in self._boxes_due and (self._tries_every_size or box != (0, 0, *frame.shape[1::-1]))
-            self._read_box(frame, before, box, changes, now, is_thorough)
-        self._boxes_due, self._tries_every_size, self._expected = [], False, []
-        self.dice = [die for die in self.dice if not die.is_phantom]
-        return [die for die in self.dice if die not in known]
+    def update(self, frame: Image, before: Image, now: float, elapsed: float) -> None:
+        """`before` is the frame before, in which dice that are still now give a second reading at once."""
+        for die in self._readings:
+            self._look_at(die, frame, now, elapsed)
+        for die, readings in self._readings.items():
+            if die.in_view and not die.is_sure and readings.tries < MOST_READINGS:
+                self.read_at(die.pixel)
+        known, read = set(self._readings), set[TrackedDie]()
+        for middle, zooms in self._tiles(now):
+            self._read_tile(frame, before, middle, zooms, read, now)
+        in_view = [die.seen for die in self._readings if die.in_view]
+        for die in (die for die in self._readings if die not in known):
+            die.arrival = self._occluders.arrival(die.seen, in_view, now)
+            if not (die.is_faint or (self._board and self._board.holds(die.pixel))):
+                for other in (each for each in self._readings if each in known and _edges_apart(each, die.pixel) < 3):
+                    self._try_afresh(other)
+                # Its neighbours may not have been still yet, or plain to see.
+                self._due += [(now + after, die.pixel, False) for after in (0.1, TUNING.lift)]
+        kept = [(die, readings) for die, readings in self._readings.items() if self._is_worth_keeping(die, now)]
+        self._readings = dict(sorted(kept, key=lambda pair: pair[0].last_seen)[-MOST_DICE:])
 
-    def _read_box(self, frame: Image, before: Image, box: Box, changes: Changes, now: float, is_thorough: bool) -> None:
-        settled = [die for die in self.dice if die.in_view and not die.wants_another_look]
-        sought = [die for die in self.dice if die not in settled and not die.is_gone]
+    def _look_at(self, die: TrackedDie, frame: Image, now: float, elapsed: float) -> None:
+        """Finds out whether a known die is in view, hidden or gone."""
+        changes, was_in_view = self._changes, die.in_view
+        is_still = changes.is_still(die.pixel)
+        if changes.has_stirred(die.pixel) or (was_in_view and not changes.is_as_read(die.pixel)):
+            if _likeness(frame, die, self._readings[die].look) > SAME_LOOK:
+                die.sight = Sight.IN_VIEW
+            elif was_in_view:
+                die.sight = Sight.HIDDEN
+            if die.sight is Sight.HIDDEN and is_still:
+                beside = [each.seen for each in self._readings if each.last_seen >= die.last_seen - TUNING.lift]
+                if self._occluders.is_bare_round(die.seen, beside, die.last_seen):
+                    die.sight = Sight.GONE
+                    self.read_at(die.pixel)  # it may only look different, or another die has taken its place
+            if die.in_view and not was_in_view:
+                self._try_afresh(die)
+        if die.in_view:
+            die.last_seen, die.stirred = now, 0
+        elif not is_still:
+            die.stirred += elapsed
 
-        def is_wanted(place: complex) -> bool:
-            if not changes.is_still(place) or any(_is_on(die, place) for die in settled):
-                return False
-            return is_thorough or changes.is_unusual(place) or any(_is_on(die, place) for die in sought)
+    def _try_afresh(self, die: TrackedDie) -> None:
+        """An unclear die may be plain now that the cup or the finger beside it has gone."""
+        if not die.is_sure:
+            self._readings[die].tops, self._readings[die].misses = self._readings[die].tops[-1:], 0
 
-        found: list[TrackedDie] = []
-        for seen in self._read(frame, box, is_wanted, is_careful=True):
-            found.append(self._take_in(seen, found, changes, now))
-        for die in self.dice:
-            if die.wants_another_look and die not in found and _holds(box, die.place) and changes.is_still(die.place):
-                die.miss()
-        if fresh := [die for die in found if die.tries == 1 and not die.is_sure]:
-            # These dice were still, so the frame before shows them too, and gives their second vote at once.
-            again = self._read(before, _box_round(fresh, 0.5), lambda at: any(_is_on(die, at) for die in fresh), False)
-            for die, seen in itertools.product(fresh, again):
-                if die.matches(seen):
-                    die.vote(seen)
+    def _tiles(self, now: float) -> Iterator[tuple[complex, tuple[float, ...]]]:
+        """The middles of a few tiles that hold the places that are due, the newest first, and their sizes."""
+        due = [each for each in reversed(self._due) if each[0] <= now and self._changes.is_still(each[1])]
+        self._due = [each for each in self._due if each[0] > now]
+        pixels, is_left = np.array([pixel for _, pixel, _ in due]), np.ones(len(due), bool)
+        for _ in range(MOST_TILES):
+            if not is_left.any():
+                return
+            _, first, at_every_size = due[int(is_left.argmax())]
+            axes, reach = self._survey.axes(first), TILE_REACH - 0.5
+            offsets = axes.edges(pixels - first)
+            near = offsets[is_left & (_longer(offsets) <= 1.8 * reach)]
+            offset = complex(
+                *(np.clip((each.min() + each.max()) / 2, -reach, reach) for each in (near.real, near.imag))
+            )
+            is_left &= _longer(offsets - offset) > reach + 0.01
+            yield first + axes.step(offset + next(self._jitter)), self._survey.zooms(at_every_size)
+        self._due[:0] = reversed(list(itertools.compress(due, is_left)))
 
-    def _read(self, frame: Image, box: Box, is_wanted: Callable[[complex], bool], is_careful: bool) -> list[Die]:
-        """The dice at the wanted places of that box, in pixels of the frame."""
-        size = self.die_size
-        margin = round(0.8 * (size or 0))
-        left, top = max(0, box[0] - margin), max(0, box[1] - margin)
-        ignore = tuple(tuple((x - left, y - top) for x, y in outline) for outline in self.question.ignore)
-        hint = size * next(self._zooms) if size and not self._tries_every_size else None
+    def _read_tile(
+        self, frame: Image, before: Image, middle: complex, zooms: Sequence[float], read: set[TrackedDie], now: float
+    ) -> None:
+        """`read` has the dice that this frame has given a reading of."""
+        axes = self._survey.axes(middle)
+        inside = [die for die in self._readings if die.in_view and not die.is_sure]
+        inside = [die for die in inside if _longer(axes.edges(die.pixel - middle)) < TILE_REACH - 0.3]
+        found = (self._reader.find(frame, middle, axes.turned(zoom)) for zoom in zooms)
+        for top in max(found, key=lambda tops: sum(top.score**4 for top in tops)):
+            there = [die for die in self._readings if die.in_view and _edges_apart(die, top.pixel) < OVERLAP]
+            is_settled = any(die in read or die.is_sure or self._readings[die].tries >= MOST_READINGS for die in there)
+            if not is_settled and self._changes.is_still(top.pixel) and not self._is_print(frame, top.pixel):
+                first = self._reader.read(frame, top)
+                if there or first.score >= FAINT:
+                    second = self._reader.read(before, replace(top, pixel=first.pixel, axes=first.axes), True)
+                    read.add(self._take_in(frame, [first, second], there, now))
+        for die in (die for die in inside if not die.is_sure and die not in read and die in self._readings):
+            read.add(die)
+            self._readings[die].misses += 1
+            self._judge(die)
 
-        def may_be_die(x: float, y: float, edge: float) -> bool:
-            place = complex(x + left, y + top)
-            return _holds(box, place) and is_wanted(place) and not self._is_of_board(frame, place, edge)
+    def _is_print(self, frame: Image, pixel: complex) -> bool:
+        return self._board is not None and self._board.holds(pixel) and self._board.shows_print(frame, pixel)
 
-        read = self._reader.find_dice(
-            frame[top : box[3] + margin, left : box[2] + margin],
-            replace(self.question, bet_die=False, ignore=ignore, size_hint=hint),
-            may_be_die,
-            is_careful,
-            [(place.real - left, place.imag - top, edge) for place, edge in self._on_board(box) if is_wanted(place)],
-        )
-        return [replace(die, x=die.x + left, y=die.y + top) for die in read]
-
-    def _on_board(self, box: Box) -> list[tuple[complex, float]]:
-        """Where dice are expected on the board within that box, and their size. The locator is poor on print."""
-        if self.board is None:
-            return []
-        unsure = [(die.place, die.seen.size) for die in self.dice if die.wants_another_look]
-        expected = [(place, self.die_size or USUAL * self.board.pitch) for place in self._expected]
-        expected = [(place, size) for place, size in expected if all(abs(place - at) > size for at, _ in unsure)]
-        return [(place, size) for place, size in unsure + expected if _holds(box, place) and self.board.holds(place)]
-
-    def _is_of_board(self, frame: Image, place: complex, edge: float) -> bool:
-        """True for the board's print, and for a whole field, which looks like a die with the bet die for its pips."""
-        board = self.board
-        if board is None or not board.holds(place):
-            return False
-        return edge > max(FIELD * board.pitch, LARGER * (self.die_size or 0)) or board.shows_print(frame, place)
-
-    def _take_in(self, seen: Die, taken: Sequence[TrackedDie], changes: Changes, now: float) -> TrackedDie:
-        """Gives a reading to the die that it is of, or to a new one."""
-        place = complex(seen.x, seen.y)
-        look = changes.look_at(place)
-        known = (die for die in self.dice if die.matches(seen) and die not in taken)
-        die = max(known, key=lambda die: die.last_in_view, default=None)
+    def _take_in(self, frame: Image, tops: list[Top], there: Sequence[TrackedDie], now: float) -> TrackedDie:
+        """Gives readings to the die that they are of, or to a new one."""
+        pixel, face = tops[0].pixel, FACES[int(mean_faces(tops).argmax())]
+        same = (die for die in self._readings if _edges_apart(die, pixel) < SAME_PLACE and die.seen.face == face)
+        die = next(iter(there), None) or max(same, key=lambda die: die.last_seen, default=None)
         if die is None:
-            die = TrackedDie(next(self._ids), place, seen, look, Arrival(False, now, now), now)
-            self.dice.append(die)
-        elif not die.in_view:
-            die.tries = 0
-        die.vote(seen)
-        die.place, die.look, die.was_found, die.in_view = place, look, True, True
-        if not seen.doubt and seen.face not in "1*":  # a 1 or an emblem may be one pip of a larger die
-            self._sizes.append(seen.size)
+            die = TrackedDie(Die(face, 0, 0, 0, 0, id=next(self._ids)), 0, Arrival(now))
+        readings = self._readings.setdefault(die, _Readings(frame))
+        readings.tops = [*readings.tops, *tops][-MOST_READINGS:]
+        die.seen, die.sight, die.last_seen = replace(die.seen, x=pixel.real, y=pixel.imag), Sight.IN_VIEW, now
+        self._judge(die)
+        die.place, readings.look = self._survey.on_table(pixel), _look(frame, die, 0)
+        for other in () if die.is_faint else self.dice:
+            if other is not die and abs(other.place - die.place) < SIDE * DIE:
+                self._part(die, other)
+        if die.is_sure and face not in "1*":  # these may be print, or one pip of a larger die
+            self._survey.add(Sample(pixel, die.seen.size, die.seen.foot))
         return die
 
+    def _part(self, die: TrackedDie, other: TrackedDie) -> None:
+        """Two dice never overlap. A hidden one has gone, and of two in view the one nearer the camera is a side."""
+        if not other.in_view:
+            other.sight = Sight.GONE
+        elif other.is_faint or (abs(other.place) < abs(die.place) and other.arrival.up < die.arrival.up):
+            del self._readings[other]
 
-def _holds(box: Box, place: complex) -> bool:
-    return box[0] <= place.real < box[2] and box[1] <= place.imag < box[3]
+    def _judge(self, die: TrackedDie) -> None:
+        """Sets what all the readings of a die come to."""
+        readings, pixel = self._readings[die], die.pixel
+        tops = readings.tops
+        score = sum(top.score for top in tops) / readings.tries
+        clear = [top for top in tops if top.covered < 0.5 and top.score >= FAINT]
+        odds = mean_faces(clear or tops).tolist()
+        if not self.has_stars:  # on ordinary dice, what looks like an emblem is a large or glaring pip
+            odds[FACES.index("*")] *= RIVAL / 10
+        best, *others = sorted(FACES, key=lambda face: -odds[FACES.index(face)])
+        rivals = "".join(face for face in others if odds[FACES.index(face)] > RIVAL * sum(odds))
+        size, lean = median(top.axes.die_size for top in tops), sum(top.lean for top in tops) / len(tops)
+        axes = self._survey.axes(pixel)
+        is_cocked = self._survey.is_known and abs(axes.edges(lean) - 1j * self._survey.steepness(pixel)) > COCKED
+        is_plain = score >= REAL and len(clear) >= 2 and not is_cocked
+        die.is_faint = score < REAL
+        die.seen = replace(
+            die.seen,
+            face=best,
+            size=size,
+            confidence=min(1, score) * odds[FACES.index(best)] / sum(odds),
+            doubt=None if is_plain and not rivals else Problem.UNCLEAR,
+            colour=(clear or tops)[0].colour,
+            lean=lean / size,
+            rivals=rivals if is_plain else "",
+        )
+        die.seen = replace(die.seen, red=is_red(die.seen))
+
+    def _is_worth_keeping(self, die: TrackedDie, now: float) -> bool:
+        readings = self._readings[die]
+        if die.in_view:
+            score = fmean([*(top.score for top in readings.tops), *[0] * readings.misses])
+            return score >= FAINT and (
+                die.last_seen - die.arrival.up > TUNING.look or self._survey.may_be_die(die.pixel, die.seen.size)
+            )
+        return now - die.last_seen < TUNING.carry or (die.sight is Sight.HIDDEN and not die.is_faint)
 
 
-def _box_round(dice: Sequence[TrackedDie], edges: float) -> Box:
-    xs, ys, reach = [die.place.real for die in dice], [die.place.imag for die in dice], dice[0].seen.size * edges
-    return round(min(xs) - reach), round(min(ys) - reach), round(max(xs) + reach), round(max(ys) + reach)
+def _edges_apart(die: TrackedDie, pixel: complex) -> float:
+    return abs(die.pixel - pixel) / die.seen.size
 
 
-def _is_on(die: TrackedDie, place: complex) -> bool:
-    """True where no other die's centre can be."""
-    return abs(die.place - place) < 0.7 * die.seen.size
+def _longer(offset: complex | np.ndarray) -> np.ndarray:
+    return np.maximum(np.abs(np.real(offset)), np.abs(np.imag(offset)))
+
+
+def _look(frame: Image, die: TrackedDie, margin: int, side: int = 0) -> Image:
+    side = (side or round(1.1 * die.seen.size)) + 2 * margin
+    return cv2.cvtColor(cv2.getRectSubPix(frame, (side, side), (die.seen.x, die.seen.y)), cv2.COLOR_BGR2GRAY)
+
+
+def _likeness(frame: Image, die: TrackedDie, look: Image) -> float:
+    """How well the frame shows that look at the die's place, or a pixel or two beside it."""
+    around = _look(frame, die, max(2, len(look) // 14), len(look))
+    return float(cv2.matchTemplate(around, look, cv2.TM_CCOEFF_NORMED).max())

@@ -39,6 +39,12 @@ def locator() -> nn.Module:
     return nn.Sequential(*fine, _layer(16, 32, True), *(_Residual(32) for _ in range(3)), head)
 
 
+def scout() -> nn.Module:
+    """Build the scout, whose only output is a coarse heatmap of dice."""
+    layers = [_layer(3, 12, True), _layer(12, 24, True), _Residual(24), _Residual(24)]
+    return nn.Sequential(*layers, nn.Conv2d(24, 1, 1))
+
+
 def top_finder() -> nn.Module:
     """Build the top finder: a wider locator, which has to part dice whose tops and sides run together."""
     head = nn.Conv2d(64, TOP_FACES.stop * 4, 1)

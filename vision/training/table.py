@@ -1,6 +1,6 @@
-"""`python -m vision.training.table`: trains the tracker's two nets, one on each core.
+"""`python -m vision.training.table`: trains the tracker's three nets, on two cores.
 
-The top finder starts from nothing. The top classifier starts from the photo reader's large net, and learns that a face
+The scout and the top finder start from nothing. The top classifier starts from the photo reader's large net, and learns that a face
 with the sides anywhere but below it is no top.
 """
 
@@ -21,9 +21,10 @@ from torch.nn import functional
 from vision.arrays import Floats, Image
 from vision.detect import inputs
 from vision.detect.inputs import PATCH, TILE, TILE_DIE, classifier_input, cut_patch, upright_angle
-from vision.detect.net import CLASSIFIER, TOP_CLASSIFIER, TOP_FINDER, WEIGHTS
+from vision.detect.net import CLASSIFIER, SCOUT, TOP_CLASSIFIER, TOP_FINDER, WEIGHTS
+from vision.synthetic.arm import SKINS, Arm, draw_arm
 from vision.training import nets
-from vision.training.fit import Losses, fit
+from vision.training.fit import Losses, fit, forward
 from vision.training.rng import Rng
 from vision.training.scenes import ANGLE, FACE, HIDDEN, LEAN_X, LEAN_Y, SIDE, SIZE, X, Y
 from vision.training.table_scenes import TABLE_MIXES, TableScene, TableSceneGenerator
@@ -31,10 +32,47 @@ from vision.training.train_classifier import ACROSS, BATCH, NO_DIE, Example, bat
 from vision.training.train_locator import CELLS, locator_losses, padded, run_locator
 
 JOBS, SCENES_IN_A_JOB = 28, 1500
+SCOUT_SCENES, SCOUT_STEPS, SCOUT_SIDE = 15_000, 7_000, 48
 FINDER_STEPS, FINDER_BATCH, CLASSIFIER_STEPS = 14_000, 32, 6_000
 FORK = multiprocessing.get_context("fork")
 
 _scenes: list[TableScene] = []  # the second process inherits these
+
+
+def train_scout(out: Path, seed: str, steps: int) -> None:
+    rng, net, scenes = Rng(seed), nets.scout(), _scenes[:SCOUT_SCENES]
+
+    def losses_at(_: int) -> Losses:
+        pictures, distances = zip(*(_window(rng, scene) for scene in rng.choices(scenes, k=48)), strict=True)
+        heatmap = forward(net, np.stack([inputs.locator_input(picture) for picture in pictures]))[:, 0]
+        distance = torch.from_numpy(np.stack(distances))
+        errors = functional.binary_cross_entropy_with_logits(heatmap, (distance < 0.6).float(), reduction="none")
+        return {"dice": 3 * (errors * (distance < 0.6)).mean(), "table": (errors * (distance > 1.5)).mean()}
+
+    fit(seed, net, steps, 1, losses_at)
+    nets.export(net, out / SCOUT, inputs.WINDOW)
+
+
+def _window(rng: Rng, scene: TableScene) -> tuple[Image, Floats]:
+    """The scene, small and turned any way, and for each cell of the heatmap how many edges it is from a die."""
+    picture, side = scene.picture(), SCOUT_SIDE
+    rows, columns = np.mgrid[:SIDE:4, :SIDE:4]
+    away = np.hypot(columns[..., None] - scene.dice[:, X], rows[..., None] - scene.dice[:, Y]) / scene.size
+    distance = (away + 0.6 * (scene.dice[:, HIDDEN] > 0.3)).min(-1, initial=9).astype(np.float32)
+    if not len(scene.dice) or rng.chance(0.1):  # most of what comes to rest on a table is a hand
+        hand = complex(*rng.pixel(SIDE))
+        arm = Arm(hand, rng.angle(), rng.choice(SKINS), rng.household_colour())
+        draw_arm(picture, arm, scene.size * rng.uniform(0.7, 1.2))
+        distance = np.maximum(distance, 1)
+    scale = rng.log_uniform(*inputs.WINDOW_DICE) / scene.size
+    place = cv2.getRotationMatrix2D((SIDE / 2, SIDE / 2), rng.uniform(0, 360), scale)
+    place[:, 2] += np.array([rng.uniform(-8, 8), rng.uniform(-8, 8)]) + (side - SIDE) / 2
+    # The tracker's small picture skips pixels, so this is hardly smoothed either.
+    small = cv2.warpAffine(
+        cv2.blur(picture, (rng.randint(1, 3),) * 2), place, (side, side), borderMode=cv2.BORDER_REFLECT
+    )
+    place[:, 2] = (place[:, 2] - 1.5) / 4
+    return small, cv2.warpAffine(distance, place, (side // 4,) * 2, borderMode=cv2.BORDER_REFLECT)
 
 
 def train_finder(out: Path, seed: str, steps: int) -> None:
@@ -128,8 +166,10 @@ def train(seed: int, effort: float, out: Path) -> None:
     print(f"drew {len(_scenes)} scenes", flush=True)
     with ProcessPoolExecutor(1, FORK) as pool:
         classifier = pool.submit(train_classifier, out, f"{seed} top classifier", math.ceil(CLASSIFIER_STEPS * effort))
+        scout = pool.submit(train_scout, out, f"{seed} scout", math.ceil(SCOUT_STEPS * effort))
         train_finder(out, f"{seed} top finder", math.ceil(FINDER_STEPS * effort))
         classifier.result()
+        scout.result()
 
 
 if __name__ == "__main__":

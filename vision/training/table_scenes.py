@@ -147,14 +147,14 @@ def _any_track(rng: Rng, picture: Floats, size: float) -> list[complex]:
             cv2.fillPoly(board, [star_outline(x, y, reach * rng.uniform(0.6, 1), turn=rng.angle())], ground)
         write(field, str(rng.randint(1, 20)), (reach, reach), reach * rng.uniform(0.5, 0.9), rng.randint(2, 3))
         if reach <= x <= side - reach and not (has_star and rng.chance(0.2)):
-            part = board[y - reach : y + reach, x - reach : x + reach]
-            part += ((0.08 if brightness(ground) > 0.4 else 0.95) - part) * field[..., None]
+            inked = board[y - reach : y + reach, x - reach : x + reach]
+            inked += ((0.08 if brightness(ground) > 0.4 else 0.95) - inked) * field[..., None]
             middles.append(complex(x, y))
     step = rng.direction()
     offset = SIDE / 2 * (1 + 1j) + rng.direction() * rng.uniform(0, 50) - step * SIDE * (1 + 1j)
     place = np.array([[step.real, -step.imag, offset.real], [step.imag, step.real, offset.imag]])
-    board = cv2.GaussianBlur(board[: round(SIDE + pitch * rng.uniform(0.55, 2))], (3, 3), 0.6)
-    cv2.warpAffine(board, place, (SIDE, SIDE), picture, borderMode=cv2.BORDER_TRANSPARENT)
+    part = cv2.GaussianBlur(board[: round(SIDE + pitch * rng.uniform(0.55, 2))], (3, 3), 0.6)
+    cv2.warpAffine(part, place, (SIDE, SIDE), picture, borderMode=cv2.BORDER_TRANSPARENT)
     return _in_view([offset + step * at for at in middles])
 
 

@@ -5,7 +5,7 @@ from typing import Self
 
 from companion.game.actions import CallBluff
 from companion.game.advice import BID_DOUBTS, MENDED_ON_THE_BOARD, NO_BID_SEEN
-from companion.game.hands_free import is_hands_free, misses_board
+from companion.game.hands_free import are_cups_held, is_hands_free, misses_board
 from companion.game.payment import payment_question
 from companion.game.standing_bid import ShownBid, known_caller
 from companion.oled.buttons import Button
@@ -95,7 +95,7 @@ def _waits_for_die(console: Console, shown: ShownBid) -> bool:
 
 def _hint(console: Console, shown: ShownBid) -> Phrase:
     record = console.evening.record
-    if record.bid_doubt == NO_BID_SEEN:
+    if are_cups_held(console.evening):
         return say("Cups up? Press Bluff")
     if record.bid_doubt in MENDED_ON_THE_BOARD:
         return say("Put the bet die right")

@@ -1,6 +1,6 @@
-"""`bluff watch` on the filmed evenings in ../shared: as they are, at 3 frames a second, and on a slow computer.
+"""`bluff watch` on the filmed games in ../shared: as they are, at 3 frames a second, and on a slow computer.
 
-python -m benchmarks.evenings [tuned | held-out] [buttons | free] [as-filmed | 3-fps | slow]
+python -m benchmarks.films [homes | held-out | evenings] [buttons | free | unseated] [as-filmed | 3-fps | slow]
 """
 
 import itertools
@@ -16,10 +16,15 @@ from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
 SHARED = Path(__file__).parents[2] / "shared"
-EVENINGS = {"tuned": (0, 1, 3, 4, 5, 7, 10, 11, 13, 16), "held-out": (2, 6, 8, 9, 12, 15)}
-MODES = "buttons", "free"
+HELD_OUT = "home-108", "home-109", "home-111", "home-113"
+FILMS = {
+    "homes": [each for each in sorted(SHARED.glob("homes/home-*")) if each.name not in HELD_OUT],
+    "held-out": [SHARED / "homes" / name for name in HELD_OUT],
+    "evenings": sorted(SHARED.glob("evenings/evening-*")),
+}
+MODES = "buttons", "free", "unseated"
 # Frames a second, and how many times as long all the work on a frame takes.
-CAMERAS = {"as-filmed": (6, 0), "3-fps": (3, 0), "slow": (6, 10)}
+CAMERAS = {"as-filmed": (6, 0), "3-fps": (3, 0), "slow": (6, 8)}
 
 
 def watch(camera: str, arguments: list[str]) -> None:
@@ -53,10 +58,9 @@ def decoding_seconds(folder: Path) -> float:
     return time.process_time() - started
 
 
-def score(evenings: str, mode: str, camera: str) -> None:
-    folders = [SHARED / "evenings" / f"evening-{number}" for number in EVENINGS[evenings]]
-    folders = [folder for folder in folders if mode == "buttons" or (folder / "board.json").exists()]
-    watcher = shlex.join([sys.executable, "-m", "benchmarks.evenings", "watch", camera])
+def score(films: str, mode: str, camera: str) -> None:
+    folders = [folder for folder in FILMS[films] if mode == "buttons" or (folder / "board.json").exists()]
+    watcher = shlex.join([sys.executable, "-m", "benchmarks.films", "watch", camera])
     with tempfile.TemporaryDirectory() as chosen:
         for folder in folders:
             Path(chosen, folder.name).symlink_to(folder)
@@ -69,13 +73,13 @@ def score(evenings: str, mode: str, camera: str) -> None:
     if camera == "as-filmed":
         with ProcessPoolExecutor(2) as pool:  # two at a time, as the scorer runs them
             times = f"; {cost['cpu'] / sum(pool.map(decoding_seconds, folders)):.1f} x decoding"
-    print(*misses, f"{evenings}, {mode}, {camera}: {result['all']}; {cost['peak_mb']} MB{times}", sep="\n", flush=True)
+    print(*misses, f"{films}, {mode}, {camera}: {result['all']}; {cost['peak_mb']} MB{times}", sep="\n", flush=True)
 
 
 if __name__ == "__main__":
     if sys.argv[1:2] == ["watch"]:
         watch(sys.argv[2], sys.argv[3:])
     else:
-        choices = ([each for each in kind if each in sys.argv] or kind for kind in (EVENINGS, MODES, CAMERAS))
+        choices = ([each for each in kind if each in sys.argv] or kind for kind in (FILMS, MODES, CAMERAS))
         for chosen in itertools.product(*choices):
             score(*chosen)

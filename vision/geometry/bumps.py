@@ -9,6 +9,7 @@ from vision.arrays import Floats, Image
 
 GRID = 8  # one corner from each of so many rows and columns, so that a busy board cannot outvote the table
 FEWEST_CORNERS = 6
+LONGEST_WOBBLE, WIDEST_WOBBLE = 10, 5  # frames, and pixels of the small picture
 SLIP = 0.2  # pixels: the error of following one corner
 
 
@@ -22,6 +23,12 @@ class Shift:
     def __call__(self, place: complex) -> complex:
         return self.turn * place + self.offset
 
+    def inverse(self) -> "Shift":
+        return Shift(1 / self.turn, -self.offset / self.turn)
+
+    def then(self, later: "Shift") -> "Shift":
+        return Shift(later.turn * self.turn, later(self.offset))
+
     def scaled(self, scale: float) -> "Shift":
         return Shift(self.turn, self.offset * scale)
 
@@ -32,6 +39,30 @@ class Shift:
 
     def warp(self, picture: Image) -> Image:
         return cv2.warpAffine(picture, self.matrix[:2], picture.shape[1::-1], borderMode=cv2.BORDER_REPLICATE)
+
+
+class Wobble:
+    """The camera's movement that stored pictures have not been moved by yet.
+
+    A camera that is shaken mostly swings back. Each warp blurs a picture, so it pays to wait until the camera is still.
+    """
+
+    def __init__(self) -> None:
+        self.shift, self._frames = Shift(), 0
+
+    def settle(self, bump: Shift | None, size: complex) -> Shift | None:
+        """Adds a frame's movement. Gives all that has added up, once pictures of that size should be moved by it."""
+        if bump:
+            self.shift, self._frames = self.shift.then(bump), self._frames + 1
+        moved_by = max(abs(self.shift(corner) - corner) for corner in (0, size))
+        if not self._frames or (bump and self._frames < LONGEST_WOBBLE and moved_by < WIDEST_WOBBLE):
+            return None
+        shift, self.shift, self._frames = self.shift, Shift(), 0
+        return shift if moved_by > 2 * SLIP else None
+
+    @property
+    def is_swinging(self) -> bool:
+        return self._frames > 0
 
 
 def find_shift(before: Image, after: Image) -> Shift | None:

@@ -1,0 +1,286 @@
+"""Cups, and the hands that come from under them. This works on tracked dice, and needs no pixels.
+
+A cup has no known look. It is whatever stood where dice come into view together, and it is followed through what
+happens to those dice. Each cup is a small state machine. Its dice turn up while it is HELD. If the arm then leaves, the
+cup is OFF, as after a challenge. If the dice vanish under something, it is DOWN again, as after a look. When they turn
+up once more, it has been lifted again. Dice that lie otherwise at its place are a new hand: it was SHAKEN, or slid if
+they have the same faces.
+
+Lost dice come into view together too, and a cup that is pushed in and lifted at once looks much the same. So every such
+group is reported, with what is known of how it came there.
+"""
+
+import itertools
+import math
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from enum import Enum, auto
+from statistics import median
+
+from vision.reading import Die
+from vision.track.dice import Colour, Sight, TrackedDie
+from vision.track.events import IN_VIEW, CupState, Event, Hand, HandChanged, HandForgotten
+from vision.track.tuning import TUNING
+
+MOST_HANDS = 40  # three rolls of eight players, with their lost dice
+MOST_CUPS = 16
+SAME_TINT, SAME_BRIGHTNESS = 12, 45  # per cent; a cup's lit side and its shaded one differ mostly in brightness
+
+
+class Change(Enum):
+    SHOWN = auto()  # some of its dice are in view
+    LET_GO = auto()  # and no arm is near them
+    COVERED = auto()  # none has been in view for as long as a cup stands
+    TAKEN = auto()  # most of their places have been seen without them
+    REPLACED = auto()  # other dice have come from under a cup there
+
+
+TRANSITIONS = {
+    (CupState.HELD, Change.LET_GO): CupState.OFF,
+    (CupState.HELD, Change.COVERED): CupState.DOWN,
+    (CupState.HELD, Change.TAKEN): CupState.EMPTY,
+    (CupState.HELD, Change.REPLACED): CupState.SHAKEN,
+    (CupState.OFF, Change.COVERED): CupState.DOWN,
+    (CupState.OFF, Change.TAKEN): CupState.EMPTY,
+    (CupState.OFF, Change.REPLACED): CupState.SHAKEN,
+    (CupState.DOWN, Change.SHOWN): CupState.HELD,
+    (CupState.DOWN, Change.LET_GO): CupState.HELD,
+    (CupState.DOWN, Change.TAKEN): CupState.EMPTY,
+    (CupState.DOWN, Change.REPLACED): CupState.SHAKEN,
+    (CupState.EMPTY, Change.SHOWN): CupState.HELD,  # a finger lay on them, or the cup has the table's colour
+    (CupState.EMPTY, Change.LET_GO): CupState.OFF,
+    (CupState.EMPTY, Change.REPLACED): CupState.SHAKEN,
+}
+
+IsHeld = Callable[[Sequence[Die]], bool]  # says whether an arm is near those dice
+
+
+@dataclass(eq=False)
+class Cup:
+    """One cup, from the moment at which a roll comes out from under it."""
+
+    id: int
+    first_up: float
+    down: float
+    was_stood_on: bool
+    was_found: bool
+    had_cups_colour: bool
+    up: float
+    last_seen: float
+    held_at: float
+    state: CupState = CupState.HELD
+    has_lain: bool = False
+    let_go_at: float = -math.inf
+    covered_at: float = -math.inf
+    replaces: int | None = None
+    members: list[TrackedDie] = field(default_factory=list)  # all that have come from under it
+    dice: dict[TrackedDie, complex] = field(default_factory=dict)  # the most that were seen at once, and their pixels
+    seen_at: float = -math.inf  # when those were
+    _told: tuple[object, Hand] | None = None
+
+    @property
+    def place(self) -> complex:
+        return _middle(list(self.dice) or self.members)
+
+    @property
+    def is_open(self) -> bool:
+        return any(die.in_view for die in self.members)
+
+    def apply(self, change: Change, now: float) -> None:
+        before, self.state = self.state, TRANSITIONS.get((self.state, change), self.state)
+        if self.state is CupState.OFF and before is not CupState.OFF:
+            self.let_go_at = now
+        if self.state is CupState.DOWN and before is not CupState.DOWN:
+            self.covered_at = now
+
+    def hand(self) -> Hand:
+        """The same object for as long as nothing has changed, which is nearly always."""
+        dice = [(die.seen, die.place, die.in_view or die.last_seen, die.stirred >= TUNING.stand) for die in self.dice]
+        gist = self.state, self.up, self.seen_at, self.is_open, dice
+        if self._told is None or self._told[0] != gist:
+            self._told = gist, self._as_hand()
+        return self._told[1]
+
+    def _as_hand(self) -> Hand:
+        return Hand(
+            id=self.id,
+            cup=self.state,
+            dice=tuple(die.report(pixel) for die, pixel in self.dice.items()),
+            first_up=self.first_up,
+            up=self.up,
+            until=IN_VIEW if self.is_open and self.state in (CupState.HELD, CupState.OFF) else self.last_seen,
+            down=self.down,
+            was_stood_on=self.was_stood_on,
+            was_found=self.was_found,
+            was_covered=self.covered_at > self.up,
+            has_lain=self.has_lain,
+            had_cups_colour=self.had_cups_colour,
+            let_go_at=self.let_go_at,
+            was_stirred=all(die.stirred >= TUNING.stand for die in self.dice),
+            replaces=self.replaces,
+        )
+
+
+class Cups:
+    def __init__(self, began: float) -> None:
+        self.all: list[Cup] = []
+        self._began = began
+        self._ids = itertools.count(1)
+        self._colours: list[tuple[TrackedDie, Colour]] = []  # of cups that have stood, each with a die from under it
+        self._arm_colours: dict[int, Colour] = {}  # of what has put dice on the board, by their ids
+        self._told: dict[int, Hand] = {}
+
+    @property
+    def remembered_dice(self) -> set[TrackedDie]:
+        return {die for cup in self.all for die in cup.members} | {die for die, _ in self._colours}
+
+    def update(self, dice: Sequence[TrackedDie], is_held: IsHeld, now: float) -> list[Event]:
+        """`dice` are all that the tracker knows of, in view or not."""
+        in_play = {die for die in dice if not (die.is_on_board or die.is_bet_die)}
+        self._note_arms(die for die in dice if die not in in_play)
+        for cup in self.all:
+            # Only a misreading is dropped while it is in view.
+            cup.members = [die for die in cup.members if die in in_play or not die.in_view]
+            cup.dice = {die: pixel for die, pixel in cup.dice.items() if die in cup.members}
+        self.all = [cup for cup in self.all if cup.members]
+        owned = {die for cup in self.all for die in cup.members}
+        new = [die for die in dice if die in in_play and die.in_view and die not in owned]
+        for group in _cupfuls([die for die in new if not self._joins_a_hand(die, now)]):
+            self._uncover(group, now)
+        for cup in self.all:
+            self._follow(cup, is_held, now)
+        if len(self.all) > MOST_HANDS:
+            self.all.remove(min(self.all, key=lambda cup: cup.last_seen))
+        return list(self._news())
+
+    def _joins_a_hand(self, die: TrackedDie, now: float) -> bool:
+        """Adds the die to the nearest open hand that it belongs to, if there is one."""
+
+        def belongs_to(cup: Cup) -> bool:
+            if cup.state is CupState.SHAKEN or not _fit_under_a_cup(list(cup.dice) or cup.members, [die]):
+                return False
+            lying = [each for each in cup.dice if each.sight is not Sight.GONE]
+            is_open = (cup.is_open or now - cup.last_seen < TUNING.lift) and 2 * len(lying) >= len(cup.dice)
+            if not is_open:
+                return False
+            if cup.was_found and cup.up == cup.first_up:
+                return die.arrival.up < cup.up + TUNING.lift
+            up = now if now - cup.last_seen >= TUNING.stand else cup.up
+            came_with_them = die.arrival.down < up + TUNING.lift and (
+                cup.was_stood_on or die.arrival.up < up + TUNING.stand
+            )
+            came_with_them |= any(abs(each.arrival.up - die.arrival.up) < TUNING.lift / 2 for each in cup.members)
+            # One that lay on another, or leant on it, is put down beside the rest.
+            has_gone = (each for each in cup.members if not each.in_view and each.last_seen > now - TUNING.carry)
+            was_laid_flat = any(not each.is_sure or _is_under(each, cup.members) for each in has_gone)
+            return came_with_them or was_laid_flat
+
+        cup = min(filter(belongs_to, self.all), key=lambda cup: abs(cup.place - die.place), default=None)
+        if cup:
+            cup.members.append(die)
+        return cup is not None
+
+    def _uncover(self, group: list[TrackedDie], now: float) -> None:
+        place, up = _middle(group), min(die.arrival.up for die in group)
+        down = median(die.arrival.down for die in group)
+        was_found = up < self._began + TUNING.lift
+        covered = (each for each in self.all if not each.is_open and each.state is not CupState.SHAKEN)
+        before = min(covered, key=lambda each: abs(each.place - place), default=None)
+        if before and abs(before.place - place) < TUNING.cup_width / 2:
+            down = max(down, before.last_seen)  # other dice lay here, even if the table was never seen bare since
+        stood = up - down >= TUNING.stand and not was_found
+        cup = Cup(
+            next(self._ids), up, down, stood, was_found, self._has_cups_colour(group), up, now, now, members=group
+        )
+        if before and abs(before.place - place) < TUNING.cup_width and (stood or cup.had_cups_colour):
+            before.apply(Change.REPLACED, now)
+            cup.replaces = before.id
+        self.all.append(cup)
+        if cup.was_stood_on and (colours := [die.arrival.standing for die in group if die.arrival.standing]):
+            others = [each for each in self._colours if abs(each[0].place - place) > TUNING.cup_width]
+            self._colours = [*others, (group[0], tuple(map(median, zip(*colours, strict=True))))][-MOST_CUPS:]
+
+    def _note_arms(self, put_down: Iterable[TrackedDie]) -> None:
+        """A leather cup has the colour of a hand, which then says nothing about what has brought a die."""
+        for die in put_down:
+            if die.arrival.standing and die.arrival.up - die.arrival.down < TUNING.stand:
+                self._arm_colours[die.seen.id] = die.arrival.standing
+        if len(self._arm_colours) > MOST_CUPS:
+            self._arm_colours = dict(sorted(self._arm_colours.items())[-MOST_CUPS:])
+
+    def _has_cups_colour(self, group: list[TrackedDie]) -> bool:
+        place = _middle(group)
+        near = [colour for die, colour in self._colours if abs(die.place - place) < TUNING.slide]
+        near = [colour for colour in near if not any(_are_alike(colour, arm) for arm in self._arm_colours.values())]
+        return any(_are_alike(colour, seen) for colour in near for die in group for seen in die.arrival.passing)
+
+    def _follow(self, cup: Cup, is_held: IsHeld, now: float) -> None:
+        showing = [die for die in cup.members if die.in_view]
+        gone = sum(die.sight is Sight.GONE for die in cup.dice)
+        if cup.state is CupState.SHAKEN:
+            return
+        if 2 * gone > len(cup.dice) and len(showing) < len(cup.dice):
+            cup.apply(Change.TAKEN, now)
+        elif showing:
+            if now - cup.last_seen >= TUNING.stand:
+                # Nobody puts lost dice down and covers them at once, so that was a peek just after the roll.
+                cup.has_lain |= cup.last_seen - cup.up >= TUNING.look and cup.let_go_at >= cup.up
+                cup.was_stood_on |= not cup.has_lain
+                cup.up = cup.held_at = now
+            is_in_doubt = cup.state is not CupState.OFF and now - cup.up < 2 * TUNING.lull
+            if is_in_doubt and (all(die.is_faint for die in showing) or is_held([die.seen for die in showing])):
+                cup.held_at = now
+            cup.last_seen = now
+            cup.apply(Change.LET_GO if now - cup.held_at >= TUNING.let_go else Change.SHOWN, now)
+            worth, best = _worth(showing), _worth(list(cup.dice))
+            if len(showing) > 2 * len(cup.dice) and now - cup.up > TUNING.stand:  # a die had peeped out
+                cup.up = cup.held_at = max(cup.up, *(die.arrival.up for die in showing))
+            if worth > best or (worth == best and cup.seen_at < cup.up):
+                cup.dice, cup.seen_at = {die: die.pixel for die in showing}, now
+        elif now - cup.last_seen >= TUNING.stand:
+            cup.apply(Change.COVERED, now)
+
+    def _news(self) -> Iterator[Event]:
+        before, self._told = self._told, {cup.id: cup.hand() for cup in self.all if cup.dice}
+        yield from (HandForgotten(each) for each in before if each not in self._told)
+        yield from (HandChanged(hand) for hand in self._told.values() if hand is not before.get(hand.id))
+
+
+def _cupfuls(dice: Sequence[TrackedDie]) -> list[list[TrackedDie]]:
+    """The dice in groups that would each fit under a cup. The nearest are joined first."""
+    group_of = {die: [die] for die in dice}
+    for one, other in sorted(itertools.combinations(dice, 2), key=lambda pair: abs(pair[0].place - pair[1].place)):
+        first, second = group_of[one], group_of[other]
+        if first is not second and _fit_under_a_cup(first, second) and _came_together(one, other):
+            first += second
+            group_of |= dict.fromkeys(second, first)
+    return [group for die, group in group_of.items() if group[0] is die]
+
+
+def _came_together(one: TrackedDie, other: TrackedDie) -> bool:
+    """False if one came from under a cup, and the other was put down some way off just as that went up."""
+    stood = {die.arrival.up - die.arrival.down >= TUNING.stand for die in (one, other)}
+    return len(stood) == 1 or abs(one.place - other.place) < TUNING.cup_width / 2
+
+
+def _fit_under_a_cup(some: Sequence[TrackedDie], others: Sequence[TrackedDie]) -> bool:
+    return all(abs(one.place - other.place) <= TUNING.cup_width for one in some for other in others)
+
+
+def _is_under(upper: TrackedDie, dice: Sequence[TrackedDie]) -> bool:
+    """True if a die has come into view about where that one was, so that the one may have lain on it."""
+    later = (die for die in dice if die.in_view and die.arrival.up > upper.last_seen)
+    return any(die.seen.distance(upper.seen.x, upper.seen.y) < 1.5 * die.seen.size for die in later)
+
+
+def _middle(dice: Sequence[TrackedDie]) -> complex:
+    return sum(die.place for die in dice) / len(dice)
+
+
+def _worth(dice: Sequence[TrackedDie]) -> tuple[int, int, int]:
+    return sum(not die.is_faint for die in dice), sum(die.is_sure for die in dice), len(dice)
+
+
+def _are_alike(one: Colour, other: Colour) -> bool:
+    differences = [a - b for a, b in zip(one, other, strict=True)]
+    return max(differences) - min(differences) < SAME_TINT and abs(median(differences)) < SAME_BRIGHTNESS

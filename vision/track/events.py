@@ -1,0 +1,118 @@
+"""What the tracker reports, as plain data. It knows no rule, no player and no number of dice.
+
+Times are seconds. A `place` is x + y * 1j in millimetres on the table, and a `pixel` is the same in the camera's picture.
+"""
+
+import math
+from dataclasses import dataclass
+from enum import Enum, auto
+
+from vision.reading import Die
+
+IN_VIEW = math.inf  # the time until which something was seen, while it still is
+
+
+class CupState(Enum):
+    """Where the cup of a hand is. `cups.py` has what leads from one state to another."""
+
+    HELD = auto()  # tipped or lifted, and still in the player's hand
+    OFF = auto()  # put down elsewhere, or taken well away
+    DOWN = auto()  # on these dice again, or else an arm lies on them
+    EMPTY = auto()  # the dice have been pushed away, paid or gathered
+    SHAKEN = auto()  # it has been lifted off other dice since
+
+
+@dataclass(frozen=True)
+class TableDie:
+    seen: Die  # in pixels
+    place: complex
+    since: float  # when it first came into view
+    until: float = IN_VIEW
+    is_on_board: bool = False  # on a known board, where no die is in play
+    is_bet_die: bool = False
+    is_faint: bool = False  # it may be no die at all
+
+
+@dataclass(frozen=True)
+class Hand:
+    """Dice that came into view together. Whether they are a player's hand or lost dice is for the game to weigh."""
+
+    id: int
+    cup: CupState
+    dice: tuple[TableDie, ...]  # the most that were in view at once, however they have been covered or moved since
+    first_up: float  # when they first came into view
+    up: float  # the same, since they were last covered for as long as a cup stands
+    until: float
+    down: float  # when their place was last seen bare; -inf if it never was
+    was_stood_on: bool  # their place had been covered for as long as a cup stands
+    was_found: bool = False  # they lay there when the camera began
+    was_covered: bool = False  # the cup has been DOWN since they last came up
+    has_lain: bool = False  # before they were last covered, they lay open for longer than a look
+    had_cups_colour: bool = False  # whatever uncovered them looked like the cup that was last lifted near there
+    let_go_at: float = -math.inf  # when the cup last went from HELD to OFF
+    was_stirred: bool = False  # since they were last in view, enough has moved over them for a new roll
+    replaces: int | None = None  # the hand that was under this cup before
+
+    @property
+    def place(self) -> complex:
+        return sum(die.place for die in self.dice) / len(self.dice)
+
+    @property
+    def pixel(self) -> complex:
+        return sum(complex(die.seen.x, die.seen.y) for die in self.dice) / len(self.dice)
+
+
+@dataclass(frozen=True)
+class HandChanged:
+    hand: Hand
+
+
+@dataclass(frozen=True)
+class HandForgotten:
+    """It is long past, or was no more than a pattern in the cloth."""
+
+    id: int
+
+
+@dataclass(frozen=True)
+class DiceInView:
+    """All of them, whenever that changes."""
+
+    dice: tuple[TableDie, ...]
+
+
+@dataclass(frozen=True)
+class BoardChanged:
+    """A known board has come into view, or the camera has looked for one in vain."""
+
+    fields: tuple[str, ...]  # such as "7" or "4*"; empty if there is none
+
+
+@dataclass(frozen=True)
+class BetPlaced:
+    """The bet die has been put down on the track."""
+
+    at: float
+    die: int  # the id of its `Die`
+    fields: tuple[str, ...]  # the nearest, and the next if it lies between two
+    face: str | None  # None if it cannot be read
+    pixel: complex
+    middle: complex  # of the board, in pixels
+    size: float  # of its edge, in pixels
+    arm: float | None = None  # the direction from the die to the shoulder of whoever left it there, in radians
+    hands: int | None = 1  # how many players have moved it since it was last seen; None if that is not known
+    is_hasty: bool = False  # it had lain for only a moment after the move before
+    was_found: bool = False  # it lay so when the board was found
+    is_unmoved: bool = False  # it lies just as it did, so the arm may only have passed over it
+
+
+@dataclass(frozen=True)
+class CameraMoved:
+    """What was at a pixel is now at `turn * pixel + offset`."""
+
+    turn: complex
+    offset: complex
+    size: complex  # of the picture
+
+
+Event = HandChanged | HandForgotten | DiceInView | BoardChanged | BetPlaced | CameraMoved

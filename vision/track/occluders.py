@@ -1,0 +1,216 @@
+"""What hides the table: which places are covered, since when, and by whose arm.
+
+It keeps a tiny picture of the table at rest, and a second of what lay under each thing that has come to rest on it.
+Whatever differs from both is in motion or has just stopped. Where that is joined to the picture's edge, it is an arm.
+It also keeps the last tiny pictures, to look back at a place once a die has turned up there.
+"""
+
+import cmath
+import math
+from collections import deque
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+
+import cv2
+import numpy as np
+
+from vision.arrays import Floats, Image
+from vision.geometry.bumps import Shift
+from vision.reading import Die
+from vision.track.dice import Arrival
+from vision.track.tuning import TUNING
+
+# On this scale a step is one per cent of the brightness, so a lamp or a shadow adds the same to every colour.
+_LOGARITHM = (100 * np.log((np.arange(256) + 22) / 22)).astype(np.uint8)
+OTHER_TINT = 9  # per cent between two colour channels, from which a pixel shows another thing
+BRIGHTER, DARKER = 16, 45  # the same for its brightness; a shadow darkens the table by less
+MOVING = 7  # per cent from one frame to the next
+REST_SECONDS = 4.0  # whatever has kept still for so long is part of the table
+RECENT_SECONDS, MOST_PICTURES = 6.0, 110  # older pictures are kept only if something moved, and only two a second
+RING = 36  # pixels of bare table round a die, by which its place is known again
+ARM_LENGTH = 2.4  # times the reach of a held cup; what reaches so far from the dice, or out of the picture, is an arm
+BARE = 0.75  # the share of them that must look the same
+
+
+@dataclass(eq=False)
+class _Picture:
+    at: float
+    colours: Image
+    hidden: Image | None  # where it differs from the table at rest; only recent pictures have it
+    has_movement: bool
+    shift: Shift = field(default_factory=Shift)  # from the newest picture's pixels to this one's
+
+
+class Occluders:
+    """Follows a tiny picture, `scale` times the frame's size. Its methods take and give pixels of the frame."""
+
+    def __init__(self, picture: Image, scale: float, now: float) -> None:
+        self._scale = scale
+        self._at_rest = cv2.LUT(picture, _LOGARITHM)
+        self._under = self._at_rest.copy()
+        self._moved_at = np.full(picture.shape[:2], now, np.float32)
+        self._past = deque([_Picture(now, self._at_rest.copy(), None, True)])
+        self._rested_at = now
+
+    def follow(self, bump: Shift) -> None:
+        """Allows for the camera's movement since the frame before."""
+        small = bump.scaled(self._scale)
+        for picture in self._past:
+            picture.shift = small.inverse().then(picture.shift)
+
+    def move(self, shift: Shift) -> None:
+        """Moves the table at rest, once the camera has come to rest elsewhere."""
+        small = shift.scaled(self._scale)
+        self._at_rest, self._under = small.warp(self._at_rest), small.warp(self._under)
+
+    def update(self, picture: Image, now: float, swing: Shift | None) -> None:
+        """`swing` is how far a shaking camera is from where it rested."""
+        at_rest, under = (
+            swing.scaled(self._scale).warp(each) if swing else each for each in (self._at_rest, self._under)
+        )
+        change = _LOGARITHM[picture[::8, ::8]].astype(np.int16) - at_rest[::8, ::8]
+        lamp = np.sort(change.reshape(-1, 3), axis=0)[change.size // 6]
+        colours = cv2.LUT(picture, (_LOGARITHM[None, :, None] - lamp).clip(0, 255).astype(np.uint8))
+        last = self._past[-1]
+        before = last.colours if last.shift == Shift() else last.shift.inverse().warp(last.colours)
+        moving = cv2.cvtColor(cv2.absdiff(colours, before), cv2.COLOR_BGR2GRAY) > MOVING
+        self._moved_at[moving] = now
+        unrested = _differs(colours, at_rest)
+        hidden = cv2.min(unrested, _differs(colours, under))
+        if now - self._rested_at >= REST_SECONDS / 4 and not swing:
+            still = (self._moved_at < now - REST_SECONDS).view(np.uint8)
+            self._under = cv2.copyTo(self._at_rest, cv2.min(still, unrested), self._under)
+            self._at_rest, self._rested_at = cv2.copyTo(colours, still, self._at_rest), now
+        self._past.append(_Picture(now, colours, hidden, int(np.count_nonzero(moving)) > moving.size / 1000))
+        self._thin_out(now)
+
+    def arrival(self, die: Die, dice: Sequence[Die], now: float) -> Arrival:
+        """Looks back at the table round a die that has just been found among those."""
+        ring = self._ring(die, dice)
+        pixels = np.append(ring, self._tiny(complex(die.x, die.y)))
+        seen = np.stack([_colours_at(picture, pixels) for picture in self._past])
+        is_same, times = _are_same(seen, seen[-1]), [picture.at for picture in self._past]
+        is_bare = is_same[:, :-1].mean(1) >= BARE
+        first = len(times) - 1
+        while (
+            first and is_same[first - 1, -1] and is_same[first - 1].mean() > 0.5 and now - times[first] < TUNING.stand
+        ):
+            first -= 1
+        if first == 0:
+            return Arrival(times[0])
+        # While a cup is being lifted, the table round a die may show before the die does.
+        last = first
+        while last and is_bare[last - 1] and times[first] - times[last - 1] < TUNING.lift:
+            last -= 1
+        bare = np.flatnonzero(is_bare[:last])
+        covered = np.arange(bare[-1] + 1 if len(bare) else 0, last)
+        down = times[bare[-1]] if len(bare) else -math.inf
+        if not len(covered):
+            return Arrival(times[first], down)
+        colours, spans = np.median(seen[covered], axis=1), np.diff(np.array(times)[[*covered, last]])
+        usual = np.median(np.repeat(colours, np.ceil(np.minimum(spans, 20) * 6).astype(int), axis=0), axis=0)
+        passing = colours[np.array(times)[covered] > times[first] - 2 * TUNING.lift]
+        return Arrival(times[first], down, tuple(usual.tolist()), tuple(map(tuple, passing.tolist())))
+
+    def is_bare_round(self, die: Die, dice: Sequence[Die], seen_at: float) -> bool:
+        """True if the table round a die that is out of sight looks as it did when the die was seen among those."""
+        pixels = self._ring(die, dice)
+        then = next((each for each in reversed(self._past) if each.at <= seen_at), None)
+        earlier = next((each for each in reversed(self._past) if each.at <= seen_at - TUNING.lift), then)
+        now = _colours_at(self._past[-1], pixels)
+        return any(each and _are_same(_colours_at(each, pixels), now).mean() >= BARE for each in (then, earlier))
+
+    def has_arm_near(self, dice: Sequence[Die], reach: float) -> bool:
+        """True if an arm, or something that it holds, is within so many pixels of those dice."""
+        newest, radius = self._past[-1], reach * self._scale
+        if newest.hidden is None:
+            return True
+        at = self._tiny(sum(complex(die.x, die.y) for die in dice) / len(dice))
+        left, top = (max(0, round(each - ARM_LENGTH * radius)) for each in (at.real, at.imag))
+        around = np.s_[top : round(at.imag + ARM_LENGTH * radius), left : round(at.real + ARM_LENGTH * radius)]
+        # Where the cup stood, the bare table differs from the table at rest too. The dice show what it looks like.
+        table = np.sort(_colours_at(newest, self._ring(dice[0], dice)), axis=0)
+        is_table, was_table = (_is_like(each[around], table) for each in (newest.colours, self._at_rest))
+        labels = _things(cv2.subtract(newest.hidden[around], cv2.subtract(is_table, was_table)))
+        edge = np.concatenate([labels[0], labels[-1], labels[:, 0], labels[:, -1]])
+        rows, columns = np.nonzero(np.isin(labels, edge[edge > 0]))
+        return bool(np.count_nonzero(np.abs(columns + left + 1j * (rows + top) - at) < radius) > radius)
+
+    def arm_at(self, pixel: complex, size: float, since: float, until: float) -> float | None:
+        """The direction from a die of that size to the shoulder of the arm that was over it between those times."""
+        # A board that was nudged differs from the table at rest too, but it has not moved along with the arm.
+        ways, has_moved = [], cv2.dilate((self._moved_at >= since - TUNING.reach).view(np.uint8), np.ones((5, 5))) * 255
+        for picture in self._past:
+            if picture.hidden is None or not since <= picture.at <= until:
+                continue
+            labels, at, radius = (
+                _things(cv2.min(picture.hidden, has_moved)),
+                picture.shift(self._tiny(pixel)),
+                1.5 * size * self._scale,
+            )
+            left, top = (max(0, round(each - radius)) for each in (at.real, at.imag))
+            near = labels[top : round(at.imag + radius) + 1, left : round(at.real + radius) + 1]
+            if 4 * np.count_nonzero(near) > near.size:
+                rows, columns = np.nonzero(labels == np.bincount(near[near > 0]).argmax())
+                steps = columns + 1j * rows - at
+                lengths = np.abs(steps)
+                if lengths.max() > 5 * radius:
+                    ways.append(complex((steps * lengths).sum()) / float((lengths**2).sum()))
+        return cmath.phase(sum(ways)) if ways else None
+
+    def _tiny(self, pixel: complex) -> complex:
+        return (pixel + 0.5 + 0.5j) * self._scale - 0.5 - 0.5j
+
+    def _ring(self, die: Die, dice: Sequence[Die]) -> np.ndarray:
+        """The tiny pixels nearest to that die that show none of the dice."""
+        size, at = die.size * self._scale, self._tiny(die.foot)
+        steps = np.arange(-round(3 * size), round(3 * size) + 1, max(1, round(size / 4)))
+        pixels = (complex(round(at.real), round(at.imag)) + steps + 1j * steps[:, None]).ravel()
+        bodies = np.array([self._tiny(end) for each in (die, *dice) for end in (complex(each.x, each.y), each.foot)])
+        pixels = pixels[np.abs(pixels[:, None] - bodies).min(1) > 0.75 * size + 0.7]
+        return pixels[np.argsort(np.abs(pixels - at))[:RING]] if len(pixels) else np.array([at])
+
+    def _thin_out(self, now: float) -> None:
+        for index in range(len(self._past) - 1, 0, -1):
+            picture, before = self._past[index], self._past[index - 1]
+            if picture.hidden is None:
+                break
+            if now - picture.at > RECENT_SECONDS:
+                self._past[index] = replace(picture, hidden=None)
+                if picture.at - before.at < 0.45 or not (picture.has_movement or before.has_movement):
+                    del self._past[index]
+        while len(self._past) > MOST_PICTURES:
+            self._past.popleft()
+
+
+def _differs(colours: Image, table: Image) -> Image:
+    """A mask of the pixels that show something else than that table, lit or in shadow."""
+    blue, green, red = cv2.split(cv2.addWeighted(colours, 1, table, -1, 128))
+    most, least = cv2.max(cv2.max(blue, green), red), cv2.min(cv2.min(blue, green), red)
+    is_lit_alike = cv2.inRange(green, np.array(128 - DARKER), np.array(128 + BRIGHTER))
+    is_tinted = cv2.threshold(cv2.subtract(most, least), 1.5 * OTHER_TINT, 255, cv2.THRESH_BINARY)[1]
+    return cv2.max(is_tinted, cv2.bitwise_not(is_lit_alike))
+
+
+def _is_like(colours: Image, table: Floats) -> Image:
+    """A mask of the pixels that have a dark, a middling or a light one of the table's colours, which are sorted."""
+    samples = (np.full_like(colours, table[len(table) * share // 6]) for share in (1, 3, 5))
+    return cv2.bitwise_not(np.minimum.reduce([_differs(colours, sample) for sample in samples]))
+
+
+def _things(hidden: Image) -> Image:
+    """A number for each connected thing that hides the table. Specks are left out, and a sleeve's stripes joined."""
+    solid = cv2.threshold(cv2.blur(hidden, (5, 5)), 127, 255, cv2.THRESH_BINARY)[1]
+    return cv2.connectedComponents(solid, connectivity=4)[1]
+
+
+def _colours_at(picture: _Picture, pixels: np.ndarray) -> Floats:
+    there, (rows, columns, _) = pixels * picture.shift.turn + picture.shift.offset, picture.colours.shape
+    down, across = np.rint(there.imag).astype(int), np.rint(there.real).astype(int)
+    return picture.colours[down.clip(0, rows - 1), across.clip(0, columns - 1)].astype(np.float32)
+
+
+def _are_same(colours: Floats, others: Floats) -> np.ndarray:
+    """For each pixel, true if both may show one thing. Either may lie in an arm's shadow."""
+    change = colours - others
+    return (np.ptp(change, axis=-1) < OTHER_TINT) & (np.abs(change[..., 1]) < (BRIGHTER + DARKER) / 2)
