@@ -78,7 +78,9 @@ def follow_bet_die(evening: Evening, moved: BetMoved) -> Evening:
 
 
 def _moves_of_round(evening: Evening) -> list[BetMoved]:
-    return [each for each in evening.board.moves if (each.game, each.round) == (evening.game_number, evening.game.round)]
+    return [
+        each for each in evening.board.moves if (each.game, each.round) == (evening.game_number, evening.game.round)
+    ]
 
 
 def _proven_shoulders(evening: Evening) -> Shoulders:

@@ -100,7 +100,7 @@ class TopReader:
             top,
             pixel=top.pixel + axes.step(complex(*output[inputs.SHIFT])),
             axes=top.axes.turned(math.exp(max(-0.3, min(output[inputs.LOG_SCALE], 0.3)))),
-            score=min(_sigmoid(odds), 1.01 - math.exp(classes[0])),
+            score=min(_sigmoid(odds), 1.01 - math.exp(classes[0]), top.score + 0.4),
             faces=_logarithms(classes[1:] + FINDERS_SAY * top.faces),
             lean=(top.lean + axes.step(complex(*output[inputs.LEAN]))) / 2,
             covered=_sigmoid(output[inputs.COVERED]),
@@ -121,7 +121,7 @@ def mean_faces(tops: Sequence[Top]) -> Floats:
 
 def _cut(frame: Image, middle: complex, axes: Axes, side: int, die: float) -> Image:
     """A flattened square of so many pixels, in which a die's edge has `die` of them."""
-    finer = max(1, round(axes.die_size / die))  # skipping pixels would lose small pips
+    finer = max(1, math.ceil(axes.die_size / die / 2.1))  # skipping more than every other pixel would lose small pips
     across, down = axes.across / die / finer, axes.down / die / finer
     corner = middle - (across + down) * (side * finer - 1) / 2
     transform = np.array([[across.real, down.real, corner.real], [across.imag, down.imag, corner.imag]])

@@ -86,6 +86,10 @@ class Survey:
             self.view = View(self.view.size, ANY_LENS, DIE * ANY_LENS.focal * self.view.size.real / size)
         self._has_board = True
 
+    def fits_board(self, pixel: complex, size: float) -> bool:
+        """True if a board has given the scale, and a die of that size at that place agrees with it."""
+        return self._has_board and abs(math.log(size / self.axes(pixel).die_size)) < math.log(OTHER_SIZE) / 2
+
     def may_be_die(self, pixel: complex, size: float) -> bool:
         """False if the scale is known, and a die at that place would have another size."""
         return not (self._has_board or self.is_known) or _are_alike(size, self.axes(pixel).die_size)
@@ -100,10 +104,7 @@ class Survey:
 
     def refine(self) -> bool:
         """Fits the view again, if enough dice are new for that to matter. True if it did."""
-        if 3 * self._unfitted <= len(self._samples):
-            return False
-        usual = float(np.median([each.size for each in self._samples.values()]))
-        if len(self._samples) < ENOUGH_DICE and not (self._has_board and _are_alike(usual, self.die_size)):
+        if len(self._samples) < ENOUGH_DICE or 3 * self._unfitted <= len(self._samples):
             return False
         self._unfitted, samples = 0, list(self._samples.values())
         fits = [_fit(self.view.size, lens, samples) for lens in (None, *self._lenses)]

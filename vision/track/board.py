@@ -23,12 +23,15 @@ class BoardFollower:
         self.finder.move(bump.matrix)
         self._measured_at = -math.inf
 
-    def look(self, frame: Image, small: Image, changes: Changes, now: float) -> list[complex]:
-        """Measures the board if some of it has come to rest. Gives the fields that then look least like their print."""
+    def look(self, frame: Image, small: Image, changes: Changes, now: float, seeks_die: bool) -> list[complex]:
+        """Measures the board when that is due, and gives the fields that then look least like their print.
+
+        While the bet die is sought, it is due whenever a part of the board has come to rest. A nudge moves that die too.
+        """
         finder = self.finder
         fields = finder.pose.fields if finder.pose else {}
         moving = {name for name, pixel in fields.items() if not changes.is_still(pixel)}
-        has_settled, self._moving = bool(self._moving - moving), moving
+        has_settled, self._moving = seeks_die and bool(self._moving - moving), moving
         if not (finder.boards and (has_settled or not finder.is_in_view or now - self._measured_at >= MEASURE_SECONDS)):
             return []
         pyramid, self._measured_at = Pyramid(frame), now

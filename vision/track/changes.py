@@ -104,8 +104,9 @@ class Changes:
         self._changed = cv2.subtract(self._changed, read)
         return self._places(due)
 
-    def places_with_detail(self) -> np.ndarray:
-        return self._places(self._has_detail)
+    def places_with_detail(self, only_unusual: bool) -> np.ndarray:
+        unusual = self._differs(self._detail, self._usual) if only_unusual else self._has_detail
+        return self._places(cv2.min(self._has_detail, unusual))
 
     def _places(self, mask: Image) -> np.ndarray:
         rows, columns = np.nonzero(mask)

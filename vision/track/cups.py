@@ -52,7 +52,7 @@ TRANSITIONS = {
     (CupState.EMPTY, Change.REPLACED): CupState.SHAKEN,
 }
 
-IsHeld = Callable[[Sequence[Die]], bool]  # says whether an arm is near those dice
+IsHeld = Callable[[Sequence[Die]], bool | None]  # whether an arm is near those dice; None if that cannot be seen
 
 
 @dataclass(eq=False)
@@ -141,6 +141,9 @@ class Cups:
         for cup in self.all:
             # Only a misreading is dropped while it is in view.
             cup.members = [die for die in cup.members if die in in_play or not die.in_view]
+            if cup.state is CupState.SHAKEN and not (cup.has_lain or cup.last_seen - cup.up > TUNING.lull):
+                # A die that is back in view shows that the cup was not shaken: a peek had only shown others.
+                cup.members = [die for die in cup.members if not die.in_view]
             cup.dice = {die: pixel for die, pixel in cup.dice.items() if die in cup.members}
         self.all = [cup for cup in self.all if cup.members]
         owned = {die for cup in self.all for die in cup.members}
@@ -225,11 +228,12 @@ class Cups:
             if now - cup.last_seen >= TUNING.stand:
                 # Nobody puts lost dice down and covers them at once, so that was a peek just after the roll.
                 cup.has_lain |= cup.last_seen - cup.up >= TUNING.look and cup.let_go_at >= cup.up
-                cup.was_stood_on |= not cup.has_lain
+                cup.was_stood_on |= not (cup.has_lain or cup.was_found)
                 cup.up = cup.held_at = now
-            is_in_doubt = cup.state is not CupState.OFF and now - cup.up < 2 * TUNING.lull
-            if is_in_doubt and (all(die.is_faint for die in showing) or is_held([die.seen for die in showing])):
-                cup.held_at = now
+            if cup.state is not CupState.OFF and now - cup.up < 2 * TUNING.lull:
+                has_arm = all(die.is_faint for die in showing) or is_held([die.seen for die in showing])
+                if has_arm or (has_arm is None and now - cup.up < TUNING.hovering - TUNING.let_go):
+                    cup.held_at = now
             cup.last_seen = now
             cup.apply(Change.LET_GO if now - cup.held_at >= TUNING.let_go else Change.SHOWN, now)
             worth, best = _worth(showing), _worth(list(cup.dice))

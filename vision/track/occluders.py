@@ -16,6 +16,7 @@ import numpy as np
 
 from vision.arrays import Floats, Image
 from vision.geometry.bumps import Shift
+from vision.geometry.lenses import Places
 from vision.reading import Die
 from vision.track.dice import Arrival
 from vision.track.tuning import TUNING
@@ -28,7 +29,9 @@ MOVING = 7  # per cent from one frame to the next
 REST_SECONDS = 4.0  # whatever has kept still for so long is part of the table
 RECENT_SECONDS, MOST_PICTURES = 6.0, 110  # older pictures are kept only if something moved, and only two a second
 RING = 36  # pixels of bare table round a die, by which its place is known again
-ARM_LENGTH = 2.4  # times the reach of a held cup; what reaches so far from the dice, or out of the picture, is an arm
+HAND = 14_000  # square millimetres of a cup and the hand that holds it; a cup alone has about half
+SHORTEST_ARM = 11  # edges of a die; a hand alone may point anywhere
+FIRST_PICTURES = 8  # in these, the table at rest is only the first picture, dice and all
 BARE = 0.75  # the share of them that must look the same
 
 
@@ -55,8 +58,9 @@ class Occluders:
     def follow(self, bump: Shift) -> None:
         """Allows for the camera's movement since the frame before."""
         small = bump.scaled(self._scale)
+        shifts = {shift: small.inverse().then(shift) for shift in {picture.shift for picture in self._past}}
         for picture in self._past:
-            picture.shift = small.inverse().then(picture.shift)
+            picture.shift = shifts[picture.shift]
 
     def move(self, shift: Shift) -> None:
         """Moves the table at rest, once the camera has come to rest elsewhere."""
@@ -84,11 +88,29 @@ class Occluders:
         self._past.append(_Picture(now, colours, hidden, int(np.count_nonzero(moving)) > moving.size / 1000))
         self._thin_out(now)
 
+    def changed(self, pixels: np.ndarray) -> np.ndarray:
+        """Those of the pixels round which the table does not look as it did at rest. An arm may merely have left."""
+        if not len(pixels) or len(self._past) < FIRST_PICTURES:
+            return pixels
+        change = cv2.blur(cv2.cvtColor(cv2.absdiff(self._past[-1].colours, self._at_rest), cv2.COLOR_BGR2GRAY), (3, 3))
+        tiny = self._tiny(pixels)
+        rows, columns = (
+            each.round().astype(int).clip(0, end - 1)
+            for each, end in zip((tiny.imag, tiny.real), change.shape, strict=True)
+        )
+        return pixels[change[rows, columns] > MOVING]
+
+    def is_under_arm(self, pixel: complex, size: float) -> bool:
+        """True if much more is hidden round that place than a few dice of that size could hide."""
+        hidden, at, side = self._past[-1].hidden, self._tiny(pixel), round(5 * size * self._scale)
+        return hidden is not None and cv2.mean(cv2.getRectSubPix(hidden, (side, side), (at.real, at.imag)))[0] > 255 / 4
+
     def arrival(self, die: Die, dice: Sequence[Die], now: float) -> Arrival:
         """Looks back at the table round a die that has just been found among those."""
         ring = self._ring(die, dice)
         pixels = np.append(ring, self._tiny(complex(die.x, die.y)))
-        seen = np.stack([_colours_at(picture, pixels) for picture in self._past])
+        cells = {shift: _cells(self._past[-1], shift, pixels) for shift in {picture.shift for picture in self._past}}
+        seen = np.array([each.colours.reshape(-1, 3).take(cells[each.shift], 0) for each in self._past], np.float32)
         is_same, times = _are_same(seen, seen[-1]), [picture.at for picture in self._past]
         is_bare = is_same[:, :-1].mean(1) >= BARE
         first = len(times) - 1
@@ -120,45 +142,54 @@ class Occluders:
         now = _colours_at(self._past[-1], pixels)
         return any(each and _are_same(_colours_at(each, pixels), now).mean() >= BARE for each in (then, earlier))
 
-    def has_arm_near(self, dice: Sequence[Die], reach: float) -> bool:
-        """True if an arm, or something that it holds, is within so many pixels of those dice."""
-        newest, radius = self._past[-1], reach * self._scale
+    def has_arm_near(self, dice: Sequence[Die], millimetre: float) -> bool | None:
+        """Whether an arm, or something that it holds, is beside those dice. None if one may be, just out of sight.
+
+        `millimetre` is the length of one there, in pixels.
+        """
+        newest, step = self._past[-1], millimetre * self._scale
         if newest.hidden is None:
             return True
-        at = self._tiny(sum(complex(die.x, die.y) for die in dice) / len(dice))
-        left, top = (max(0, round(each - ARM_LENGTH * radius)) for each in (at.real, at.imag))
-        around = np.s_[top : round(at.imag + ARM_LENGTH * radius), left : round(at.real + ARM_LENGTH * radius)]
+        at, far = self._tiny(sum(complex(die.x, die.y) for die in dice) / len(dice)), TUNING.arm / 2 * step
+        left, top = (max(0, round(each - far)) for each in (at.real, at.imag))
+        around = np.s_[top : round(at.imag + far), left : round(at.real + far)]
         # Where the cup stood, the bare table differs from the table at rest too. The dice show what it looks like.
         table = np.sort(_colours_at(newest, self._ring(dice[0], dice)), axis=0)
         is_table, was_table = (_is_like(each[around], table) for each in (newest.colours, self._at_rest))
         labels = _things(cv2.subtract(newest.hidden[around], cv2.subtract(is_table, was_table)))
-        edge = np.concatenate([labels[0], labels[-1], labels[:, 0], labels[:, -1]])
-        rows, columns = np.nonzero(np.isin(labels, edge[edge > 0]))
-        return bool(np.count_nonzero(np.abs(columns + left + 1j * (rows + top) - at) < radius) > radius)
+        reaches_out = np.zeros(labels.max() + 1, bool)
+        reaches_out[np.concatenate([labels[0], labels[-1], labels[:, 0], labels[:, -1]])] = True
+        rows, columns = np.nonzero(reaches_out[labels] & (labels > 0))
+        away = np.abs(columns + left + 1j * (rows + top) - at) / step
+        is_near = away < TUNING.hover
+        if is_near.any() and np.bincount(labels[rows, columns])[labels[rows, columns][is_near]].max() > HAND * step**2:
+            return True
+        height, width = newest.hidden.shape
+        room = min(at.real, at.imag, width - at.real, height - at.imag) / step
+        return None if min(room, away.min(initial=math.inf)) < TUNING.clear else False
 
     def arm_at(self, pixel: complex, size: float, since: float, until: float) -> float | None:
         """The direction from a die of that size to the shoulder of the arm that was over it between those times."""
+        recent = [each for each in self._past if each.hidden is not None and since <= each.at <= until]
         # A board that was nudged differs from the table at rest too, but it has not moved along with the arm.
-        ways, has_moved = [], cv2.dilate((self._moved_at >= since - TUNING.reach).view(np.uint8), np.ones((5, 5))) * 255
-        for picture in self._past:
-            if picture.hidden is None or not since <= picture.at <= until:
-                continue
-            labels, at, radius = (
-                _things(cv2.min(picture.hidden, has_moved)),
-                picture.shift(self._tiny(pixel)),
-                1.5 * size * self._scale,
-            )
-            left, top = (max(0, round(each - radius)) for each in (at.real, at.imag))
-            near = labels[top : round(at.imag + radius) + 1, left : round(at.real + radius) + 1]
-            if 4 * np.count_nonzero(near) > near.size:
-                rows, columns = np.nonzero(labels == np.bincount(near[near > 0]).argmax())
-                steps = columns + 1j * rows - at
-                lengths = np.abs(steps)
-                if lengths.max() > 5 * radius:
-                    ways.append(complex((steps * lengths).sum()) / float((lengths**2).sum()))
-        return cmath.phase(sum(ways)) if ways else None
+        has_moved = cv2.dilate((self._moved_at >= since - TUNING.reach).view(np.uint8), np.ones((5, 5))) * 255
+        # A sleeve may be as dark as a shadow, and a hand as pale as the wood. With its shadow, the arm still shows.
+        for masks in ((each.hidden for each in recent), (self._any_change(each) for each in recent)):
+            spots = (each.shift(self._tiny(pixel)) for each in recent)
+            things = (_things(cv2.min(mask, has_moved)) for mask in masks)
+            if ways := [
+                way
+                for labels, at in zip(things, spots, strict=True)
+                if (way := _way_along(labels, at, size * self._scale))
+            ]:
+                return cmath.phase(sum(ways))
+        return None
 
-    def _tiny(self, pixel: complex) -> complex:
+    def _any_change(self, picture: _Picture) -> Image:
+        change = cv2.absdiff(picture.colours, self._at_rest).max(axis=2)
+        return cv2.threshold(change, OTHER_TINT, 255, cv2.THRESH_BINARY)[1]
+
+    def _tiny(self, pixel: Places) -> Places:
         return (pixel + 0.5 + 0.5j) * self._scale - 0.5 - 0.5j
 
     def _ring(self, die: Die, dice: Sequence[Die]) -> np.ndarray:
@@ -194,8 +225,10 @@ def _differs(colours: Image, table: Image) -> Image:
 
 def _is_like(colours: Image, table: Floats) -> Image:
     """A mask of the pixels that have a dark, a middling or a light one of the table's colours, which are sorted."""
-    samples = (np.full_like(colours, table[len(table) * share // 6]) for share in (1, 3, 5))
-    return cv2.bitwise_not(np.minimum.reduce([_differs(colours, sample) for sample in samples]))
+    mask = np.zeros(colours.shape[:2], np.uint8)
+    for sample in (table[len(table) * share // 6] for share in (1, 3, 5)):
+        mask |= cv2.inRange(colours, sample - BRIGHTER, sample + BRIGHTER)
+    return mask
 
 
 def _things(hidden: Image) -> Image:
@@ -204,10 +237,29 @@ def _things(hidden: Image) -> Image:
     return cv2.connectedComponents(solid, connectivity=4)[1]
 
 
+def _way_along(labels: Image, at: complex, size: float) -> complex:
+    """From a die of that size along the thing that lies on it, with a length of up to 1. It is 0 if that is no arm."""
+    left, top = (max(0, round(each - 1.5 * size)) for each in (at.real, at.imag))
+    near = labels[top : round(at.imag + 1.5 * size) + 1, left : round(at.real + 1.5 * size) + 1]
+    if 4 * np.count_nonzero(near) <= near.size:
+        return 0
+    rows, columns = np.nonzero(labels == np.bincount(near[near > 0]).argmax())
+    steps = columns + 1j * rows - at
+    lengths = np.abs(steps)
+    way = complex((steps * lengths).sum()) / float((lengths**2).sum())
+    return way if lengths.max() > SHORTEST_ARM * size and abs(way) > 0.5 else 0
+
+
+def _cells(picture: _Picture, shift: Shift, pixels: np.ndarray) -> np.ndarray:
+    """The indices of those tiny pixels among all of a picture's, after that shift."""
+    there, (rows, columns, _) = pixels * shift.turn + shift.offset, picture.colours.shape
+    down = np.minimum(np.maximum(np.rint(there.imag), 0), rows - 1)
+    across = np.minimum(np.maximum(np.rint(there.real), 0), columns - 1)
+    return (down * columns + across).astype(int)
+
+
 def _colours_at(picture: _Picture, pixels: np.ndarray) -> Floats:
-    there, (rows, columns, _) = pixels * picture.shift.turn + picture.shift.offset, picture.colours.shape
-    down, across = np.rint(there.imag).astype(int), np.rint(there.real).astype(int)
-    return picture.colours[down.clip(0, rows - 1), across.clip(0, columns - 1)].astype(np.float32)
+    return picture.colours.reshape(-1, 3).take(_cells(picture, picture.shift, pixels), 0).astype(np.float32)
 
 
 def _are_same(colours: Floats, others: Floats) -> np.ndarray:

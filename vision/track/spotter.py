@@ -29,7 +29,7 @@ FAINT, REAL = 0.4, 0.9  # from these scores on, a top may be a die, and surely i
 RIVAL = 0.02  # a face that is so likely may be the true one
 COCKED = 0.5  # edges by which a die's foot lies elsewhere than that of a flat one
 SAME_LOOK = 0.85  # the correlation of a die with its own picture, in another light or beside a shadow
-SAME_PLACE, OVERLAP = 0.25, 0.7  # edges between two readings of one die, and the least between two dice
+SAME_PLACE, OVERLAP = 0.25, 0.5  # edges between two readings of one die: of an unmoved one, and at the most
 SIDE = 0.85  # edges; the middles of two tops lie farther apart, but a side may be as near to its top
 JITTER = 0, 0.4 + 0.3j, -0.3 + 0.4j, -0.4 - 0.3j  # in edges, so that each new try sees a tile afresh
 
@@ -39,14 +39,20 @@ class _Readings:
     look: Image  # its top in grey, by which it is known again with no net
     tops: list[Top] = field(default_factory=list)
     misses: int = 0  # tiles in which the finder saw nothing here, though the die looked the same
+    are_stale: bool = False  # something has moved beside the die since, which may have hidden a part of it
 
     @property
     def tries(self) -> int:
         return len(self.tops) + self.misses
 
+    @property
+    def are_final(self) -> bool:
+        return self.tries >= MOST_READINGS and not self.are_stale
+
 
 class Spotter:
-    def __init__(self, reader: TopReader, survey: Survey, changes: Changes, occluders: Occluders) -> None:
+    def __init__(self, reader: TopReader, survey: Survey, changes: Changes, occluders: Occluders, now: float) -> None:
+        self._began = now
         self._board: Pose | None = None
         self.has_stars = True
         self._reader, self._survey, self._changes, self._occluders = reader, survey, changes, occluders
@@ -61,6 +67,11 @@ class Spotter:
     def read_at(self, pixel: complex, at: float = -math.inf, at_every_size: bool = False) -> None:
         """Has that place read from that time on, even if it has not changed."""
         self._due.append((at, pixel, at_every_size))
+
+    def doubt_afresh(self) -> None:
+        """Gives each unclear die new readings, as the light or the view may be better known by now."""
+        for die, readings in self._readings.items():
+            readings.are_stale = not die.is_sure
 
     def use_board(self, pose: Pose | None, frame: Image) -> None:
         """Its print is no die from now on, and nor is what was taken for one before the board was found."""
@@ -83,7 +94,7 @@ class Spotter:
         for die in self._readings:
             self._look_at(die, frame, now, elapsed)
         for die, readings in self._readings.items():
-            if die.in_view and not die.is_sure and readings.tries < MOST_READINGS:
+            if die.in_view and not die.is_sure and not readings.are_final:
                 self.read_at(die.pixel)
         known, read = set(self._readings), set[TrackedDie]()
         for middle, zooms in self._tiles(now):
@@ -93,7 +104,7 @@ class Spotter:
             die.arrival = self._occluders.arrival(die.seen, in_view, now)
             if not (die.is_faint or (self._board and self._board.holds(die.pixel))):
                 for other in (each for each in self._readings if each in known and _edges_apart(each, die.pixel) < 3):
-                    self._try_afresh(other)
+                    self._readings[other].are_stale |= not other.is_sure
                 # Its neighbours may not have been still yet, or plain to see.
                 self._due += [(now + after, die.pixel, False) for after in (0.1, TUNING.lift)]
         kept = [(die, readings) for die, readings in self._readings.items() if self._is_worth_keeping(die, now)]
@@ -104,7 +115,7 @@ class Spotter:
         changes, was_in_view = self._changes, die.in_view
         is_still = changes.is_still(die.pixel)
         if changes.has_stirred(die.pixel) or (was_in_view and not changes.is_as_read(die.pixel)):
-            if _likeness(frame, die, self._readings[die].look) > SAME_LOOK:
+            if _likeness(frame, die, self._readings[die].look) > SAME_LOOK and (was_in_view or self._is_back(die, now)):
                 die.sight = Sight.IN_VIEW
             elif was_in_view:
                 die.sight = Sight.HIDDEN
@@ -113,17 +124,21 @@ class Spotter:
                 if self._occluders.is_bare_round(die.seen, beside, die.last_seen):
                     die.sight = Sight.GONE
                     self.read_at(die.pixel)  # it may only look different, or another die has taken its place
-            if die.in_view and not was_in_view:
-                self._try_afresh(die)
+            self._readings[die].are_stale |= not (die.is_sure or is_still)
         if die.in_view:
             die.last_seen, die.stirred = now, 0
         elif not is_still:
             die.stirred += elapsed
 
-    def _try_afresh(self, die: TrackedDie) -> None:
-        """An unclear die may be plain now that the cup or the finger beside it has gone."""
-        if not die.is_sure:
-            self._readings[die].tops, self._readings[die].misses = self._readings[die].tops[-1:], 0
+    def _is_back(self, die: TrackedDie, now: float) -> bool:
+        """False if its place has been bare since the die was last seen, so that another only happens to lie alike."""
+        if now - die.last_seen < TUNING.stand:
+            return True
+        beside = [each.seen for each in self._readings if each.in_view or each.last_seen >= die.last_seen - TUNING.lift]
+        arrival = self._occluders.arrival(die.seen, beside, now)
+        if die.last_seen + TUNING.lift < arrival.down < now - TUNING.stand:
+            die.sight = Sight.GONE
+        return die.sight is Sight.HIDDEN
 
     def _tiles(self, now: float) -> Iterator[tuple[complex, tuple[float, ...]]]:
         """The middles of a few tiles that hold the places that are due, the newest first, and their sizes."""
@@ -154,7 +169,7 @@ class Spotter:
         found = (self._reader.find(frame, middle, axes.turned(zoom)) for zoom in zooms)
         for top in max(found, key=lambda tops: sum(top.score**4 for top in tops)):
             there = [die for die in self._readings if die.in_view and _edges_apart(die, top.pixel) < OVERLAP]
-            is_settled = any(die in read or die.is_sure or self._readings[die].tries >= MOST_READINGS for die in there)
+            is_settled = any(die in read or die.is_sure or self._readings[die].are_final for die in there)
             if not is_settled and self._changes.is_still(top.pixel) and not self._is_print(frame, top.pixel):
                 first = self._reader.read(frame, top)
                 if there or first.score >= FAINT:
@@ -162,7 +177,8 @@ class Spotter:
                     read.add(self._take_in(frame, [first, second], there, now))
         for die in (die for die in inside if not die.is_sure and die not in read and die in self._readings):
             read.add(die)
-            self._readings[die].misses += 1
+            self._readings[die].misses += self._changes.is_still(die.pixel)
+            self._readings[die].are_stale = False
             self._judge(die)
 
     def _is_print(self, frame: Image, pixel: complex) -> bool:
@@ -172,10 +188,13 @@ class Spotter:
         """Gives readings to the die that they are of, or to a new one."""
         pixel, face = tops[0].pixel, FACES[int(mean_faces(tops).argmax())]
         same = (die for die in self._readings if _edges_apart(die, pixel) < SAME_PLACE and die.seen.face == face)
+        same = (die for die in same if now - die.last_seen < TUNING.stand)
         die = next(iter(there), None) or max(same, key=lambda die: die.last_seen, default=None)
         if die is None:
             die = TrackedDie(Die(face, 0, 0, 0, 0, id=next(self._ids)), 0, Arrival(now))
         readings = self._readings.setdefault(die, _Readings(frame))
+        if readings.are_stale:
+            readings.tops, readings.misses, readings.are_stale = [], 0, False
         readings.tops = [*readings.tops, *tops][-MOST_READINGS:]
         die.seen, die.sight, die.last_seen = replace(die.seen, x=pixel.real, y=pixel.imag), Sight.IN_VIEW, now
         self._judge(die)
@@ -183,7 +202,12 @@ class Spotter:
         for other in () if die.is_faint else self.dice:
             if other is not die and abs(other.place - die.place) < SIDE * DIE:
                 self._part(die, other)
-        if die.is_sure and face not in "1*":  # these may be print, or one pip of a larger die
+        # A 1 or an emblem may be print or one pip of a larger die, and what lay there from the start may be the cloth.
+        if (
+            die.is_sure
+            and face not in "1*"
+            and (self._survey.fits_board(pixel, die.seen.size) or now > self._began + TUNING.stand)
+        ):
             self._survey.add(Sample(pixel, die.seen.size, die.seen.foot))
         return die
 

@@ -43,7 +43,7 @@ class Tracker:
         self._small, self._grey, tiny = self._shrunk(frame)
         self.survey = Survey(frame.shape[1], frame.shape[0])
         self._changes, self._occluders = Changes(self._grey, self._scale), Occluders(tiny, self._scale / 2, now)
-        self._spotter = Spotter(reader, self.survey, self._changes, self._occluders)
+        self._spotter = Spotter(reader, self.survey, self._changes, self._occluders, now)
         self._board, self._bet_die = BoardFollower(()), BetDieFollower()
         self._cups, self._photos = Cups(now), Photos()
         self._wobble, self._untold_bump = Wobble(), Shift()
@@ -74,7 +74,8 @@ class Tracker:
         self._occluders.update(tiny, now, swing)
         self._look_at_board(frame, small)
         if not swing:
-            for pixel in self._scouted(self._changes.take_places([d.pixel for d in self._spotter.dice if d.in_view])):
+            in_view = [die.pixel for die in self._spotter.dice if die.in_view]
+            for pixel in self._scouted(self._occluders.changed(self._changes.take_places(in_view))):
                 self._spotter.read_at(pixel)
         self._spotter.update(frame, before, now, elapsed)
         if self.survey.refine():
@@ -89,9 +90,14 @@ class Tracker:
         return [*events, *self._news(dice)]
 
     def search(self) -> tuple[Problem, ...]:
-        """Has all that has any detail read again, at every size. Gives what is wrong with the picture as a whole."""
-        for pixel in self._scouted(self._changes.places_with_detail()):
-            self._spotter.read_at(pixel, at_every_size=True)
+        """Has the table read again, for dice that were missed. Gives what is wrong with the picture as a whole.
+
+        With no die in view, the scale may be wrong, so everything is read at every size.
+        """
+        is_lost = not (self.survey.is_known or any(die.in_view and die.is_sure for die in self._spotter.dice))
+        for pixel in self._scouted(self._changes.places_with_detail(only_unusual=not is_lost)):
+            self._spotter.read_at(pixel, at_every_size=is_lost)
+        self._spotter.doubt_afresh()
         return poor_conditions(Pyramid(self._frame), [die.seen for die in self._spotter.dice if die.in_view])
 
     def picture(self, hands: Collection[int], is_live: bool, secret: Collection[int]) -> Image | None:
@@ -109,6 +115,17 @@ class Tracker:
 
     def _scouted(self, pixels: np.ndarray) -> list[complex]:
         """Those of the pixels at which dice may lie. The scout needs a picture in which they have a size that it knows."""
+        if len(pixels) and (pose := self._board.finder.pose):  # the print between an arm's fingers looks like dice
+            size, is_under_arm = self.survey.die_size, self._occluders.is_under_arm
+            middle = sum(pose.fields.values()) / len(pose.fields)
+            is_near = np.abs(pixels - middle) < max(abs(field - middle) for field in pose.fields.values()) + pose.pitch
+            pixels = np.array(
+                [
+                    at
+                    for at, near in zip(pixels.tolist(), is_near, strict=True)
+                    if not (near and pose.holds(at) and is_under_arm(at, size))
+                ]
+            )
         if not len(pixels):
             return []
         size = self.survey.die_size * self._scale if self.survey.has_scale else USUAL_SMALL_DIE
@@ -129,12 +146,13 @@ class Tracker:
         self._untold_bump = self._untold_bump.then(bump)
 
     def _look_at_board(self, frame: Image, small: Image) -> None:
-        odd_fields, bet_die = self._board.look(frame, small, self._changes, self._now), self._bet_die.die
+        is_sought = not (self._bet_die.die and self._bet_die.die.in_view)
+        odd_fields = self._board.look(frame, small, self._changes, self._now, is_sought)
         pose = self._board.finder.pose
         self._spotter.use_board(pose, frame)
         if pose:
             self.survey.expect_dice_of(USUAL_DIE * pose.pitch)
-        for pixel in () if bet_die and bet_die.in_view else odd_fields:
+        for pixel in odd_fields if is_sought else ():
             self._spotter.read_at(pixel)
 
     def _mark(self, dice: list[TrackedDie]) -> None:
@@ -149,8 +167,8 @@ class Tracker:
                 die.is_on_board = is_ignored or bool(pose and pose.holds(die.seen.foot))
                 die.is_bet_die = self._bet_die.is_bet_die(die, pose, question)
 
-    def _is_held(self, dice: Sequence[Die]) -> bool:
-        return self._occluders.has_arm_near(dice, TUNING.hover / DIE * dice[0].size)
+    def _is_held(self, dice: Sequence[Die]) -> bool | None:
+        return self._occluders.has_arm_near(dice, dice[0].size / DIE)
 
     def _news(self, dice: list[TrackedDie]) -> Iterator[Event]:
         finder, bump, middle = self._board.finder, self._untold_bump, self.survey.view.size / 2

@@ -13,8 +13,10 @@ class Tuning:
     lift: float = 0.8  # from the first of a cup's dice coming into view to the last
     cup_width: float = 100  # the farthest that two dice lie apart under one cup: 12 mm dice under one of 82 mm
     slide: float = 220  # a player pushes their cup no farther from its place, or it would stand at a neighbour's
-    hover: float = 110  # a cup that is only lifted for a look is held no farther from its dice
+    hover: float = 110  # a cup that is only lifted for a look is mostly held so near to its dice
+    clear: float = 170  # and hardly ever farther than this
     let_go: float = 0.3  # an arm that has been away for so long has left the cup, and is not just hard to see
+    hovering: float = 2.2  # where the arm cannot be seen, a cup that stays off for so long has been put down
 
     # Dice
     push: float = 400  # a player pushes a die no farther when dice are pooled
@@ -41,6 +43,7 @@ class Tuning:
     moved: float = -6  # dice like them have just gone from nearby
     turned_over: float = -3  # as many dice have, with other faces; paid dice are often turned on the way
     at_seat: float = 3  # they lie at a player's place, and no other hand does
+    lay_early: float = -8  # they lay open long before the other cups went up
     no_seat: float = -4  # they lie at nobody's place, or at one that has a nearer hand
 
 

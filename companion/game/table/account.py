@@ -11,6 +11,7 @@ import math
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from statistics import median_high
 
 from companion.game.camera_tasks import Scene
 from companion.game.table.showing import Showing, is_cupful, open_until
@@ -73,9 +74,20 @@ def account_of(showing: Showing, table: Table) -> Account:
         )
         return replace(partial, problem="rolled-again" if showing.is_overtaken else None)
     best = max(complete, key=lambda chosen: (sum(each.odds for each in chosen), -sum(map(_faint, chosen))))
-    # Dice that are left out and look just as much like a hand may be the true one.
-    rival = max((each.odds for each in groups if all(each.hand is not own.hand for own in best)), default=0)
-    return _account([replace(each, odds=each.odds - max(0, rival)) for each in best], showing, table)
+
+    def against_rivals(group: _Group) -> _Group:
+        """As many dice that are left out, and look just as much like a hand, may be the true one."""
+        others = (each for each in groups if all(each.hand is not own.hand for own in best))
+        return replace(
+            group, odds=group.odds - max([0, *(each.odds for each in others if _may_stand_for(each, group))])
+        )
+
+    return _account([against_rivals(group) for group in best], showing, table)
+
+
+def _may_stand_for(one: _Group, other: _Group) -> bool:
+    """True if they are as many, or if the other only fills the gap beside a hand with a wrong number of dice."""
+    return len(_sure(one.dice)) == len(other.dice) or (len(_sure(one.dice)) > 1 and not is_cupful(other.hand))
 
 
 def one_cup(showing: Sequence[Hand], dice: int, place: complex | None, table: Table) -> Account:
@@ -111,7 +123,8 @@ def _weighed(hands: Sequence[Hand], table: Table) -> list[_Group]:
         if not any(_are_same_dice(group.hand, each.hand) for each in kept):
             kept.append(group)
     for one, other in itertools.combinations(list(kept), 2):
-        if min(one.odds, other.odds) >= TUNING.sure and _share_a_seat(one.hand, other.hand, table):
+        is_real = min(one.odds, other.odds) >= TUNING.sure and (len(one.dice) > 1) == (len(other.dice) > 1)
+        if is_real and _share_a_seat(one.hand, other.hand, table):
             kept = [replace(each, odds=TUNING.sure / 2) if each in (one, other) else each for each in kept]
     return kept
 
@@ -144,6 +157,8 @@ def _odds_of(hand: Hand, shown: Sequence[Hand], table: Table) -> float:
     odds += TUNING.cups_colour * hand.had_cups_colour + TUNING.each_more * (dice - 1)
     odds += TUNING.none_to_spare * (dice > _spare_dice(hand, shown, table))
     odds += _odds_if_moved(hand, table) + _odds_by_place(hand, shown, table)
+    usual_up = median_high(each.up for each in shown if is_cupful(each) or each is hand)
+    odds += TUNING.lay_early * (hand.up < usual_up - 3 * TUNING.lull)
     return odds if dice else min(odds, 0)
 
 

@@ -87,8 +87,9 @@ def lifting(hands: Sequence[Hand], players: int, now: float) -> Lifting:
     # A cup that was put aside will not go back at once, and dice that are paid or gathered prove a challenge.
     aside = [hand for hand in shown if hand.cup is CupState.OFF or (is_let_go(hand) and hand.cup is not CupState.DOWN)]
     given_up = {*aside, *(hand for hand in shown if hand.cup is CupState.EMPTY)}
-    for_long = [hand for hand in given_up if hand.cup is CupState.EMPTY or _seconds_open(hand, now) >= TUNING.look]
-    if len(shown) >= players and (len(given_up) >= 2 or for_long):
+    is_taken = any(hand.cup is CupState.EMPTY for hand in shown)
+    has_hovered = any(_seconds_open(hand, now) >= TUNING.hovering for hand in shown)
+    if len(shown) >= players and (len(given_up) >= 2 or is_taken or (given_up and has_hovered)):
         return Lifting.CHALLENGE
     if 2 * sum(_seconds_open(hand, now) >= TUNING.look for hand in aside) > players:
         return Lifting.CHALLENGE

@@ -180,7 +180,8 @@ class Witness:
 
     def _unspent(self, round_number: int) -> list[Hand]:
         spent = {hand for each, call in self._calls.items() if each < round_number for hand in call.roll}
-        ended = (min(call.ended_at, call.told_at) for each, call in self._calls.items() if each < round_number)
+        before = (call for each, call in self._calls.items() if each < round_number)
+        ended = (call.told_at if call.ended_at == math.inf else call.ended_at for call in before)
         since = max(ended, default=-math.inf)
         # A peek at the next roll may come before the game has left this round. But lost dice are not new when uncovered.
         fresh = (hand for hand in self._hands.values() if (hand.first_up if hand.has_lain else hand.up) > since)
