@@ -1,8 +1,10 @@
 """The game with a camera: a drawn film goes through the tracker, and its reports into `Table`."""
 
+from dataclasses import replace
+
 from companion.game.actions import ReadBoard
 from companion.game.camera_tasks import Survey, Watch
-from companion.game.evening import Phase
+from companion.game.evening import Phase, TableState
 from companion.game.inputs import TableSeen
 from companion.runtime.table_watch import TableWatch
 from tests.filming import Filming
@@ -41,6 +43,12 @@ class Watched(Table):
                 for report in self._camera.see(task, frame, now):
                     self.reports.append((self.view.phase, report))
                     self.post(report)
+        return self
+
+    def seated(self):
+        """As if each player had been placed on a phone."""
+        places = {seat.id: place for seat, place in zip(self.game.seats, self.filming.seat_pixels, strict=True)}
+        self.state = replace(self.state, evening=replace(self.state.evening, table=TableState(places)))
         return self
 
     def started_now(self):

@@ -8,9 +8,9 @@ import pytest
 from click.testing import CliRunner
 
 from companion.cli import main
-from companion.game.actions import ConfirmBid, SetCount, SetDice, SkipRollCall
+from companion.game.actions import ConfirmBid, SetCount, SetDice
 from companion.game.evening import Phase
-from companion.game.inputs import BoardSeen, CupsUp, TableSeen
+from companion.game.inputs import CupsUp, TableSeen
 from companion.rules.bid import Bid
 from companion.rules.track import open_fields
 from companion.store.board_file import save_board
@@ -21,13 +21,12 @@ from vision.board.printed import printed_board
 from vision.synthetic.boards import drawn_board
 from vision.synthetic.props import SURFACES
 from vision.synthetic.table import IVORY
-from vision.track.past import Past
+from vision.track.occluders import Occluders
 
 
 def at_the_board(players="Anna=2 Ben=2 Cem=2", rules="bluff", taught=None, **filming):
-    """It has skipped the roll call."""
-    table = Watched(players, rules, reads_board=True, taught=taught or drawn_board(), **filming)
-    return table.post(BoardSeen(1, 1, True)).do(SkipRollCall())
+    """The players' places are known."""
+    return Watched(players, rules, reads_board=True, taught=taught or drawn_board(), **filming).seated()
 
 
 def bids(played):
@@ -45,7 +44,9 @@ def test_two_rounds_with_second_thoughts_a_bump_a_nudge_and_a_die_left_on_the_tr
 
 
 def test_a_bet_die_that_returns_to_the_same_place_is_a_new_bid(monkeypatch):
-    monkeypatch.setattr(Past, "has_left", lambda *_: False)  # as when the lamp changes before its place is seen bare
+    monkeypatch.setattr(
+        Occluders, "is_bare_round", lambda *_: False
+    )  # as when the lamp changes before its place is seen bare
     table = at_the_board().rolled("23", "3*", "15")
     table.filming.move_bet_die("2", "3", 0).wait(0.6).lift()
     place = table.watch().filming.bet_die.place

@@ -2,7 +2,6 @@
 
 import pytest
 
-from companion.game.actions import SkipRollCall
 from companion.game.evening import Phase
 from tests.paper import sheet_of
 from tests.watched import Watched
@@ -33,11 +32,11 @@ def test_a_round_is_refereed_on_a_printed_board(rules, paper, grey, turn, bet_di
         board_slant=0.04 - 0.1j,
         bet_die=bet_die,
     ).rolled(*hands)
-    table.do(SkipRollCall())
+    table.seated()
     for seat, (move, bid) in enumerate(zip(moves.split(), bids.split(), strict=True)):
         table.filming.move_bet_die(*move.split(":"), seat)
         assert (str(table.watch().game.bid), table.game.bidder) == (bid, table.game.seats[seat].id)
     table.filming.lift()
-    assert table.watch().view.phase is Phase.VERDICT
+    assert table.watch(2.5).view.phase is Phase.VERDICT
     assert (table.counted, table.game.verdict.challenger) == (table.truth, table.id("Anna"))
     assert list(table.dice) == dice_left

@@ -90,7 +90,9 @@ def test_a_table_that_ignores_the_roll_call_is_asked_once_who_has_bid():
 
 
 @pytest.mark.parametrize("skips_roll_call", [True, False])
-def test_with_no_places_nobody_pays_before_the_table_has_named_the_bidder_and_the_arms_then_name_everybody(skips_roll_call):
+def test_with_no_places_nobody_pays_before_the_table_has_named_the_bidder_and_the_arms_then_name_everybody(
+    skips_roll_call,
+):
     table = played("Cem 5x3, Dora 9x3", knows_places=False, skips_roll_call=skips_roll_call).cups_up("9x3")
     hands = {0: "11111", 1: "22222", 2: "33333", 3: "44444"}
     assert showing(table, hands).view.phase is Phase.REVEAL and table.record.bid_doubt == "whose"

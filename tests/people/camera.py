@@ -12,7 +12,7 @@ from vision.track.dice import Arrival, Sight, TrackedDie
 from vision.track.events import BetPlaced, BoardChanged, DiceInView
 
 PIXELS = 2  # to a millimetre
-ARM_NEAR, PASSING, GONE_KEPT = 110, 1.6, 5.0
+ARM_NEAR, ARM_IN_DOUBT, PASSING, GONE_KEPT = 110, 170, 1.6, 5.0
 UNCLEAR, NO_ARM, ARM_OFF = 0.004, 0.05, 0.1  # shares of the dice, and of the bet die's moves
 
 
@@ -43,7 +43,8 @@ class Camera:
 
     def is_held(self, dice):
         pixel = sum(complex(die.x, die.y) for die in dice) / len(dice)
-        return any(cover.looks_held and cover.distance(pixel / PIXELS) < ARM_NEAR for cover in self._covers)
+        away = min((cover.distance(pixel / PIXELS) for cover in self._covers if cover.looks_held), default=math.inf)
+        return away < ARM_NEAR or (None if away < ARM_IN_DOUBT else False)
 
     def frames(self):
         """Gives the time of each frame in which something changes, and the events that do not come from the cups."""

@@ -51,7 +51,7 @@ def test_cups_that_are_still_up_are_no_challenge_and_the_round_then_needs_no_pre
     answering(table, 0, 1).filming.move_bet_die("3", "4")
     assert table.watch(2).game.bid == Bid(3, "4") and not table.record.call
     table.filming.cover(0).cover(1).wait(2.5).lift()
-    assert hands_of(table.watch(1.5).game.verdict) == {"Anna": "12345", "Ben": "*2244"}
+    assert hands_of(table.watch(3).game.verdict) == {"Anna": "12345", "Ben": "*2244"}
 
 
 def test_a_table_that_ignores_it_gets_no_places_and_its_round_is_counted():
@@ -67,6 +67,6 @@ def test_a_slow_reveal_in_the_wrong_order_is_counted_and_names_nobody():
 
 
 def test_a_cup_that_goes_up_as_soon_as_it_is_down_gets_advice():
-    table = table_for_two().watch(1)
+    table = with_board(Watched("Anna=2 Ben=2", fps=4)).watch(1)
     table.filming.roll().lift(0)
     assert str(table.watch(3).screen.trouble).startswith("Too quick") and asked(table) == "Anna"

@@ -107,7 +107,7 @@ def test_a_peek_is_not_told_and_gives_no_verdict():
     table.filming.peek(0).wait(7)
     assert not table.watch().told
     table.challenge("Anna", "2x4").filming.lift(1)
-    assert table.watch().advice == "Shown a while ago: this roll?"
+    assert table.watch().advice == "Still down: left" and table.view.reveal.seen == 5
     table.filming.lift(0)
     assert table.watch().counted == table.truth
 
@@ -139,12 +139,11 @@ def test_a_verdict_on_dice_that_are_already_gone_makes_way_for_the_next_round():
     assert table.watch(2).view.phase is Phase.BIDDING
 
 
-def test_after_a_restart_a_hand_that_lay_open_is_offered_with_the_others():
+def test_after_a_restart_a_hand_that_lay_open_counts_with_the_others():
     table = Watched().rolled().challenge("Anna", "2x4")
     table.filming.lift(2)
     table.watch().restarted().press("next").watch(3).filming.lift(0, 1)
-    assert table.watch().advice.startswith("Is this die in play?")
-    assert table.press("next next").counted == table.truth
+    assert table.watch().counted == table.truth
 
 
 def test_cup_by_cup_takes_nothing_from_a_roll_before():
@@ -212,12 +211,11 @@ def test_the_dice_of_a_settled_round_do_not_settle_the_next():
     assert table.view.reveal.seen == 0
 
 
-def test_after_a_restart_with_the_cups_up_the_open_dice_are_offered():
+def test_after_a_restart_with_the_cups_up_the_open_dice_are_counted():
     table = Watched("Anna=3 Ben=2", board=False).rolled().challenge("Anna", "2x4")
     table.restarted().filming.lift().wait(1)
     table._until = table.filming.now
-    assert table.press("next").watch(1).view.reveal.can_accept_doubtful
-    assert table.press("next next").counted == table.truth
+    assert table.press("next").watch(3).counted == table.truth
 
 
 def test_after_a_restart_at_a_verdict_the_next_round_begins_when_the_cups_go_down():
@@ -269,7 +267,7 @@ def test_dice_that_are_thrown_with_no_cups():
     table = Watched("Anna=2 Ben=1").watch(4).challenge("Anna", "1x4")
     for face, place in zip("235", (100 + 100j, 400 + 80j, 800 + 600j), strict=True):
         table.filming.put_down(face, place)
-    assert table.watch().counted == "235"
+    assert table.watch(3).counted == "235"
 
 
 def test_a_camera_that_drifts_all_the_time():

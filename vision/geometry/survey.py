@@ -5,7 +5,9 @@ their sides show gives the point below the camera and the lens's angle. Until a 
 """
 
 import math
+from collections import deque
 from dataclasses import dataclass, replace
+from statistics import median_high
 
 import numpy as np
 
@@ -17,6 +19,7 @@ from vision.geometry.view import DIE, Axes, View
 DICE_ACROSS = 75, 45, 27, 16  # how many dice may span a picture; the top finder bridges the gaps between these
 ENOUGH_DICE = 3  # fewer may be print that looks like dice
 MOST_SAMPLES = 48
+OTHER_BOARD = 1.45  # a board with few fields may have them so much larger than is usual
 OTHER_SIZE = 1.7  # a first guess at the view can be wrong by nearly so much at the far seats
 SIZE_ERROR, LEAN_ERROR = 0.05, 0.08  # of one reading, in edges
 # How far each of these may be from its first guess: the tilt in two parts, the height, the focal length, the barrel.
@@ -38,9 +41,10 @@ class Survey:
 
     def __init__(self, width: int, height: int) -> None:
         self._lenses = PI_LENSES.get((width, height), ())
-        self.view = View(complex(width, height), ANY_LENS, DIE * ANY_LENS.focal * DICE_ACROSS[0])
+        self.view = View(complex(width, height), ANY_LENS, DIE * ANY_LENS.focal * DICE_ACROSS[1])
         self._samples: dict[tuple[int, int], Sample] = {}
         self._unfitted, self._has_board = 0, False
+        self._sizes: deque[float] = deque(maxlen=MOST_SAMPLES)
         self._to_first = Shift()
 
     def on_table(self, pixel: complex) -> complex:
@@ -66,14 +70,17 @@ class Survey:
 
     @property
     def has_scale(self) -> bool:
-        return self._has_board or len(self._samples) - self._unfitted >= ENOUGH_DICE
+        """True once the dice themselves have given it."""
+        return len(self._samples) - self._unfitted >= ENOUGH_DICE
 
     def zooms(self, is_thorough: bool) -> tuple[float, ...]:
         """The sizes at which to look for dice, as multiples of the one that is expected."""
         if not is_thorough and self.has_scale:
             return (1,)
+        if self._has_board and not is_thorough:
+            return (1,) if self._sizes else (1, 1 / OTHER_BOARD)
         sizes = [self.view.size.real / across / self.die_size for across in DICE_ACROSS]
-        return 1, *(zoom for zoom in sizes if abs(math.log(zoom)) > 0.3)
+        return 1, *(zoom for zoom in sizes if abs(math.log(zoom)) > 0.25)
 
     def follow(self, bump: Shift) -> None:
         self._to_first = bump.inverse().then(self._to_first)
@@ -82,8 +89,9 @@ class Survey:
         """Takes the scale from a board, until dice have given a better one."""
         if not self._has_board and not self.is_known:
             self._samples = {cell: each for cell, each in self._samples.items() if _are_alike(each.size, size)}
+            self._sizes = deque((each for each in self._sizes if _are_alike(each, size)), MOST_SAMPLES)
             self._unfitted = len(self._samples)
-            self.view = View(self.view.size, ANY_LENS, DIE * ANY_LENS.focal * self.view.size.real / size)
+            self.view = self._from_above(size)
         self._has_board = True
 
     def fits_board(self, pixel: complex, size: float) -> bool:
@@ -94,8 +102,16 @@ class Survey:
         """False if the scale is known, and a die at that place would have another size."""
         return not (self._has_board or self.is_known) or _are_alike(size, self.axes(pixel).die_size)
 
-    def add(self, sample: Sample) -> None:
-        """A newer die takes the place of an older one nearby, so that the samples stay spread over the table."""
+    def add(self, sample: Sample, is_plain: bool) -> None:
+        """A newer die takes the place of an older one nearby, so that the samples stay spread over the table.
+
+        A die that is not plainly one only gives a rough scale, until there is a better one.
+        """
+        if not self.may_be_die(sample.top, sample.size) and not self.is_known:
+            return
+        self._sizes.append(sample.size)
+        if not is_plain:
+            return
         top, foot = self._to_first(sample.top), self._to_first(sample.foot)
         cell = round(top.real / sample.size / 1.5), round(top.imag / sample.size / 1.5)
         self._samples.pop(cell, None)
@@ -104,12 +120,18 @@ class Survey:
 
     def refine(self) -> bool:
         """Fits the view again, if enough dice are new for that to matter. True if it did."""
+        if len(self._samples) < ENOUGH_DICE and self._sizes:
+            before, self.view = self.view, self._from_above(median_high(self._sizes))
+            return self.view != before
         if len(self._samples) < ENOUGH_DICE or 3 * self._unfitted <= len(self._samples):
             return False
         self._unfitted, samples = 0, list(self._samples.values())
         fits = [_fit(self.view.size, lens, samples) for lens in (None, *self._lenses)]
         self.view = min(fits, key=lambda fit: fit[0])[1]
         return True
+
+    def _from_above(self, die_size: float) -> View:
+        return View(self.view.size, ANY_LENS, DIE * ANY_LENS.focal * self.view.size.real / die_size)
 
 
 def _are_alike(size: float, other: float) -> bool:

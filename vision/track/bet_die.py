@@ -118,5 +118,8 @@ def _colour_distance(one: Hsv, other: Hsv) -> float:
 
 def _fields(die: TrackedDie, pose: Pose) -> tuple[str, ...]:
     """The field that the die stands on, two if it stands between them, and none if it is off the track."""
-    near = pose.board.fields_near(pose.on_board(die.seen.foot))[:2]
-    return tuple(name for away, name in near if away < near[0][0] + BETWEEN) if near[0][0] < ON_A_FIELD else ()
+    # Where its foot is, is known only roughly, so the place halfway to its top is tried too.
+    foot = die.seen.foot
+    near, halfway = (pose.board.fields_near(pose.on_board(at))[:2] for at in (foot, (foot + die.pixel) / 2))
+    fields = dict.fromkeys(name for two in (near, halfway) for away, name in two if away < two[0][0] + BETWEEN)
+    return tuple(fields) if near[0][0] < ON_A_FIELD else ()

@@ -71,6 +71,7 @@ class Cup:
     state: CupState = CupState.HELD
     has_lain: bool = False
     let_go_at: float = -math.inf
+    was_seen_put_down: bool = False
     covered_at: float = -math.inf
     replaces: int | None = None
     members: list[TrackedDie] = field(default_factory=list)  # all that have come from under it
@@ -112,6 +113,7 @@ class Cup:
             down=self.down,
             was_stood_on=self.was_stood_on,
             was_found=self.was_found,
+            was_seen_put_down=self.was_seen_put_down,
             was_covered=self.covered_at > self.up,
             has_lain=self.has_lain,
             had_cups_colour=self.had_cups_colour,
@@ -176,7 +178,7 @@ class Cups:
             # One that lay on another, or leant on it, is put down beside the rest.
             has_gone = (each for each in cup.members if not each.in_view and each.last_seen > now - TUNING.carry)
             was_laid_flat = any(not each.is_sure or _is_under(each, cup.members) for each in has_gone)
-            return came_with_them or was_laid_flat
+            return came_with_them or (was_laid_flat and len(cup.dice) > 1)
 
         cup = min(filter(belongs_to, self.all), key=lambda cup: abs(cup.place - die.place), default=None)
         if cup:
@@ -192,6 +194,13 @@ class Cups:
         if before and abs(before.place - place) < TUNING.cup_width / 2:
             down = max(down, before.last_seen)  # other dice lay here, even if the table was never seen bare since
         stood = up - down >= TUNING.stand and not was_found
+        if (
+            before
+            and not before.was_stood_on
+            and before.let_go_at >= before.up
+            and _worth(group)[0] == _worth(list(before.dice))[0]
+        ):
+            stood &= abs(before.place - place) > TUNING.cup_width / 4  # or a resting hand has nudged lost dice
         cup = Cup(
             next(self._ids), up, down, stood, was_found, self._has_cups_colour(group), up, now, now, members=group
         )
@@ -206,7 +215,7 @@ class Cups:
     def _note_arms(self, put_down: Iterable[TrackedDie]) -> None:
         """A leather cup has the colour of a hand, which then says nothing about what has brought a die."""
         for die in put_down:
-            if die.arrival.standing and die.arrival.up - die.arrival.down < TUNING.stand:
+            if die.arrival.standing and not die.has_stood:
                 self._arm_colours[die.seen.id] = die.arrival.standing
         if len(self._arm_colours) > MOST_CUPS:
             self._arm_colours = dict(sorted(self._arm_colours.items())[-MOST_CUPS:])
@@ -230,8 +239,11 @@ class Cups:
                 cup.has_lain |= cup.last_seen - cup.up >= TUNING.look and cup.let_go_at >= cup.up
                 cup.was_stood_on |= not (cup.has_lain or cup.was_found)
                 cup.up = cup.held_at = now
+            elif cup.state is CupState.HELD and now - cup.last_seen > TUNING.lift:  # one look, and then another
+                cup.up = cup.held_at = now
             if cup.state is not CupState.OFF and now - cup.up < 2 * TUNING.lull:
                 has_arm = all(die.is_faint for die in showing) or is_held([die.seen for die in showing])
+                cup.was_seen_put_down = has_arm is False
                 if has_arm or (has_arm is None and now - cup.up < TUNING.hovering - TUNING.let_go):
                     cup.held_at = now
             cup.last_seen = now
@@ -263,8 +275,7 @@ def _cupfuls(dice: Sequence[TrackedDie]) -> list[list[TrackedDie]]:
 
 def _came_together(one: TrackedDie, other: TrackedDie) -> bool:
     """False if one came from under a cup, and the other was put down some way off just as that went up."""
-    stood = {die.arrival.up - die.arrival.down >= TUNING.stand for die in (one, other)}
-    return len(stood) == 1 or abs(one.place - other.place) < TUNING.cup_width / 2
+    return one.has_stood == other.has_stood or abs(one.place - other.place) < TUNING.cup_width / 2
 
 
 def _fit_under_a_cup(some: Sequence[TrackedDie], others: Sequence[TrackedDie]) -> bool:

@@ -6,6 +6,7 @@ from enum import Enum, auto
 
 from vision.reading import Die
 from vision.track.events import IN_VIEW, TableDie
+from vision.track.tuning import TUNING
 
 Colour = tuple[float, ...]  # the logarithms of blue, green and red, in per cent, with the lamp taken out
 
@@ -51,6 +52,11 @@ class TrackedDie:
     @property
     def is_sure(self) -> bool:
         return self.seen.doubt is None
+
+    @property
+    def has_stood(self) -> bool:
+        """True if something had stood on its place for as long as a cup does, when it came into view."""
+        return self.arrival.up - self.arrival.down >= TUNING.stand
 
     def report(self, pixel: complex | None = None) -> TableDie:
         """The die as an event has it, at that pixel if one is given."""

@@ -50,6 +50,7 @@ class Hand:
     has_lain: bool = False  # before they were last covered, they lay open for longer than a look
     had_cups_colour: bool = False  # whatever uncovered them looked like the cup that was last lifted near there
     let_go_at: float = -math.inf  # when the cup last went from HELD to OFF
+    was_seen_put_down: bool = False  # that was seen, and not only concluded from how long the cup stayed off
     was_stirred: bool = False  # since they were last in view, enough has moved over them for a new roll
     replaces: int | None = None  # the hand that was under this cup before
 

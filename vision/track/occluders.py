@@ -8,7 +8,7 @@ It also keeps the last tiny pictures, to look back at a place once a die has tur
 import cmath
 import math
 from collections import deque
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
 import cv2
@@ -29,8 +29,9 @@ MOVING = 7  # per cent from one frame to the next
 REST_SECONDS = 4.0  # whatever has kept still for so long is part of the table
 RECENT_SECONDS, MOST_PICTURES = 6.0, 110  # older pictures are kept only if something moved, and only two a second
 RING = 36  # pixels of bare table round a die, by which its place is known again
-HAND = 14_000  # square millimetres of a cup and the hand that holds it; a cup alone has about half
-SHORTEST_ARM = 11  # edges of a die; a hand alone may point anywhere
+CUP = 4_500, 25_000  # square millimetres that a cup hides, from above and from the side
+HAND = 14_000  # square millimetres that a cup and the hand that holds it hide, at the least
+SHORTEST_ARM = 9  # edges of a die; a hand alone may point anywhere
 FIRST_PICTURES = 8  # in these, the table at rest is only the first picture, dice and all
 BARE = 0.75  # the share of them that must look the same
 
@@ -112,7 +113,7 @@ class Occluders:
         cells = {shift: _cells(self._past[-1], shift, pixels) for shift in {picture.shift for picture in self._past}}
         seen = np.array([each.colours.reshape(-1, 3).take(cells[each.shift], 0) for each in self._past], np.float32)
         is_same, times = _are_same(seen, seen[-1]), [picture.at for picture in self._past]
-        is_bare = is_same[:, :-1].mean(1) >= BARE
+        is_bare = (is_same[:, :-1].mean(1) >= BARE) | _have_same_pattern(seen[:, :-1, 1])
         first = len(times) - 1
         while (
             first and is_same[first - 1, -1] and is_same[first - 1].mean() > 0.5 and now - times[first] < TUNING.stand
@@ -156,17 +157,22 @@ class Occluders:
         # Where the cup stood, the bare table differs from the table at rest too. The dice show what it looks like.
         table = np.sort(_colours_at(newest, self._ring(dice[0], dice)), axis=0)
         is_table, was_table = (_is_like(each[around], table) for each in (newest.colours, self._at_rest))
-        labels = _things(cv2.subtract(newest.hidden[around], cv2.subtract(is_table, was_table)))
-        reaches_out = np.zeros(labels.max() + 1, bool)
-        reaches_out[np.concatenate([labels[0], labels[-1], labels[:, 0], labels[:, -1]])] = True
-        rows, columns = np.nonzero(reaches_out[labels] & (labels > 0))
-        away = np.abs(columns + left + 1j * (rows + top) - at) / step
-        is_near = away < TUNING.hover
-        if is_near.any() and np.bincount(labels[rows, columns])[labels[rows, columns][is_near]].max() > HAND * step**2:
+        was_bared = cv2.subtract(is_table, was_table)
+        things = _Things(cv2.subtract(_differs(newest.colours[around], self._at_rest[around]), was_bared))
+        offset = at - complex(left, top)
+        if any(
+            CUP[0] < area * step**-2 < CUP[1] and abs(middle - offset) > TUNING.cup_width / 2 * step
+            for middle, area in things.lone
+        ):
+            return False
+        # A hand that returns to where it has rested before is no news.
+        things = _Things(cv2.subtract(newest.hidden[around], was_bared))
+        arms = [(away / step, area / step**2) for away, area in things.reaching_in(offset)]
+        if any(away < TUNING.hover and area > HAND for away, area in arms):
             return True
         height, width = newest.hidden.shape
         room = min(at.real, at.imag, width - at.real, height - at.imag) / step
-        return None if min(room, away.min(initial=math.inf)) < TUNING.clear else False
+        return None if min([room, *(away for away, _ in arms)]) < TUNING.clear else False
 
     def arm_at(self, pixel: complex, size: float, since: float, until: float) -> float | None:
         """The direction from a die of that size to the shoulder of the arm that was over it between those times."""
@@ -176,7 +182,7 @@ class Occluders:
         # A sleeve may be as dark as a shadow, and a hand as pale as the wood. With its shadow, the arm still shows.
         for masks in ((each.hidden for each in recent), (self._any_change(each) for each in recent)):
             spots = (each.shift(self._tiny(pixel)) for each in recent)
-            things = (_things(cv2.min(mask, has_moved)) for mask in masks)
+            things = (_Things(cv2.min(mask, has_moved)).labels for mask in masks)
             if ways := [
                 way
                 for labels, at in zip(things, spots, strict=True)
@@ -186,8 +192,11 @@ class Occluders:
         return None
 
     def _any_change(self, picture: _Picture) -> Image:
-        change = cv2.absdiff(picture.colours, self._at_rest).max(axis=2)
-        return cv2.threshold(change, OTHER_TINT, 255, cv2.THRESH_BINARY)[1]
+        """A mask of all that differs at all from the table at rest, with gaps as wide as a sleeve's cuff closed."""
+        change = cv2.blur(cv2.absdiff(picture.colours, self._at_rest).max(axis=2), (3, 3))
+        return cv2.morphologyEx(
+            cv2.threshold(change, MOVING, 255, cv2.THRESH_BINARY)[1], cv2.MORPH_CLOSE, np.ones((9, 9))
+        )
 
     def _tiny(self, pixel: Places) -> Places:
         return (pixel + 0.5 + 0.5j) * self._scale - 0.5 - 0.5j
@@ -231,10 +240,26 @@ def _is_like(colours: Image, table: Floats) -> Image:
     return mask
 
 
-def _things(hidden: Image) -> Image:
-    """A number for each connected thing that hides the table. Specks are left out, and a sleeve's stripes joined."""
-    solid = cv2.threshold(cv2.blur(hidden, (5, 5)), 127, 255, cv2.THRESH_BINARY)[1]
-    return cv2.connectedComponents(solid, connectivity=4)[1]
+class _Things:
+    """The connected things in a mask. Specks are left out, and a sleeve's stripes joined."""
+
+    def __init__(self, hidden: Image) -> None:
+        solid = cv2.threshold(cv2.blur(hidden, (5, 5)), 127, 255, cv2.THRESH_BINARY)[1]
+        count, self.labels, stats, self._middles = cv2.connectedComponentsWithStats(solid, connectivity=4)
+        edge = np.concatenate([self.labels[0], self.labels[-1], self.labels[:, 0], self.labels[:, -1]])
+        self._areas, self._at_edge = stats[:, cv2.CC_STAT_AREA], set(edge.tolist()) - {0}
+        self._inside = set(range(1, count)) - self._at_edge
+
+    @property
+    def lone(self) -> list[tuple[complex, int]]:
+        """The middle and the area of each that is not joined to the mask's edge."""
+        return [(complex(*self._middles[label]), self._areas[label]) for label in self._inside]
+
+    def reaching_in(self, towards: complex) -> Iterator[tuple[float, int]]:
+        """For each that is joined to the edge, how near it comes to that pixel, and its area."""
+        for label in self._at_edge:
+            rows, columns = np.nonzero(self.labels == label)
+            yield float(np.abs(columns + 1j * rows - towards).min()), self._areas[label]
 
 
 def _way_along(labels: Image, at: complex, size: float) -> complex:
@@ -260,6 +285,15 @@ def _cells(picture: _Picture, shift: Shift, pixels: np.ndarray) -> np.ndarray:
 
 def _colours_at(picture: _Picture, pixels: np.ndarray) -> Floats:
     return picture.colours.reshape(-1, 3).take(_cells(picture, picture.shift, pixels), 0).astype(np.float32)
+
+
+def _have_same_pattern(rings: Floats) -> np.ndarray:
+    """For each ring's brightness, true if it has the last one's pattern. That outlasts a lamp of another colour."""
+    rings = rings - rings.mean(1, keepdims=True)
+    spreads = rings.std(1)
+    return (np.minimum(spreads, spreads[-1]) > OTHER_TINT) & (
+        (rings * rings[-1]).mean(1) > 0.85 * spreads * spreads[-1]
+    )
 
 
 def _are_same(colours: Floats, others: Floats) -> np.ndarray:

@@ -115,7 +115,9 @@ class Spotter:
         changes, was_in_view = self._changes, die.in_view
         is_still = changes.is_still(die.pixel)
         if changes.has_stirred(die.pixel) or (was_in_view and not changes.is_as_read(die.pixel)):
-            if _likeness(frame, die, self._readings[die].look) > SAME_LOOK and (was_in_view or self._is_back(die, now)):
+            if _likeness(frame, die, self._readings[die].look) > SAME_LOOK and (
+                was_in_view or self._is_back(die, frame, now)
+            ):
                 die.sight = Sight.IN_VIEW
             elif was_in_view:
                 die.sight = Sight.HIDDEN
@@ -130,8 +132,14 @@ class Spotter:
         elif not is_still:
             die.stirred += elapsed
 
-    def _is_back(self, die: TrackedDie, now: float) -> bool:
-        """False if its place has been bare since the die was last seen, so that another only happens to lie alike."""
+    def _is_back(self, die: TrackedDie, frame: Image, now: float) -> bool:
+        """False if a hidden die only seems to be back: it has been turned over, or another happens to lie alike."""
+        if die.is_sure and now - die.last_seen > TUNING.touch / 2 and (die.is_bet_die or not die.is_on_board):
+            # One pip more or less hardly changes a die's look. The finder's opinion is of the old face.
+            last = self._readings[die].tops[-1]
+            top = self._reader.read(frame, replace(last, pixel=die.pixel, faces=np.zeros_like(last.faces)))
+            if FACES[int(top.faces.argmax())] != die.seen.face:
+                return False
         if now - die.last_seen < TUNING.stand:
             return True
         beside = [each.seen for each in self._readings if each.in_view or each.last_seen >= die.last_seen - TUNING.lift]
@@ -167,7 +175,7 @@ class Spotter:
         inside = [die for die in self._readings if die.in_view and not die.is_sure]
         inside = [die for die in inside if _longer(axes.edges(die.pixel - middle)) < TILE_REACH - 0.3]
         found = (self._reader.find(frame, middle, axes.turned(zoom)) for zoom in zooms)
-        for top in max(found, key=lambda tops: sum(top.score**4 for top in tops)):
+        for top in max(found, key=_worth):
             there = [die for die in self._readings if die.in_view and _edges_apart(die, top.pixel) < OVERLAP]
             is_settled = any(die in read or die.is_sure or self._readings[die].are_final for die in there)
             if not is_settled and self._changes.is_still(top.pixel) and not self._is_print(frame, top.pixel):
@@ -202,13 +210,10 @@ class Spotter:
         for other in () if die.is_faint else self.dice:
             if other is not die and abs(other.place - die.place) < SIDE * DIE:
                 self._part(die, other)
-        # A 1 or an emblem may be print or one pip of a larger die, and what lay there from the start may be the cloth.
-        if (
-            die.is_sure
-            and face not in "1*"
-            and (self._survey.fits_board(pixel, die.seen.size) or now > self._began + TUNING.stand)
-        ):
-            self._survey.add(Sample(pixel, die.seen.size, die.seen.foot))
+        if die.is_sure:
+            # A 1 or an emblem may be print, and what lay there from the start may be the cloth.
+            is_plain = self._survey.fits_board(pixel, die.seen.size) or now > self._began + TUNING.stand
+            self._survey.add(Sample(pixel, die.seen.size, die.seen.foot), is_plain and face not in "1*")
         return die
 
     def _part(self, die: TrackedDie, other: TrackedDie) -> None:
@@ -254,6 +259,11 @@ class Spotter:
                 die.last_seen - die.arrival.up > TUNING.look or self._survey.may_be_die(die.pixel, die.seen.size)
             )
         return now - die.last_seen < TUNING.carry or (die.sight is Sight.HIDDEN and not die.is_faint)
+
+
+def _worth(tops: Sequence[Top]) -> float:
+    """How much of a tile these tops explain. At too small a size, each pip of a die passes for a 1."""
+    return sum(top.score**4 * top.axes.die_size**2 for top in tops)
 
 
 def _edges_apart(die: TrackedDie, pixel: complex) -> float:

@@ -85,8 +85,10 @@ class Tracker:
         self._mark(dice)
         events = self._cups.update(dice, self._is_held, now)
         self._photos.update(self._cups.all, frame, tiny, now)
-        for cup in (cup for cup in self._cups.all if cup.seen_at == now and len(cup.dice) > 1):
-            self._bet_die.note_playing([die.seen for die in cup.dice if die.is_sure])
+        for cup in (cup for cup in self._cups.all if cup.seen_at == now):
+            if len(sure := [die.seen for die in cup.dice if die.is_sure]) > 1:
+                self._bet_die.note_playing(sure)
+                self._marked = {}
         return [*events, *self._news(dice)]
 
     def search(self) -> tuple[Problem, ...]:
@@ -128,7 +130,9 @@ class Tracker:
             )
         if not len(pixels):
             return []
-        size = self.survey.die_size * self._scale if self.survey.has_scale else USUAL_SMALL_DIE
+        size = (
+            self.survey.die_size * self._scale if self.survey.has_scale or self._board.finder.pose else USUAL_SMALL_DIE
+        )
         zoom = 1 if WINDOW_DICE[0] < size < WINDOW_DICE[1] else 2.0 ** round(math.log2(USUAL_SMALL_DIE / size))
         scale = self._scale * zoom
         picture = self._small if zoom == 1 else cv2.resize(self._frame, None, fx=scale, fy=scale)
@@ -161,11 +165,13 @@ class Tracker:
         outlines = [np.array(outline, np.float32) for outline in question.ignore]
         marked, self._marked = self._marked, {}
         for die in (die for die in dice if die.in_view):
-            self._marked[die] = die.seen, pose is None
+            has_company = die.has_stood and any(_came_with(die, other) for other in dice)
+            self._marked[die] = die.seen, pose is None, has_company
             if marked.get(die) != self._marked[die]:
                 is_ignored = any(cv2.pointPolygonTest(each, (die.seen.x, die.seen.y), False) >= 0 for each in outlines)
                 die.is_on_board = is_ignored or bool(pose and pose.holds(die.seen.foot))
-                die.is_bet_die = self._bet_die.is_bet_die(die, pose, question)
+                # Whatever its colour, a die that comes from under a cup with others is in play.
+                die.is_bet_die = (die.is_on_board or not has_company) and self._bet_die.is_bet_die(die, pose, question)
 
     def _is_held(self, dice: Sequence[Die]) -> bool | None:
         return self._occluders.has_arm_near(dice, dice[0].size / DIE)
@@ -185,3 +191,8 @@ class Tracker:
         if moved_by > self.survey.die_size and not self._changes.is_mostly_busy:
             self._untold_bump = Shift()
             yield CameraMoved(bump.turn, bump.offset, 2 * middle)
+
+
+def _came_with(die: TrackedDie, other: TrackedDie) -> bool:
+    is_near = other is not die and abs(other.place - die.place) < TUNING.cup_width / 2
+    return is_near and not other.is_faint and abs(other.arrival.up - die.arrival.up) < TUNING.lift

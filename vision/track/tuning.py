@@ -18,6 +18,8 @@ class Tuning:
     let_go: float = 0.3  # an arm that has been away for so long has left the cup, and is not just hard to see
     hovering: float = 2.2  # where the arm cannot be seen, a cup that stays off for so long has been put down
 
+    two_hovering: float = 2.6  # the same where only two play, who far more often both look at once
+
     # Dice
     push: float = 400  # a player pushes a die no farther when dice are pooled
     carry: float = 5  # a die that is picked up is put down again within this time

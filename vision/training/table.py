@@ -27,13 +27,14 @@ from vision.training import nets
 from vision.training.fit import Losses, fit, forward
 from vision.training.rng import Rng
 from vision.training.scenes import ANGLE, FACE, HIDDEN, LEAN_X, LEAN_Y, SIDE, SIZE, X, Y
-from vision.training.table_scenes import TABLE_MIXES, TableScene, TableSceneGenerator
+from vision.training.table_scenes import TABLE_MIXES, BoardSceneGenerator, TableScene, TableSceneGenerator
 from vision.training.train_classifier import ACROSS, BATCH, NO_DIE, Example, batch_losses, hard_negative, is_negative
 from vision.training.train_locator import CELLS, locator_losses, padded, run_locator
 
 JOBS, SCENES_IN_A_JOB = 28, 1500
 SCOUT_SCENES, SCOUT_STEPS, SCOUT_SIDE = 15_000, 7_000, 48
 FINDER_STEPS, FINDER_BATCH, CLASSIFIER_STEPS = 14_000, 32, 6_000
+SECOND_JOBS, SECOND_STEPS = 8, 4_000
 FORK = multiprocessing.get_context("fork")
 
 _scenes: list[TableScene] = []  # the second process inherits these
@@ -75,15 +76,15 @@ def _window(rng: Rng, scene: TableScene) -> tuple[Image, Floats]:
     return small, cv2.warpAffine(distance, place, (side // 4,) * 2, borderMode=cv2.BORDER_REFLECT)
 
 
-def train_finder(out: Path, seed: str, steps: int) -> None:
-    rng, net = Rng(seed), nets.top_finder()
+def train_finder(out: Path, seed: str, steps: int, is_second_round: bool = False) -> None:
+    rng, net = Rng(seed), nets.load(nets.top_finder(), out / TOP_FINDER) if is_second_round else nets.top_finder()
 
     def losses_at(_: int) -> Losses:
         pictures, labels = zip(*(_tile(rng, scene) for scene in rng.choices(_scenes, k=FINDER_BATCH)), strict=True)
         outputs, dice = run_locator(net, pictures).flatten(2).transpose(1, 2), padded(labels)
         return locator_losses(outputs, dice) | _top_losses(outputs, dice)
 
-    fit(seed, net, steps, 1, losses_at)
+    fit(seed, net, steps, 0.35 if is_second_round else 1, losses_at)
     nets.export(net, out / TOP_FINDER, TILE)
 
 
@@ -147,6 +148,14 @@ def _examples(rng: Rng, scene: TableScene) -> Iterator[Example]:
             yield cut_patch(picture, *detection), NO_DIE
 
 
+def _draw(generator: type[TableSceneGenerator], seed: str, jobs: int) -> None:
+    seeds, counts = [f"{seed} {job}" for job in range(jobs)], itertools.repeat(SCENES_IN_A_JOB)
+    with ProcessPoolExecutor(2, FORK) as pool:
+        for drawn in pool.map(generator.draw, seeds, counts, itertools.cycle(TABLE_MIXES)):
+            _scenes.extend(scene for scene in drawn if isinstance(scene, TableScene))
+    print(f"{len(_scenes)} scenes", flush=True)
+
+
 @click.command()
 @click.option("--seed", default=1, show_default=True)
 @click.option("--effort", default=1.0, show_default=True, help="Scales the number of scenes and steps.")
@@ -158,18 +167,16 @@ def train(seed: int, effort: float, out: Path) -> None:
     torch.set_num_threads(1)
     torch.set_flush_denormal(True)
     torch.manual_seed(seed)
-    seeds = [f"{seed} table {job}" for job in range(math.ceil(JOBS * effort))]
-    with ProcessPoolExecutor(2, FORK) as pool:
-        counts, mixes = itertools.repeat(SCENES_IN_A_JOB), itertools.cycle(TABLE_MIXES)
-        for drawn in pool.map(TableSceneGenerator.draw, seeds, counts, mixes):
-            _scenes.extend(scene for scene in drawn if isinstance(scene, TableScene))
-    print(f"drew {len(_scenes)} scenes", flush=True)
+    _draw(TableSceneGenerator, f"{seed} table", math.ceil(JOBS * effort))
     with ProcessPoolExecutor(1, FORK) as pool:
         classifier = pool.submit(train_classifier, out, f"{seed} top classifier", math.ceil(CLASSIFIER_STEPS * effort))
         scout = pool.submit(train_scout, out, f"{seed} scout", math.ceil(SCOUT_STEPS * effort))
         train_finder(out, f"{seed} top finder", math.ceil(FINDER_STEPS * effort))
         classifier.result()
         scout.result()
+    del _scenes[SECOND_JOBS * SCENES_IN_A_JOB // 2 :]
+    _draw(BoardSceneGenerator, f"{seed} boards", math.ceil(SECOND_JOBS * effort))
+    train_finder(out, f"{seed} top finder again", math.ceil(SECOND_STEPS * effort), is_second_round=True)
 
 
 if __name__ == "__main__":

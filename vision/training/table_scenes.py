@@ -21,7 +21,7 @@ from vision.training.clutter import cover_part
 from vision.training.hard_scenes import HardSceneGenerator
 from vision.training.layout import cupful
 from vision.training.mixes import Mix
-from vision.training.rng import Rng, brightness
+from vision.training.rng import Rng, brightness, scaled
 from vision.training.scenes import ON_SIDE, PRINTED, SIDE, Scene, decoded, label_of
 
 SIZES = 23, 37  # of a die, in pixels
@@ -39,12 +39,15 @@ class TableScene(Scene):
 
 
 class TableSceneGenerator(HardSceneGenerator):
+    on_boards = 0.24  # the share of the scenes
+
     def scene(self) -> TableScene:
         rng = self.rng
         size, light = rng.log_uniform(*SIZES), self._light()
         picture, fields = self._background(size), list[complex]()
-        if rng.chance(0.24):
+        if rng.chance(self.on_boards):
             fields = (_printed_track if rng.chance(0.3) else _any_track)(rng, picture, size)
+        self._prepare(picture, fields, size)
         poses = [] if rng.chance(0.12) else _seen_from_a_seat(rng, _lay_out(rng, size, fields))
         stacked = [_on_top_of(rng, below := rng.choice(poses))] if len(poses) > 1 and rng.chance(0.04) else []
         self._draw_shadows(picture, poses, light, size)
@@ -64,6 +67,9 @@ class TableSceneGenerator(HardSceneGenerator):
         sides = [side.centre for pose in poses if abs(pose.lean) > 0.4 for side in pose.sides()]
         return TableScene(jpeg, np.array(labels, np.float32).reshape(-1, ON_SIDE + 1), size, (*fields, *sides))
 
+    def _prepare(self, picture: Floats, fields: list[complex], size: float) -> None:
+        """A last look at the table before any die is put on it."""
+
     def _light(self) -> Light:
         """Half of all tables have their lamp beside the camera, where it lights the sides as brightly as the tops."""
         light, rng = super()._light(), self.rng
@@ -71,9 +77,37 @@ class TableSceneGenerator(HardSceneGenerator):
         return replace(light, toward=toward) if rng.chance(0.5) else light
 
 
+class BoardSceneGenerator(TableSceneGenerator):
+    """For the second round: dice of the colour of the field that they lie on, and cups with a badge on their bottom."""
+
+    on_boards = 0.55
+
+    def _prepare(self, picture: Floats, fields: list[complex], size: float) -> None:
+        rng = self.rng
+        if fields and rng.chance(0.6):
+            at = rng.choice(fields)
+            fields[:] = [at, at, *rng.sample(fields, min(len(fields), 2))]
+            blue, green, red = np.median(
+                picture[round(at.imag) - 14 :, round(at.real) - 14 :][:28, :28], (0, 1)
+            ).tolist()
+            body = scaled((blue, green, red), rng.uniform(0.8, 1.2))
+            ink = (0.08,) * 3 if brightness(body) > 0.55 else (0.95,) * 3
+            self._camouflaged = None
+            material = replace(self._material(), body=body, vein=body, translucency=0, ink_of_four=None)
+            self._camouflaged = replace(material, ink=ink, ink_of_one=ink, ink_of_emblem=ink)
+        elif not fields and rng.chance(0.5):
+            middle, radius, badge = rng.pixel(SIDE), round(size * rng.uniform(1.8, 3)), rng.household_colour()
+            cv2.circle(picture, middle, radius, rng.household_colour(), -1)
+            cv2.circle(picture, middle, round(radius * rng.uniform(0.2, 0.8)), badge, rng.randint(2, 6))
+            if rng.chance(0.7):
+                cv2.circle(picture, middle, round(size * rng.uniform(0.08, 0.4)), badge, -1)
+            else:
+                cv2.fillPoly(picture, [star_outline(*middle, size * rng.uniform(0.3, 0.9), turn=rng.angle())], badge)
+
+
 def _lay_out(rng: Rng, size: float, fields: list[complex]) -> list[Pose]:
     if fields and rng.chance(0.75):
-        chosen = rng.sample(fields, min(len(fields), rng.randint(1, 2)))
+        chosen = dict.fromkeys(rng.sample(fields, min(len(fields), rng.randint(1, 2))))
         return [Pose(at + rng.direction() * rng.uniform(0, 0.2) * size, size, rng.angle()) for at in chosen]
     return cupful(rng, rng.choice((1, 2, 3, 4, 5, 5, 5, 6, 7, 9)), size, SIDE)
 

@@ -173,9 +173,15 @@ def _spare_dice(hand: Hand, shown: Sequence[Hand], table: Table) -> int:
 
 
 def _missing_before(hand: Hand, table: Table, reach: float) -> list[TableDie]:
-    """The open dice within reach that went out of sight shortly before these turned up, and have not come back."""
+    """The open dice within reach that went out of sight before these turned up, and have not come back.
+
+    Dice that have been under something for long can only be those that vanished as that came down.
+    """
     others = (each for each in table.given_up if each.id != hand.id and abs(each.place - hand.place) < reach)
-    return [die for each in others for die in each.dice if hand.first_up - TUNING.carry < die.until <= hand.first_up]
+    if hand.was_stood_on:  # a cup comes down just where the last roll was gathered
+        others = (each for each in others if not is_cupful(each))
+    put_down = hand.down + TUNING.lift if hand.was_stood_on else hand.first_up
+    return [die for each in others for die in each.dice if put_down - TUNING.carry < die.until <= put_down]
 
 
 def _odds_if_moved(hand: Hand, table: Table) -> float:

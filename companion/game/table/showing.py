@@ -88,8 +88,10 @@ def lifting(hands: Sequence[Hand], players: int, now: float) -> Lifting:
     aside = [hand for hand in shown if hand.cup is CupState.OFF or (is_let_go(hand) and hand.cup is not CupState.DOWN)]
     given_up = {*aside, *(hand for hand in shown if hand.cup is CupState.EMPTY)}
     is_taken = any(hand.cup is CupState.EMPTY for hand in shown)
-    has_hovered = any(_seconds_open(hand, now) >= TUNING.hovering for hand in shown)
-    if len(shown) >= players and (len(given_up) >= 2 or is_taken or (given_up and has_hovered)):
+    are_put_down = sum(hand.was_seen_put_down for hand in aside) >= 2
+    longest = max((_seconds_open(hand, now) for hand in given_up), default=0)
+    has_hovered = longest >= TUNING.two_hovering if players == 2 else len(given_up) >= 2 or longest >= TUNING.hovering
+    if len(shown) >= players and (is_taken or are_put_down or has_hovered):
         return Lifting.CHALLENGE
     if 2 * sum(_seconds_open(hand, now) >= TUNING.look for hand in aside) > players:
         return Lifting.CHALLENGE

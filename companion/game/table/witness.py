@@ -117,7 +117,7 @@ class Witness:
         """The hands that are not in that account, and may be a player's peek or the next roll."""
         assert self._scene
         fresh = (hand for hand in self._unspent(self._scene.round) if hand.id not in account.ids)
-        return {hand.id for hand in fresh if not (is_let_go(hand) or hand.has_lain and not is_cupful(hand))}
+        return {hand.id for hand in fresh if not (is_let_go(hand) or (hand.has_lain and not is_cupful(hand)))}
 
     @property
     def is_live(self) -> bool:
@@ -248,7 +248,7 @@ class Witness:
         table = self._table(scene)
         hands = likely_hands(lifted, table) if sum(hand.until > self._now - TUNING.lull for hand in lifted) > 1 else []
         state = lifting(hands, len(scene.hands), self._now)
-        if self._last_bid_at is None and not any(self._now - hand.up >= TUNING.look for hand in hands):
+        if self._last_bid_at is None and not any(min(hand.until, self._now) - hand.up >= TUNING.look for hand in hands):
             state = Lifting.PEEKS  # before any bid, all the players may well look at their dice at once
         if self._is_news(CupsHeld, state is not Lifting.PEEKS, usual=False):
             yield CupsHeld(scene.game, scene.round, state is not Lifting.PEEKS)
