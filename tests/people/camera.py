@@ -12,7 +12,7 @@ from vision.track.dice import Arrival, Sight, TrackedDie
 from vision.track.events import BetPlaced, BoardChanged, DiceInView
 
 PIXELS = 2  # to a millimetre
-ARM_NEAR, ARM_IN_DOUBT, PASSING, GONE_KEPT = 110, 170, 1.6, 5.0
+ARM_NEAR, PASSING, GONE_KEPT = 170, 1.6, 5.0
 UNCLEAR, NO_ARM, ARM_OFF = 0.004, 0.05, 0.1  # shares of the dice, and of the bet die's moves
 
 
@@ -38,13 +38,14 @@ class Camera:
         self._bet, self._bet_moves = None, [lie for lie in game.world.lies if lie.is_bet_die]
         self._news = [BoardChanged(TRACK)] if game.mode.reads_board else []
 
-    def last_seen(self, number):
-        return next((die.last_seen for die in self.dice if die.seen.id == number), -math.inf)
+    def last_seen(self, this, name):
+        """When a die of that player's hand in that round was last in view."""
+        dice = (die for die in self.dice if self.lie_of[die.seen.id].hand == (this, name))
+        return max((die.last_seen for die in dice), default=-math.inf)
 
     def is_held(self, dice):
         pixel = sum(complex(die.x, die.y) for die in dice) / len(dice)
-        away = min((cover.distance(pixel / PIXELS) for cover in self._covers if cover.looks_held), default=math.inf)
-        return away < ARM_NEAR or (None if away < ARM_IN_DOUBT else False)
+        return any(cover.looks_held and cover.distance(pixel / PIXELS) < ARM_NEAR for cover in self._covers)
 
     def frames(self):
         """Gives the time of each frame in which something changes, and the events that do not come from the cups."""

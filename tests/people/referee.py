@@ -76,11 +76,11 @@ class Referee:
     def take_back(self, this):
         self.log.append((self._now, "Back is pressed, if the challenge still stands"))
         if self._is_pressed and self._view.phase is Phase.REVEAL:
-            self._table.press("back")
-            if self._view.phase is Phase.REVEAL:  # that took back a bid which was read after the press
-                self._table.press("back")
+            for _ in range(3):  # the first may take back bids that were read after the press
+                if self._view.phase is Phase.REVEAL:
+                    self._table.press("back")
             if self._view.phase is Phase.REVEAL:
-                self._note("Back fails", "the challenge stands after two presses of Back")
+                self._note("Back fails", "the challenge stands after three presses of Back")
         self._is_pressed = False
         self.notice_false_call(this)
 
@@ -161,7 +161,7 @@ class Referee:
         for die in (*report.left_out, *(die for hand in report.hands for die in hand)):
             this, name = self._camera.lie_of[die.id].hand or (None, None)
             # A cup that is off its dice after the challenge shows them, even if it began as a peek.
-            if this and self._now < this.shown_at[name] and self._camera.last_seen(die.id) < this.called_at:
+            if this and self._now < this.shown_at[name] and self._camera.last_seen(this, name) < this.called_at:
                 where = "left out" if die in report.left_out else "in a hand"
                 when = "after" if self._now >= this.called_at else "before"
                 self._note("leak", f"{name}'s dice of round {this.number}, {where}, {when} the challenge")

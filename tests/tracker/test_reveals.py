@@ -135,7 +135,7 @@ def test_a_round_in_which_no_cup_went_up_does_not_take_the_next_roll():
 def test_a_verdict_on_dice_that_are_already_gone_makes_way_for_the_next_round():
     table = Watched("Anna Ben").rolled(*HANDS[:2])
     table.filming.lift().wait(0.6).roll()
-    assert table.watch(0).challenge("Anna", "5x4").watch(4).view.phase is Phase.VERDICT
+    assert table.watch(0).challenge("Anna", "5x4").watch(2).view.phase is Phase.VERDICT
     assert table.watch(2).view.phase is Phase.BIDDING
 
 

@@ -172,7 +172,7 @@ class Cups:
                 return die.arrival.up < cup.up + TUNING.lift
             up = now if now - cup.last_seen >= TUNING.stand else cup.up
             came_with_them = die.arrival.down < up + TUNING.lift and (
-                cup.was_stood_on or die.arrival.up < up + TUNING.stand
+                cup.was_stood_on or (not die.has_stood and die.arrival.up < up + TUNING.stand)
             )
             came_with_them |= any(abs(each.arrival.up - die.arrival.up) < TUNING.lift / 2 for each in cup.members)
             # One that lay on another, or leant on it, is put down beside the rest.

@@ -6,6 +6,7 @@ Times are seconds. A `place` is x + y * 1j in millimetres on the table, and a `p
 import math
 from dataclasses import dataclass
 from enum import Enum, auto
+from functools import cached_property
 
 from vision.reading import Die
 
@@ -54,11 +55,11 @@ class Hand:
     was_stirred: bool = False  # since they were last in view, enough has moved over them for a new roll
     replaces: int | None = None  # the hand that was under this cup before
 
-    @property
+    @cached_property
     def place(self) -> complex:
         return sum(die.place for die in self.dice) / len(self.dice)
 
-    @property
+    @cached_property
     def pixel(self) -> complex:
         return sum(complex(die.seen.x, die.seen.y) for die in self.dice) / len(self.dice)
 

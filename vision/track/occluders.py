@@ -172,7 +172,7 @@ class Occluders:
             return True
         height, width = newest.hidden.shape
         room = min(at.real, at.imag, width - at.real, height - at.imag) / step
-        return None if min([room, *(away for away, _ in arms)]) < TUNING.clear else False
+        return None if min([room, *(away for away, _ in arms)]) < TUNING.hover else False
 
     def arm_at(self, pixel: complex, size: float, since: float, until: float) -> float | None:
         """The direction from a die of that size to the shoulder of the arm that was over it between those times."""

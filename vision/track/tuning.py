@@ -13,8 +13,7 @@ class Tuning:
     lift: float = 0.8  # from the first of a cup's dice coming into view to the last
     cup_width: float = 100  # the farthest that two dice lie apart under one cup: 12 mm dice under one of 82 mm
     slide: float = 220  # a player pushes their cup no farther from its place, or it would stand at a neighbour's
-    hover: float = 110  # a cup that is only lifted for a look is mostly held so near to its dice
-    clear: float = 170  # and hardly ever farther than this
+    hover: float = 170  # a cup that is only lifted for a look is held no farther from its dice
     let_go: float = 0.3  # an arm that has been away for so long has left the cup, and is not just hard to see
     hovering: float = 2.2  # where the arm cannot be seen, a cup that stays off for so long has been put down
 
@@ -27,7 +26,7 @@ class Tuning:
     # Rounds
     look: float = 3  # a hand that lies open for longer is no secret from the neighbours
     lull: float = 6  # in one reveal, some die is in view at least this often; nobody rolls and bids in less
-    verdict: float = 5  # a verdict stays for so long, however soon the cups go down
+    verdict: float = 3  # a verdict stays for so long, however soon the cups go down
 
     # The bet die
     reach: float = 0.9  # nobody comes, moves the die and leaves in less

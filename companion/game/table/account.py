@@ -14,7 +14,7 @@ from dataclasses import dataclass, replace
 from statistics import median_high
 
 from companion.game.camera_tasks import Scene
-from companion.game.table.showing import Showing, is_cupful, open_until
+from companion.game.table.showing import Showing, is_cupful, is_let_go, open_until
 from vision.reading import Die, Problem
 from vision.track.events import IN_VIEW, Hand, TableDie
 from vision.track.tuning import TUNING
@@ -120,8 +120,11 @@ def _weighed(hands: Sequence[Hand], table: Table) -> list[_Group]:
     kept: list[_Group] = []
     groups = (_Group(hand, hand.dice, _odds_of(hand, hands, table)) for hand in hands)
     for group in sorted(groups, key=lambda each: (-len(_sure(each.dice)), -each.odds)):
-        if not any(_are_same_dice(group.hand, each.hand) for each in kept):
+        same = next((each for each in kept if _are_same_dice(group.hand, each.hand)), None)
+        if same is None:
             kept.append(group)
+        elif not is_let_go(same.hand) and group.hand.up > same.hand.up:  # the first time was only a peek
+            kept[kept.index(same)] = replace(group, odds=same.odds)
     for one, other in itertools.combinations(list(kept), 2):
         is_real = min(one.odds, other.odds) >= TUNING.sure and (len(one.dice) > 1) == (len(other.dice) > 1)
         if is_real and _share_a_seat(one.hand, other.hand, table):

@@ -61,6 +61,8 @@ def showing_for(hands: Sequence[Hand], called_at: float, players: int) -> Showin
     # A hand that was covered before the press counts only in a reveal that most of the table has plainly joined.
     if 2 * (len(lifted) + sum(hand.cup is not CupState.DOWN for hand in earlier)) <= players - bool(lifted):
         earlier, is_old = [], False
+    if lifted and len(lifted) + sum(not hand.was_covered for hand in earlier) < players - 1:
+        earlier = [hand for hand in earlier if not hand.was_covered]
     roll, later = _first_roll(sorted([*earlier, *lifted], key=lambda hand: hand.up), called_at)
     # The press may be a stray one, so a cup that is still in its player's hand may be a peek.
     if len(roll) < players and not (2 * len(roll) > players and any(map(is_let_go, roll))):
@@ -91,7 +93,9 @@ def lifting(hands: Sequence[Hand], players: int, now: float) -> Lifting:
     are_put_down = sum(hand.was_seen_put_down for hand in aside) >= 2
     longest = max((_seconds_open(hand, now) for hand in given_up), default=0)
     has_hovered = longest >= TUNING.two_hovering if players == 2 else len(given_up) >= 2 or longest >= TUNING.hovering
-    if len(shown) >= players and (is_taken or are_put_down or has_hovered):
+    # Where an arm cannot be seen, only the time says that a cup was put down. Cups that are plainly held outweigh that.
+    held = [hand for hand in lying if hand.cup is CupState.HELD and _seconds_open(hand, now) > TUNING.two_hovering]
+    if len(shown) >= players and (is_taken or are_put_down or (has_hovered and len(held) <= len(given_up))):
         return Lifting.CHALLENGE
     if 2 * sum(_seconds_open(hand, now) >= TUNING.look for hand in aside) > players:
         return Lifting.CHALLENGE
@@ -112,7 +116,8 @@ def _given_up_before(hands: Sequence[Hand], start: float, others: Sequence[Hand]
             continue
         company = [each for each in cupfuls if each is not hand and each.up < hand.until and hand.up < each.until]
         is_over = hand.cup is CupState.EMPTY or hand.until - hand.up >= TUNING.look
-        if is_let_go(hand) or (is_over and any(is_let_go(each) or each.cup is CupState.EMPTY for each in company)):
+        was_joined = any(is_let_go(each) and (is_over or each.cup is CupState.EMPTY) for each in company)
+        if is_let_go(hand) or was_joined or (is_over and any(each.cup is CupState.EMPTY for each in company)):
             found.append(hand)
             start = min(start, hand.up)
     # An arm may lie on one hand. Several that were covered again before the others came up were a look.
