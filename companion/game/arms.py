@@ -1,8 +1,8 @@
 """Whose arm has moved the bet die. Each cost is the natural logarithm of the odds against a player.
 
 An arm leads to a shoulder, which is behind the player's cup and to one side of it. That tells neighbours apart only
-roughly, since the one's right shoulder is beside the other's left. But people keep their chair and their hand, so once a
-player has bid, their next arm is known much better.
+roughly, since the one's right shoulder is beside the other's left. But people keep their chair and their hand, so once
+a player has bid, their next arm is known much better.
 """
 
 import cmath

@@ -44,7 +44,7 @@ def follow_bet_die(evening: Evening, moved: BetMoved) -> Evening:
     """Takes the bid that the die shows. A bid that players have entered is never changed, only raised."""
     if not _is_meant(evening, moved, Phase.BIDDING, Phase.VERDICT, Phase.REVEAL, Phase.RESUME):
         return evening
-    if moved.is_after_call and _was_stray_call(evening.record):
+    while moved.is_after_call and _was_stray_call(evening.record):
         evening = evening.taking(steps.Undone())
     record, game, state = evening.record, evening.game, evening.board
     is_entered = game.bid is not None and not record.bid_is_seen
@@ -91,14 +91,15 @@ def _proven_shoulders(evening: Evening) -> Shoulders:
 
 
 def _was_vouched_for(record: Record) -> bool:
-    """True if a player has entered or confirmed a bid of this round, so that the bidders after it follow by the turn."""
+    """True if a player has entered or confirmed a bid of this round. The bidders after it then follow by the turn."""
     this_round = takewhile(lambda each: each.game.round == record.game.round, record.backwards())
     return any(each.game.bid and not each.bid_is_seen for each in this_round)
 
 
 def _was_stray_call(record: Record) -> bool:
     """True if Bluff was the last thing pressed, and on no bid that a player has entered."""
-    is_last = isinstance(record.step, steps.Called) and not record.tally.sightings
+    pressed = next(each.step for each in record.backwards() if not isinstance(each.step, steps.BidsSeen))
+    is_last = isinstance(pressed, steps.Called) and not record.tally.sightings
     return is_last and not record.is_reopened and (record.bid_is_seen or not record.game.bid)
 
 

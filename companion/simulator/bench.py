@@ -190,10 +190,7 @@ class Bench:
             table.top.follow(view)
             if self._view.phase is Phase.RESUME and view.phase is not Phase.RESUME:
                 table.pacing.start_again()
-            is_called = view.seats and view.seats.roll_call and not (self._view.seats and self._view.seats.roll_call)
             self._view = view
-        if is_called and self._self_play:  # it begins only once the camera has found the board
-            self._get_going(view)
 
     def _listen(self, event: Input) -> None:
         if isinstance(event, PageServed):

@@ -21,6 +21,7 @@ from companion.simulator.moving_table import MovingTable
 PATIENCE = 20.0  # seconds; after that, players give up on a referee that does not follow
 THINKING = 1.5  # seconds; a die that is moved again sooner looks like one player's bid
 A_MOMENT, BETWEEN_CUPS, READING_THE_QUESTION, READING_THE_VERDICT, TRYING_AGAIN = 0.35, 0.15, 1.5, 2.0, 5.0  # seconds
+FINDING_THE_BOARD = 3.0  # seconds
 FIRST_ROUND_BIDS = 2  # at most, so that the first verdict comes soon
 LAST_POINT = 3  # they end a game for points when somebody has so many
 
@@ -40,8 +41,6 @@ def first_move(view: View) -> Action | None:
         return Aim(False)
     if view.teaching.lesson:
         return StopTeaching()
-    if view.seats and view.seats.roll_call:
-        return SkipRollCall()
     is_in_play = view.record and not view.record.game.is_over and view.phase is not Phase.RESUME
     return None if is_in_play else Proceed()
 
@@ -107,9 +106,8 @@ class SelfPlay:
 
     def _bid(self, most: int | None) -> Script:
         table = self._table
-        if not table.top.layout.is_covered:
-            table.top.roll()
-        yield Until(lambda: table.pacing.has_cups_down(table.top.layout))
+        yield from self._cups_down()
+        yield from self._answer_the_roll_call()
         record, dialled = self._view().record, self._state.last_bid
         if record and dialled and not record.bid_is_seen and self._has_field(dialled.bid):
             yield from self._place(record.game, dialled)  # the cups challenge only a bid that the board shows
@@ -121,6 +119,27 @@ class SelfPlay:
             if bid is None:
                 return
             yield from self._place(game, PlaceBid(player, bid))
+
+    def _cups_down(self) -> Script:
+        table = self._table
+        if not table.top.layout.is_covered:
+            table.top.roll()
+        yield Until(lambda: table.pacing.has_cups_down(table.top.layout))
+
+    def _answer_the_roll_call(self) -> Script:
+        yield Until(lambda: self._view().is_hands_free, FINDING_THE_BOARD)  # the roll call begins only then
+        while player := self._named:
+            self._table.lift(player)
+            yield Until(lambda: self._named != player, PATIENCE / 2)
+            if self._named == player:
+                self._tap(SkipRollCall())
+                yield Until(lambda: not self._named)
+        yield from self._cups_down()
+
+    @property
+    def _named(self) -> SeatId | None:
+        seats = self._view().seats
+        return seats.roll_call.player if seats and seats.roll_call else None
 
     def _choose(self, game: Game, player: SeatId) -> Bid | None:
         return choose_bid(game, self._hand(player), self._has_field, self._luck)

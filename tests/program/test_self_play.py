@@ -78,15 +78,22 @@ class Filmed(Watched):
 
     def __init__(self, game):
         super().__init__(game)
-        self.watch, self.frames = TableWatch(shared_top_reader()), count()
+        self.watch, self.frames, self.truth, self.bids = TableWatch(shared_top_reader()), count(), [], []
+        place, lift = self.players._place, self.players._lift_cups
+        self.players._place = lambda game, move: self.bids.append(move) or place(game, move)
+        self.players._lift_cups = lambda: self.note_round() or lift()
+
+    def note_round(self):
+        hands = {seat.id: tuple(sorted(self.players._hand(seat.id))) for seat in self.game.game.active}
+        self.truth.append((tuple(self.bids), hands))
+        self.bids.clear()
 
     def tell(self, layout):
         if next(self.frames) % 2:
             frame = draw_table(table_to_draw(self.table.top, layout, self.table.reaching.pose))
             for report in self.watch.see(self.game.view.camera, frame, self.now):
                 self.game.post(report)
-            if self.game.view.seats.roll_call:
-                self.game.do(first_move(self.game.view))
+                self.doubts.add(self.game.record.bid_doubt)
 
 
 def test_with_double_dice_each_player_rolls_an_orange_one():
@@ -96,12 +103,14 @@ def test_with_double_dice_each_player_rolls_an_orange_one():
     assert [top.mark_of(die)[1:] for die in top.layout.dice_of(1, Role.IN_CUP)] == ["", "", "d"]
 
 
-def test_the_camera_follows_them_into_the_next_round():
+def test_the_camera_follows_them_through_the_roll_call_and_into_the_next_round():
     """The red die comes to lie near old hands, and must not pass for one of their dice."""
-    verdicts = Filmed(Table()).run(rounds=2).game.record.verdicts()
-    told = Watched(Table()).run(rounds=2).game.record.verdicts()
-    assert [(each.bids, each.count) for each in verdicts] == [(each.bids, each.count) for each in told]
-    assert len(verdicts) == 2
+    played = Filmed(Table()).run(rounds=2)
+    verdicts = played.game.record.verdicts()
+    assert [(each.bids, {seat: tuple(sorted(hand)) for seat, hand in each.hands}) for each in verdicts] == played.truth[
+        :2
+    ]
+    assert len(verdicts) == 2 and not played.doubts - {None}
 
 
 @pytest.mark.parametrize(

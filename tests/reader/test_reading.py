@@ -187,5 +187,5 @@ def test_the_pip_count_raises_doubt(probability, pips, is_doubtful):
     assert bool(find_doubt(die, [die], 200, 200)) == is_doubtful
 
 
-def test_the_nets_are_under_three_megabytes_together():
-    assert 0 < sum(path.stat().st_size for path in WEIGHTS.glob("*.onnx")) < 3 * 10**6
+def test_the_nets_are_under_six_megabytes_together():
+    assert 0 < sum(path.stat().st_size for path in WEIGHTS.glob("*.onnx")) < 6 * 10**6

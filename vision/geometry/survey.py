@@ -1,7 +1,8 @@
 """Finds the camera's view from the dice that it has read.
 
 All dice of a set have one size and stand upright. So their sizes in the picture give the scale, and the way in which
-their sides show gives the point below the camera and the lens's angle. Until a die has been read, a board gives the scale.
+their sides show gives the point below the camera and the lens's angle. Until a die has been read, a board gives
+the scale.
 """
 
 import math

@@ -26,7 +26,7 @@ class BoardFollower:
     def look(self, frame: Image, small: Image, changes: Changes, now: float, seeks_die: bool) -> list[complex]:
         """Measures the board when that is due, and gives the fields that then look least like their print.
 
-        While the bet die is sought, it is due whenever a part of the board has come to rest. A nudge moves that die too.
+        While the bet die is sought, it is due whenever a part of the board has come to rest. A nudge moves the die too.
         """
         finder = self.finder
         fields = finder.pose.fields if finder.pose else {}

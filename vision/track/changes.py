@@ -120,7 +120,7 @@ class Changes:
         return cv2.resize(mask, self._detail.shape[::-1], interpolation=cv2.INTER_NEAREST)
 
     def _vote_for_usual(self, dice: Sequence[complex]) -> None:
-        """Boyer and Moore's majority vote, for each pixel. Dice get none, so that they are news wherever they return."""
+        """Boyer and Moore's majority vote, for each pixel. Dice get none, so they are news wherever they return."""
         has_vote = np.ones_like(self._lead)
         for pixel in (each * self._scale / 2 for each in dice):
             cv2.circle(has_vote, (round(pixel.real), round(pixel.imag)), 2 * self._side, (0,), -1)

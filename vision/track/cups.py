@@ -239,8 +239,9 @@ class Cups:
                 cup.has_lain |= cup.last_seen - cup.up >= TUNING.look and cup.let_go_at >= cup.up
                 cup.was_stood_on |= not (cup.has_lain or cup.was_found)
                 cup.up = cup.held_at = now
-            elif cup.state is CupState.HELD and now - cup.last_seen > TUNING.lift:  # one look, and then another
-                cup.up = cup.held_at = now
+            elif cup.state is CupState.HELD and now - cup.last_seen > TUNING.lift:
+                if cup.last_seen - cup.up < TUNING.look:  # one look, and then another
+                    cup.up = cup.held_at = now
             if cup.state is not CupState.OFF and now - cup.up < 2 * TUNING.lull:
                 has_arm = all(die.is_faint for die in showing) or is_held([die.seen for die in showing])
                 cup.was_seen_put_down = has_arm is False

@@ -1,6 +1,6 @@
 """What the tracker reports, as plain data. It knows no rule, no player and no number of dice.
 
-Times are seconds. A `place` is x + y * 1j in millimetres on the table, and a `pixel` is the same in the camera's picture.
+Times are seconds. A `place` is x + y * 1j in millimetres on the table, and a `pixel` is the same in the picture.
 """
 
 import math

@@ -180,7 +180,8 @@ class Occluders:
         # A board that was nudged differs from the table at rest too, but it has not moved along with the arm.
         has_moved = cv2.dilate((self._moved_at >= since - TUNING.reach).view(np.uint8), np.ones((5, 5))) * 255
         # A sleeve may be as dark as a shadow, and a hand as pale as the wood. With its shadow, the arm still shows.
-        for masks in ((each.hidden for each in recent), (self._any_change(each) for each in recent)):
+        hidden = (each.hidden for each in recent if each.hidden is not None)
+        for masks in (hidden, (self._any_change(each) for each in recent)):
             spots = (each.shift(self._tiny(pixel)) for each in recent)
             things = (_Things(cv2.min(mask, has_moved)).labels for mask in masks)
             if ways := [
@@ -236,7 +237,7 @@ def _is_like(colours: Image, table: Floats) -> Image:
     """A mask of the pixels that have a dark, a middling or a light one of the table's colours, which are sorted."""
     mask = np.zeros(colours.shape[:2], np.uint8)
     for sample in (table[len(table) * share // 6] for share in (1, 3, 5)):
-        mask |= cv2.inRange(colours, sample - BRIGHTER, sample + BRIGHTER)
+        cv2.bitwise_or(mask, cv2.inRange(colours, sample - BRIGHTER, sample + BRIGHTER), mask)
     return mask
 
 

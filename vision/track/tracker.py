@@ -116,7 +116,7 @@ class Tracker:
         return small, cv2.cvtColor(small, cv2.COLOR_BGR2GRAY), tiny
 
     def _scouted(self, pixels: np.ndarray) -> list[complex]:
-        """Those of the pixels at which dice may lie. The scout needs a picture in which they have a size that it knows."""
+        """Those of the pixels at which dice may lie. The scout needs a picture with dice of a size that it knows."""
         if len(pixels) and (pose := self._board.finder.pose):  # the print between an arm's fingers looks like dice
             size, is_under_arm = self.survey.die_size, self._occluders.is_under_arm
             middle = sum(pose.fields.values()) / len(pose.fields)

@@ -1,4 +1,4 @@
-"""All that is assumed about people at a table, with the reason for each value. Times are seconds, and lengths millimetres.
+"""All that is assumed about people at a table, with the reason for each value, in seconds and millimetres.
 
 This is plain data, so that the game's account of a round can use it too.
 """
@@ -16,7 +16,6 @@ class Tuning:
     hover: float = 170  # a cup that is only lifted for a look is held no farther from its dice
     let_go: float = 0.3  # an arm that has been away for so long has left the cup, and is not just hard to see
     hovering: float = 2.2  # where the arm cannot be seen, a cup that stays off for so long has been put down
-
     two_hovering: float = 2.6  # the same where only two play, who far more often both look at once
 
     # Dice

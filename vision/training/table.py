@@ -1,7 +1,7 @@
-"""`python -m vision.training.table`: trains the tracker's three nets, on two cores.
+"""`scripts/train --table`: trains the tracker's three nets, on two cores.
 
-The scout and the top finder start from nothing. The top classifier starts from the photo reader's large net, and learns that a face
-with the sides anywhere but below it is no top.
+The scout and the top finder start from nothing. The top classifier starts from the photo reader's large net, and
+learns that a face with the sides anywhere but below it is no top.
 """
 
 import cmath

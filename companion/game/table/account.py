@@ -1,8 +1,8 @@
 """The likeliest account of a reveal: which of the dice that were shown are the players' hands.
 
-The tracker knows no count, and the game sees no picture. They meet here. Each group of dice gets odds of being a hand in
-play, and not lost dice that were put down or paid dice that were pushed. The account is the likeliest set of groups that
-gives every player their number of dice. A group whose odds are low, or that has a close rival, is marked as doubtful.
+The tracker knows no count, and the game sees no picture. They meet here. Each group of dice gets odds of being a hand
+in play, and not lost dice that were put down or paid dice that were pushed. The account is the likeliest set of groups
+that gives every player their number of dice. A group whose odds are low, or that has a close rival, is doubtful.
 Whether a doubt matters to the verdict is for `verdicts.py`, which knows the bid.
 """
 
@@ -116,7 +116,7 @@ def likely_hands(hands: Sequence[Hand], table: Table) -> list[Hand]:
 
 
 def _weighed(hands: Sequence[Hand], table: Table) -> list[_Group]:
-    """A cup may be lifted twice, and be slid in between. The likelier of its hands stays, and the other is its rival."""
+    """A cup may be lifted twice, and be slid in between. Only the likelier of its two hands stays."""
     kept: list[_Group] = []
     groups = (_Group(hand, hand.dice, _odds_of(hand, hands, table)) for hand in hands)
     for group in sorted(groups, key=lambda each: (-len(_sure(each.dice)), -each.odds)):

@@ -49,17 +49,23 @@ def is_let_go(hand: Hand) -> bool:
     return hand.let_go_at >= hand.up
 
 
+def is_taken(hand: Hand) -> bool:
+    """True if its dice were paid or gathered in the open. Those under a cup are gone too when that is slid."""
+    return hand.cup is CupState.EMPTY and not hand.was_covered
+
+
 def showing_for(hands: Sequence[Hand], called_at: float, players: int) -> Showing:
     """The hands that have been shown for a challenge at that time. The press may come before, during or after that."""
     lifted = [hand for hand in hands if is_cupful(hand) and (open_until(hand) >= called_at or hand.up > called_at)]
-    earlier, is_old = _given_up_before(hands, min([called_at, *(hand.up for hand in lifted)]), lifted), False
+    joined = [hand for hand in lifted if not _is_left_over(hand, hands, called_at)]
+    earlier, is_old = _given_up_before(hands, min([called_at, *(hand.up for hand in joined)]), lifted), False
     if not (lifted or earlier):  # the table may have played the round to its end long before the press
         ended = max((hand.until for hand in hands if hand.cup is CupState.EMPTY and is_cupful(hand)), default=-math.inf)
         earlier, is_old = _given_up_before(hands, ended, []), True
     if not _is_played_out(earlier, players):  # these were looks, if their cups have been lifted again
         earlier = [hand for hand in earlier if all(each.replaces != hand.id for each in (*lifted, *earlier))]
     # A hand that was covered before the press counts only in a reveal that most of the table has plainly joined.
-    if 2 * (len(lifted) + sum(hand.cup is not CupState.DOWN for hand in earlier)) <= players - bool(lifted):
+    if 2 * (len(joined) + sum(hand.cup is not CupState.DOWN for hand in earlier)) <= players - bool(joined):
         earlier, is_old = [], False
     if lifted and len(lifted) + sum(not hand.was_covered for hand in earlier) < players - 1:
         earlier = [hand for hand in earlier if not hand.was_covered]
@@ -73,6 +79,12 @@ def showing_for(hands: Sequence[Hand], called_at: float, players: int) -> Showin
     loose = [hand for hand in loose if hand.until >= called_at or (earlier and is_let_go(hand))]
     loose = [hand for hand in loose if is_let_go(hand) or len(roll) + len(loose) >= players > 2 * len(loose) - 1]
     return Showing((*roll, *loose), is_old or _may_span_two_rolls(roll), bool(later))
+
+
+def _is_left_over(hand: Hand, hands: Sequence[Hand], called_at: float) -> bool:
+    """True if no cup has stood on these dice, and others have been rolled and looked at while they lay there."""
+    later = (each for each in hands if each.was_stood_on and each.down > hand.up)
+    return not hand.was_stood_on and any(each.until < called_at for each in later)
 
 
 def _is_played_out(hands: Sequence[Hand], players: int) -> bool:
@@ -89,13 +101,13 @@ def lifting(hands: Sequence[Hand], players: int, now: float) -> Lifting:
     # A cup that was put aside will not go back at once, and dice that are paid or gathered prove a challenge.
     aside = [hand for hand in shown if hand.cup is CupState.OFF or (is_let_go(hand) and hand.cup is not CupState.DOWN)]
     given_up = {*aside, *(hand for hand in shown if hand.cup is CupState.EMPTY)}
-    is_taken = any(hand.cup is CupState.EMPTY for hand in shown)
+    is_paying = any(hand.cup is CupState.EMPTY for hand in shown)
     are_put_down = sum(hand.was_seen_put_down for hand in aside) >= 2
     longest = max((_seconds_open(hand, now) for hand in given_up), default=0)
     has_hovered = longest >= TUNING.two_hovering if players == 2 else len(given_up) >= 2 or longest >= TUNING.hovering
     # Where an arm cannot be seen, only the time says that a cup was put down. Cups that are plainly held outweigh that.
     held = [hand for hand in lying if hand.cup is CupState.HELD and _seconds_open(hand, now) > TUNING.two_hovering]
-    if len(shown) >= players and (is_taken or are_put_down or (has_hovered and len(held) <= len(given_up))):
+    if len(shown) >= players and (is_paying or are_put_down or (has_hovered and len(held) <= len(given_up))):
         return Lifting.CHALLENGE
     if 2 * sum(_seconds_open(hand, now) >= TUNING.look for hand in aside) > players:
         return Lifting.CHALLENGE
@@ -115,9 +127,9 @@ def _given_up_before(hands: Sequence[Hand], start: float, others: Sequence[Hand]
         if hand in others or open_until(hand) < start - TUNING.lull:
             continue
         company = [each for each in cupfuls if each is not hand and each.up < hand.until and hand.up < each.until]
-        is_over = hand.cup is CupState.EMPTY or hand.until - hand.up >= TUNING.look
-        was_joined = any(is_let_go(each) and (is_over or each.cup is CupState.EMPTY) for each in company)
-        if is_let_go(hand) or was_joined or (is_over and any(each.cup is CupState.EMPTY for each in company)):
+        is_over = is_taken(hand) or hand.until - hand.up >= TUNING.look
+        was_joined = any(is_let_go(each) and (is_over or is_taken(each)) for each in company)
+        if is_let_go(hand) or was_joined or (is_over and any(map(is_taken, company))):
             found.append(hand)
             start = min(start, hand.up)
     # An arm may lie on one hand. Several that were covered again before the others came up were a look.
@@ -132,13 +144,17 @@ def _first_roll(hands: Sequence[Hand], called_at: float) -> tuple[list[Hand], li
     for index, hand in enumerate(hands):
         # A press may be a moment early. And a cup may be slid to a new place, while the other hands lie open.
         is_late = hand.was_stood_on and hand.down > (roll[0].up if roll else called_at + TUNING.stand)
+        is_late |= bool(roll) and all(each.cup is CupState.EMPTY and each.until < hand.down for each in roll)
         were_down = (each for each in hands if each in roll or each.down <= min(called_at + TUNING.stand, hands[0].up))
         is_slid = any(open_until(each) > hand.up - TUNING.lift for each in were_down if each is not hand)
         before = next((each for each in roll if each.id == hand.replaces), None)
         if before and _has_faces_of(hand, before) and (is_slid or not is_late):
             roll[roll.index(before)] = max(before, hand, key=lambda each: len(each.dice))
         elif before and is_slid:  # the other hands still lie open, so this was a peek, or these are lost dice
-            roll = [*(each for each in roll if each is not before or is_let_go(before)), hand]
+            if not (is_let_go(before) or before.until - before.up >= TUNING.look):
+                roll = [*(each for each in roll if each is not before), hand]
+            elif is_let_go(hand):
+                roll.append(hand)
         elif before or (is_late and not is_slid):
             return roll, list(hands[index:])
         else:

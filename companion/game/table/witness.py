@@ -183,7 +183,7 @@ class Witness:
         before = (call for each, call in self._calls.items() if each < round_number)
         ended = (call.told_at if call.ended_at == math.inf else call.ended_at for call in before)
         since = max(ended, default=-math.inf)
-        # A peek at the next roll may come before the game has left this round. But lost dice are not new when uncovered.
+        # A peek at the next roll may come before the game has left this round. Lost dice are not new when uncovered.
         fresh = (hand for hand in self._hands.values() if (hand.first_up if hand.has_lain else hand.up) > since)
         return [hand for hand in fresh if hand.id not in spent]
 
