@@ -86,8 +86,7 @@ def test_the_game_goes_on_through_a_stall_and_the_camera_comes_back(monkeypatch,
     table.challenge("Anna", "2x3")
     assert "cable" in until(lambda: table.view.faults)[0].detail and table.screen.seen is None
     module.scene, module.stalled = draw_table(table_of("33", "3*", width=1640, height=1232)), False
-    until(lambda: table.view.reveal.can_accept_doubtful)  # it has not seen where these dice came from
-    assert table.press("next next").settled().verdict.count == 4 and not table.view.faults and not module.hung
+    assert until(lambda: table.view.record.game.verdict).count == 4 and not table.view.faults and not module.hung
 
 
 def test_a_library_that_hangs_ends_in_a_restart(monkeypatch, rig):

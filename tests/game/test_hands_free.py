@@ -44,7 +44,7 @@ def played(moves, **table):
         ("Anna 5x3, Ben 6x6", "Anna 5x3 (which-face)"),  # these dice have no 6
         ("Anna 5x3, Cem 6x2", "Anna 5x3, Cem 6x2 (whose)"),  # a bid was missed, or Cem has moved the die for Ben
         ("Anna 5x3, Cem 6x2, Dora 6x3", "Anna 5x3, Cem 6x2, Dora 6x3"),
-        ("Anna 5x3, Cem 6x2, Cem 6x3", "Anna 5x3, Ben 6x2, Cem 6x3"),
+        ("Anna 5x3, Cem 6x2, Cem 6x3", "Anna 5x3, Ben 6x2, Cem 6x3 (whose)"),  # or Cem has moved it for Dora
         ("Cem 5x3, Dora 6x2", "Cem 5x3, Dora 6x2"),  # another player has opened
         ("Cem 1x1, Anna 4x2, Ben 4x3", "Anna 4x2, Ben 4x3"),  # Cem has only put the die ready
     ],
@@ -67,7 +67,7 @@ def test_where_a_bid_may_have_been_missed_only_the_arm_makes_the_bidder_sure():
 
 
 def test_a_die_that_is_put_down_and_then_turned_is_one_bid_unless_another_arm_turns_it():
-    assert played("Anna 5x2").move("Anna", "5x4", is_hasty=True).bids == "Anna 5x4"
+    assert played("Anna 5x2").move("Anna", "5x4", is_hasty=True).bids == "Anna 5x4 (whose)"  # or she did it for Ben
     assert played("Anna 5x2").move("Ben", "5x4", is_hasty=True).bids == "Anna 5x2, Ben 5x4"
     assert played("Anna 5x2").move(None, "5x4", is_hasty=True).bids == "Anna 5x2, Ben 5x4"
 
@@ -181,7 +181,7 @@ def test_a_bet_die_left_from_the_last_round_is_offered_and_shows_no_dice():
 def test_an_arm_over_the_old_bid_is_a_bid_only_if_the_next_player_raises_it():
     table = AtTheBoard().move("Anna", "4x2", is_unmoved=True)
     assert table.bids == ""
-    assert table.move("Ben", "4x3").bids == "Anna 4x2, Ben 4x3"
+    assert table.move("Ben", "4x3").bids == "Anna 4x2, Ben 4x3 (whose)"
     assert AtTheBoard().move("Anna", "4x2", is_unmoved=True).move("Anna", "5x2").bids == "Anna 5x2"
 
 

@@ -65,8 +65,12 @@ def test_a_board_is_taught_and_after_a_restart_a_game_is_won_on_it_with_no_butto
         phone = open_phone(browser, page)
         phone.get_by_role("button", name="Start the game").click()
         reach(page, "roll-call")
-        phone.get_by_role("button", name="Skip the roll call").click()
         phone.close()
+        for name in "AB":
+            expect(page.locator("#hint")).to_contain_text(f"Lift for {name}")
+            page.get_by_role("button", name=f"Lift the cup of {name}").click()
+        reach(page, "roll-call-done")
+        page.get_by_role("button", name="Roll again").click()
         reach(page, "opening")
         first = peek_at_everything(page)
         one_too_many = sum(face in "2*" for face in first) + 1

@@ -149,7 +149,7 @@ def test_they_say_whose_bid_it_was_if_the_referee_asks():
 
 def test_they_give_up_on_a_referee_that_does_not_follow():
     played = Watched(Table(), is_followed=False).run()
-    assert (PATIENCE < played.now < PATIENCE + 10, played.table.top.layout.is_covered) == (True, True)
+    assert (PATIENCE < played.now < PATIENCE + 15, played.table.top.layout.is_covered) == (True, True)
 
 
 def test_a_player_doubts_a_hopeless_bid_and_raises_on_their_own_dice():

@@ -25,7 +25,7 @@ def bluff(table):
 
 
 def faces_told(table):
-    return [die.face for seen in table.told for die in (*seen.left_out, *sum(seen.hands, ()))]
+    return [die.mark for seen in table.told for die in (*seen.left_out, *sum(seen.hands, ()))]
 
 
 @pytest.mark.parametrize("camera", [WIDE, TALL, TRIPOD], ids=["wide", "tall", "tripod"])

@@ -25,6 +25,7 @@ WEAKEST_PEAK = math.log(0.2 / 0.8)  # each weaker one costs a run of the classif
 WEAKEST_HEAT = math.log(0.5 / 0.5)  # likewise, for the scout and the finder
 MARGIN = 6  # pixels of its window that the scout needs round a place
 FINDERS_SAY = 0.4  # the finder sees fewer pixels of a face than the classifier, so its opinion of it counts less
+EXPECTED = 0.6  # how likely a die lies on a field that does not look like its print
 _AXIS = np.abs(np.linspace(-PATCH_SPAN, PATCH_SPAN, PATCH))
 _BODY = np.flatnonzero((_AXIS[:, None] ** 4 + _AXIS**4 < 0.5) & (np.hypot(_AXIS[:, None], _AXIS) > 0.55))
 
@@ -106,6 +107,14 @@ class TopReader:
             covered=_sigmoid(output[inputs.COVERED]),
             colour=(hue, saturation, value),
         )
+
+    def home_in(self, frame: Image, pixel: complex, axes: Axes, lean: complex) -> Top:
+        """The top near a place where a die is expected, by the classifier alone. The finder may take it for print."""
+        no_face = np.zeros(len(inputs.FACES))
+        turns = (cmath.rect(1, step * math.pi / 6) for step in (-1, 0, 1))
+        guesses = [Top(pixel, axes.turned(turn), EXPECTED, no_face, lean) for turn in turns]
+        best, guess = max(((self.read(frame, each), each) for each in guesses), key=lambda pair: pair[0].score)
+        return replace(guess, pixel=best.pixel, axes=best.axes, score=min(best.score, EXPECTED))
 
 
 @cache

@@ -59,6 +59,7 @@ class Spotter:
         self._readings: dict[TrackedDie, _Readings] = {}
         self._ids, self._jitter = itertools.count(1), itertools.cycle(JITTER)
         self._due: list[tuple[float, complex, bool]] = []  # from when, where, and whether at every size
+        self._fields: list[complex] = []
 
     @property
     def dice(self) -> list[TrackedDie]:
@@ -67,6 +68,11 @@ class Spotter:
     def read_at(self, pixel: complex, at: float = -math.inf, at_every_size: bool = False) -> None:
         """Has that place read from that time on, even if it has not changed."""
         self._due.append((at, pixel, at_every_size))
+
+    def expect_on(self, field: complex) -> None:
+        """Has a field of the board read with the next update, since the bet die may stand on it."""
+        self.read_at(field)
+        self._fields.append(field)
 
     def doubt_afresh(self) -> None:
         """Gives each unclear die new readings, as the light or the view may be better known by now."""
@@ -99,6 +105,8 @@ class Spotter:
         known, read = set(self._readings), set[TrackedDie]()
         for middle, zooms in self._tiles(now):
             self._read_tile(frame, before, middle, zooms, read, now)
+        while self._fields:
+            self._read_field(frame, before, self._fields.pop(), now)
         in_view = [die.seen for die in self._readings if die.in_view]
         for die in (die for die in self._readings if die not in known):
             die.arrival = self._occluders.arrival(die.seen, in_view, now)
@@ -175,19 +183,43 @@ class Spotter:
         inside = [die for die in self._readings if die.in_view and not die.is_sure]
         inside = [die for die in inside if _longer(axes.edges(die.pixel - middle)) < TILE_REACH - 0.3]
         found = (self._reader.find(frame, middle, axes.turned(zoom)) for zoom in zooms)
-        for top in max(found, key=_worth):
-            there = [die for die in self._readings if die.in_view and _edges_apart(die, top.pixel) < OVERLAP]
-            is_settled = any(die in read or die.is_sure or self._readings[die].are_final for die in there)
-            if not is_settled and self._changes.is_still(top.pixel) and not self._is_print(frame, top.pixel):
-                first = self._reader.read(frame, top)
-                if there or first.score >= FAINT:
-                    second = self._reader.read(before, replace(top, pixel=first.pixel, axes=first.axes), True)
-                    read.add(self._take_in(frame, [first, second], there, now))
+        for tops in sorted(found, key=_worth, reverse=True):  # at too large a size, a cup may pass for a die
+            if sum(self._read_top(frame, before, top, read, now) for top in tops):
+                break
         for die in (die for die in inside if not die.is_sure and die not in read and die in self._readings):
             read.add(die)
             self._readings[die].misses += self._changes.is_still(die.pixel)
             self._readings[die].are_stale = False
             self._judge(die)
+
+    def _read_top(self, frame: Image, before: Image, top: Top, read: set[TrackedDie], now: float) -> bool:
+        """Takes a closer look, unless the die there needs none. True if a die lies there."""
+        there = [die for die in self._readings if die.in_view and _edges_apart(die, top.pixel) < OVERLAP]
+        is_settled = any(die in read or die.is_sure or self._readings[die].are_final for die in there)
+        if is_settled or not self._changes.is_still(top.pixel) or self._is_print(frame, top.pixel):
+            return is_settled
+        first = self._reader.read(frame, top)
+        if not there and first.score < FAINT:
+            return False
+        second = self._reader.read(before, replace(top, pixel=first.pixel, axes=first.axes), True)
+        read.add(self._take_in(frame, [first, second], there, now))
+        return True
+
+    def _read_field(self, frame: Image, before: Image, field: complex, now: float) -> None:
+        """A die that fills a square field looks like print to the finder, which does not know this board."""
+        axes = self._survey.axes(field)
+        lean = axes.step(1j * self._survey.steepness(field))
+        near = [die for die in self._readings if die.in_view and _edges_apart(die, field - lean) < 1]
+        if any(not die.is_faint for die in near) or self._occluders.is_under_arm(field, axes.die_size):
+            return
+        top = self._reader.home_in(frame, field - lean, axes, lean)
+        if top.score < FAINT or not self._changes.is_still(top.pixel) or self._is_print(frame, top.pixel):
+            return
+        tops = [self._reader.read(frame, top), self._reader.read(before, top, True)]
+        if min(each.score for each in tops) >= REAL:
+            for die in near:
+                self._readings[die].are_stale = True
+            self._take_in(frame, tops, near, now)
 
     def _is_print(self, frame: Image, pixel: complex) -> bool:
         return self._board is not None and self._board.holds(pixel) and self._board.shows_print(frame, pixel)

@@ -157,7 +157,7 @@ class Tracker:
         if pose:
             self.survey.expect_dice_of(USUAL_DIE * pose.pitch)
         for pixel in odd_fields if is_sought else ():
-            self._spotter.read_at(pixel)
+            self._spotter.expect_on(pixel)
 
     def _mark(self, dice: list[TrackedDie]) -> None:
         """Says of each die in view whether it is out of play, and whether it is the bet die."""
