@@ -84,7 +84,12 @@ def random_board_report(chance, view):
     fields = chance.sample(["1", "1*", "2", "3", "2*", "4", "5", "19"], chance.choice([1, 1, 1, 2]))
     arm = chance.choice([None, chance.uniform(-3, 3)])
     die = BetDie(
-        tuple(fields), chance.choice([None, *"123456*"]), 700 + 400j, 900 + 500j, arm=arm, hands=chance.choice([1, 1, 2, None])
+        tuple(fields),
+        chance.choice([None, *"123456*"]),
+        700 + 400j,
+        900 + 500j,
+        arm=arm,
+        hands=chance.choice([1, 1, 2, None]),
     )
     shown = game.bid and BetDie((f"{game.bid.count}{'*' * (game.bid.face == '*')}",), game.bid.face)
     when = view.game, game.round - (chance.random() < 0.05)

@@ -30,6 +30,7 @@ class BetDieFollower:
         self._spot = 0j  # of `_last`, in the board's own picture
         self._seen_at = -math.inf
         self._taken_by: complex | None = None  # the shoulder of the arm that hid it first since then
+        self._unread: set[TrackedDie] = set()  # what has lain on a field since then, and may have been this die
         self._found_at = math.inf
         self._playing: deque[Die] = deque(maxlen=15)  # dice that came several at a time, to tell the bet die from
 
@@ -64,8 +65,11 @@ class BetDieFollower:
             ready = [die for die in ready if die.is_sure and die.arrival.up > known.arrival.up and not known.is_sure]
         if die := max(ready, key=lambda die: (die.is_sure, die.arrival.up), default=self.die if is_in_view else None):
             yield from self._seen(die, pose, occluders, now)
-            self.die, self._seen_at, self._taken_by = die, now, None
-        elif self.die and self._taken_by is None and now - self._seen_at < 2 * TUNING.reach:
+            self.die, self._seen_at, self._taken_by, self._unread = die, now, None, set()
+            return
+        unread = (die for die in dice if die.in_view and die.is_bet_die and now - die.arrival.up >= TUNING.reach)
+        self._unread |= {die for die in unread if _fields(die, pose)}
+        if self.die and self._taken_by is None and now - self._seen_at < 2 * TUNING.reach:
             arm = occluders.arm_at(self.die.pixel, self.die.seen.size, now, now)
             self._taken_by = None if arm is None else _shoulder(self.die, arm)
 
@@ -92,6 +96,8 @@ class BetDieFollower:
 
     def _hands(self, die: TrackedDie, arm: float | None, at: float) -> int | None:
         """How many players have moved the die while it was out of sight. One player's arms meet at the shoulder."""
+        if any(each.last_seen < at - TUNING.touch for each in self._unread):
+            return 2
         if arm is not None and (self.die is None or at - self._seen_at < 2 * TUNING.reach):
             return 1
         if arm is None or self._taken_by is None:

@@ -170,9 +170,10 @@ class Cups:
                 return False
             if cup.was_found and cup.up == cup.first_up:
                 return die.arrival.up < cup.up + TUNING.lift
-            up = now if now - cup.last_seen >= TUNING.stand else cup.up
+            is_lifted_anew = now - cup.last_seen >= TUNING.stand
+            up, has_stood = now if is_lifted_anew else cup.up, cup.was_stood_on or (is_lifted_anew and not cup.has_lain)
             came_with_them = die.arrival.down < up + TUNING.lift and (
-                cup.was_stood_on or (not die.has_stood and die.arrival.up < up + TUNING.stand)
+                has_stood or (not die.has_stood and die.arrival.up < up + TUNING.stand)
             )
             came_with_them |= any(abs(each.arrival.up - die.arrival.up) < TUNING.lift / 2 for each in cup.members)
             # One that lay on another, or leant on it, is put down beside the rest.

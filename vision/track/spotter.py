@@ -212,7 +212,7 @@ class Spotter:
         near = [die for die in self._readings if die.in_view and _edges_apart(die, field - lean) < 1]
         if any(not die.is_faint for die in near) or self._occluders.is_under_arm(field, axes.die_size):
             return
-        top = self._reader.home_in(frame, field - lean, axes, lean)
+        top = self._reader.home_in(frame, near[0].pixel if near else field - lean, axes, lean)
         if top.score < FAINT or not self._changes.is_still(top.pixel) or self._is_print(frame, top.pixel):
             return
         tops = [self._reader.read(frame, top), self._reader.read(before, top, True)]
@@ -243,8 +243,10 @@ class Spotter:
             if other is not die and abs(other.place - die.place) < SIDE * DIE:
                 self._part(die, other)
         if die.is_sure:
-            # A 1 or an emblem may be print, and what lay there from the start may be the cloth.
-            is_plain = self._survey.fits_board(pixel, die.seen.size) or now > self._began + TUNING.stand
+            # A 1 or an emblem may be print. What lies alone, or lay there from the start, may be a bowl or the cloth.
+            has_company = any(_lie_together(die, other) for other in self._readings)
+            is_plain = self._survey.fits_board(pixel, die.seen.size) or self._survey.is_known
+            is_plain |= has_company and now > self._began + TUNING.stand
             self._survey.add(Sample(pixel, die.seen.size, die.seen.foot), is_plain and face not in "1*")
         return die
 
@@ -300,6 +302,12 @@ def _worth(tops: Sequence[Top]) -> float:
 
 def _edges_apart(die: TrackedDie, pixel: complex) -> float:
     return abs(die.pixel - pixel) / die.seen.size
+
+
+def _lie_together(die: TrackedDie, other: TrackedDie) -> bool:
+    is_alike = abs(math.log(other.seen.size / die.seen.size)) < 0.25
+    is_near = OVERLAP < _edges_apart(die, other.pixel) < TUNING.cup_width / DIE
+    return other.in_view and not other.is_faint and is_alike and is_near
 
 
 def _longer(offset: complex | np.ndarray) -> np.ndarray:

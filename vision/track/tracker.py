@@ -61,7 +61,7 @@ class Tracker:
     def see(self, frame: Image, now: float) -> list[Event]:
         before, elapsed, self._frame, self._now = self._frame, now - self._now, frame, now
         small, grey, tiny = self._shrunk(frame)
-        self._changes.update(grey, self.survey.die_size)
+        self._changes.update(grey, self._die_size)
         bump = find_shift(self._grey, grey) if self._changes.is_mostly_busy else None
         if bump:
             self._follow(bump.scaled(1 / self._scale))
@@ -94,9 +94,9 @@ class Tracker:
     def search(self) -> tuple[Problem, ...]:
         """Has the table read again, for dice that were missed. Gives what is wrong with the picture as a whole.
 
-        With no die in view, the scale may be wrong, so everything is read at every size.
+        With no hand in view, the scale may be wrong, so everything is read at every size.
         """
-        is_lost = not (self.survey.is_known or any(die.in_view and die.is_sure for die in self._spotter.dice))
+        is_lost = not self.survey.is_known and sum(die.in_view and die.is_sure for die in self._spotter.dice) < 2
         for pixel in self._scouted(self._changes.places_with_detail(only_unusual=not is_lost)):
             self._spotter.read_at(pixel, at_every_size=is_lost)
         self._spotter.doubt_afresh()
@@ -106,6 +106,13 @@ class Tracker:
         """A photo of those hands, in which the dice of the `secret` ones do not show. See `Photos.put_together`."""
         hidden = [die.seen for cup in self._cups.all if cup.id in secret for die in cup.members if die.in_view]
         return self._photos.put_together(hands, self._frame, is_live, hidden)
+
+    @property
+    def _die_size(self) -> float:
+        """In pixels. Too large a guess would hide the real dice, so one or two dice do not settle it."""
+        return (
+            self.survey.die_size if self.survey.has_scale or self._board.finder.pose else USUAL_SMALL_DIE / self._scale
+        )
 
     def _shrunk(self, frame: Image) -> tuple[Image, Image, Image]:
         """The frame small, small and grey, and tiny. Averaging all its pixels would cost a third of decoding it."""
@@ -130,9 +137,7 @@ class Tracker:
             )
         if not len(pixels):
             return []
-        size = (
-            self.survey.die_size * self._scale if self.survey.has_scale or self._board.finder.pose else USUAL_SMALL_DIE
-        )
+        size = self._die_size * self._scale
         zoom = 1 if WINDOW_DICE[0] < size < WINDOW_DICE[1] else 2.0 ** round(math.log2(USUAL_SMALL_DIE / size))
         scale = self._scale * zoom
         picture = self._small if zoom == 1 else cv2.resize(self._frame, None, fx=scale, fy=scale)
