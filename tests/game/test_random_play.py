@@ -50,7 +50,7 @@ MAY_TAKE = {
     steps.Renamed: "Rename",
     steps.DiceSetChosen: "ChooseDiceSet",
     steps.OfferAnswered: "AnswerOffer Proceed",
-    steps.Placed: "Aim",
+    steps.Placed: "Aim MoveUp",
     steps.Reseated: "Join Leave SetDice MoveUp ChooseOpener",
 }
 

@@ -68,7 +68,7 @@ def test_a_board_is_taught_and_after_a_restart_a_game_is_won_on_it_with_no_butto
         phone.close()
         for name in "AB":
             expect(page.locator("#hint")).to_contain_text(f"Lift for {name}")
-            page.get_by_role("button", name=f"Lift the cup of {name}").click()
+            page.get_by_role("button", name=f"Lift: {name}").click()
         reach(page, "roll-call-done")
         page.get_by_role("button", name="Roll again").click()
         reach(page, "opening")

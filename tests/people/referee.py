@@ -116,7 +116,7 @@ class Referee:
 
     def _begin_round(self):
         self._before = self._uncalled = self._table.record
-        self._is_pressed = self._is_wrong = False
+        self._is_pressed = self._is_wrong = self._is_all_shown = False
         self._question, self._answer_at = None, math.inf
 
     def _go_back_to(self, record):
@@ -158,6 +158,13 @@ class Referee:
             self._judge()
 
     def _check_secrets(self, report):
+        in_view = {die.seen.id for die in self._camera.dice if die.in_view}
+        open_hands = [hand for hand in report.hands if any(die.id in in_view for die in hand)]
+        is_stray = self._is_pressed and self._rounds and self._now < self._rounds[0].called_at
+        if is_stray and len(open_hands) >= len(self._table.game.active):
+            self._is_all_shown = True  # every cup is off after a stray Bluff, and nothing can tell that from a reveal
+        if self._is_all_shown and is_stray:
+            return
         for die in (*report.left_out, *(die for hand in report.hands for die in hand)):
             this, name = self._camera.lie_of[die.id].hand or (None, None)
             # A cup that is off its dice after the challenge shows them, even if it began as a peek.

@@ -150,6 +150,7 @@ class Cups:
         self.all = [cup for cup in self.all if cup.members]
         owned = {die for cup in self.all for die in cup.members}
         new = [die for die in dice if die in in_play and die.in_view and die not in owned]
+        new.sort(key=lambda die: not die.has_stood)  # the others may then join a hand by having come with these
         for group in _cupfuls([die for die in new if not self._joins_a_hand(die, now)]):
             self._uncover(group, now)
         for cup in self.all:
