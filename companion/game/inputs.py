@@ -51,6 +51,7 @@ class TableSeen:
     left_out: tuple[SeenDie, ...] = ()  # they lie open, and are not in play
     problem: str | None = None  # a key of `advice.PROBLEMS`, about the reveal as a whole
     has_cups: bool = True  # otherwise the dice were thrown on the table, and need not lie in hands
+    has_swap: bool = False  # two cups have changed places since the roll before
     conditions: tuple[str, ...] = ()  # values of the reader's `Problem`, about the picture as a whole
     photo: str | None = None
 

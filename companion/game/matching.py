@@ -24,6 +24,9 @@ def whole_table(evening: Evening, seen: TableSeen) -> Sighting:
         numbers, places = Counter(seat.dice for seat in seats), places_in_play(evening)
         is_one_left = len(places) >= len(seats) - 1
         owners = {hand: by for hand, by in owners.items() if is_one_left or by in places or numbers[len(hand)] == 1}
+    placed = evening.record.placed
+    if seen.has_swap and not (placed and placed.round == evening.game.round > 1):  # else the places are newer
+        owners = {}
     dice = [replace(die, hand=number, seat=owners.get(hand)) for number, hand in enumerate(hands) for die in hand]
     sighting = _sighting(dice, seen)
     if len(dice) != evening.game.dice_in_play:

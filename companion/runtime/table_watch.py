@@ -48,7 +48,7 @@ def table_seen(task: Watch, account: Account, width: int, height: int) -> TableS
     tinted = iter(with_tints([die for hand in account.hands for die in hand], lost, task.double_dice))
     hands = tuple(seen_dice(next(tinted) for _ in hand) for hand in account.hands)
     left_out = seen_dice(account.left_out)
-    return TableSeen(task.request, width, height, hands, left_out, account.problem, account.has_cups)
+    return TableSeen(task.request, width, height, hands, left_out, account.problem, account.has_cups, account.has_swap)
 
 
 class TableWatch:
@@ -109,4 +109,4 @@ class TableWatch:
 def _gist(seen: TableSeen) -> object:
     """Equal for two reports that would be judged alike, so that the page holds still while somebody corrects it."""
     hands = [sorted((die.id, die.mark, die.doubt or "", die.rivals, die.tint) for die in hand) for hand in seen.hands]
-    return seen.request, hands, seen.problem, seen.conditions
+    return seen.request, hands, seen.problem, seen.has_swap, seen.conditions

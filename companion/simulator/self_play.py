@@ -105,7 +105,6 @@ class SelfPlay:
                 yield Until(lambda: self._is_in(Phase.WON))
 
     def _bid(self, most: int | None) -> Script:
-        table = self._table
         yield from self._cups_down()
         yield from self._answer_the_roll_call()
         record, dialled = self._view().record, self._state.last_bid

@@ -2,6 +2,7 @@
 
 import pytest
 
+from companion.game.actions import ConfirmBid
 from companion.game.evening import Phase
 from companion.game.inputs import CupsUp, TableSeen
 from companion.rules.bid import Bid
@@ -71,3 +72,17 @@ def test_the_names_follow_a_bump():
     table.filming.bump(60, -30, 3)
     bluff(table.watch(3)).filming.lift()
     assert hands_of(table.watch(2).game.verdict) == NAMED
+
+
+def test_when_two_players_with_as_many_dice_change_chairs_it_asks_whose_bid_it_was():
+    table = table_for_four(reads_board=True, board=printed_board("bluff"))
+    table.filming.move_bet_die("6", "3", 0).wait(1).lift()
+    assert hands_of(table.watch(3).game.verdict) == NAMED
+    table.filming.hands = list(table.dice)
+    table.filming.swap_chairs(2, 3)
+    table.rolled().filming.move_bet_die("2", "3", 0).wait(1).move_bet_die("3", "3", 1).wait(1)
+    table.filming.move_bet_die("4", "3", 3).wait(1).lift()
+    assert (table.watch(3).view.phase, table.record.bid_doubt) == (Phase.REVEAL, "whose")
+    verdict = table.do(ConfirmBid(table.id("Dora"), Bid(4, "3"))).game.verdict
+    truth = dict(zip(NAMED, ("".join(sorted(hand)) for hand in table.filming.rolls[-1].faces), strict=True))
+    assert hands_of(verdict) in ({}, truth)

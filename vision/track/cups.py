@@ -18,13 +18,12 @@ from enum import Enum, auto
 from statistics import median
 
 from vision.reading import Die
-from vision.track.dice import Colour, Sight, TrackedDie
-from vision.track.events import IN_VIEW, CupState, Event, Hand, HandChanged, HandForgotten
+from vision.track.dice import Sight, TrackedDie
+from vision.track.events import IN_VIEW, Colour, CupState, Event, Hand, HandChanged, HandForgotten, are_alike
 from vision.track.tuning import TUNING
 
 MOST_HANDS = 40  # three rolls of eight players, with their lost dice
 MOST_CUPS = 16
-SAME_TINT, SAME_BRIGHTNESS = 12, 45  # per cent; a cup's lit side and its shaded one differ mostly in brightness
 
 
 class Change(Enum):
@@ -74,6 +73,7 @@ class Cup:
     was_seen_put_down: bool = False
     covered_at: float = -math.inf
     replaces: int | None = None
+    colour: Colour | None = None
     members: list[TrackedDie] = field(default_factory=list)  # all that have come from under it
     dice: dict[TrackedDie, complex] = field(default_factory=dict)  # the most that were seen at once, and their pixels
     seen_at: float = -math.inf  # when those were
@@ -120,6 +120,7 @@ class Cup:
             let_go_at=self.let_go_at,
             was_stirred=all(die.stirred >= TUNING.stand for die in self.dice),
             replaces=self.replaces,
+            colour=self.colour,
         )
 
 
@@ -212,7 +213,8 @@ class Cups:
         self.all.append(cup)
         if cup.was_stood_on and (colours := [die.arrival.standing for die in group if die.arrival.standing]):
             others = [each for each in self._colours if abs(each[0].place - place) > TUNING.cup_width]
-            self._colours = [*others, (group[0], tuple(map(median, zip(*colours, strict=True))))][-MOST_CUPS:]
+            cup.colour = tuple(map(median, zip(*colours, strict=True)))
+            self._colours = [*others, (group[0], cup.colour)][-MOST_CUPS:]
 
     def _note_arms(self, put_down: Iterable[TrackedDie]) -> None:
         """A leather cup has the colour of a hand, which then says nothing about what has brought a die."""
@@ -225,8 +227,8 @@ class Cups:
     def _has_cups_colour(self, group: list[TrackedDie]) -> bool:
         place = _middle(group)
         near = [colour for die, colour in self._colours if abs(die.place - place) < TUNING.slide]
-        near = [colour for colour in near if not any(_are_alike(colour, arm) for arm in self._arm_colours.values())]
-        return any(_are_alike(colour, seen) for colour in near for die in group for seen in die.arrival.passing)
+        near = [colour for colour in near if not any(are_alike(colour, arm) for arm in self._arm_colours.values())]
+        return any(are_alike(colour, seen) for colour in near for die in group for seen in die.arrival.passing)
 
     def _follow(self, cup: Cup, is_held: IsHeld, now: float) -> None:
         showing = [die for die in cup.members if die.in_view]
@@ -241,9 +243,8 @@ class Cups:
                 cup.has_lain |= cup.last_seen - cup.up >= TUNING.look and cup.let_go_at >= cup.up
                 cup.was_stood_on |= not (cup.has_lain or cup.was_found)
                 cup.up = cup.held_at = now
-            elif cup.state is CupState.HELD and now - cup.last_seen > TUNING.lift:
-                if cup.last_seen - cup.up < TUNING.look:  # one look, and then another
-                    cup.up = cup.held_at = now
+            elif cup.state is CupState.HELD and cup.last_seen < min(now - TUNING.lift, cup.up + TUNING.look):
+                cup.up = cup.held_at = now  # one look, and then another
             if cup.state is not CupState.OFF and now - cup.up < 2 * TUNING.lull:
                 has_arm = all(die.is_faint for die in showing) or is_held([die.seen for die in showing])
                 cup.was_seen_put_down = has_arm is False
@@ -297,8 +298,3 @@ def _middle(dice: Sequence[TrackedDie]) -> complex:
 
 def _worth(dice: Sequence[TrackedDie]) -> tuple[int, int, int]:
     return sum(not die.is_faint for die in dice), sum(die.is_sure for die in dice), len(dice)
-
-
-def _are_alike(one: Colour, other: Colour) -> bool:
-    differences = [a - b for a, b in zip(one, other, strict=True)]
-    return max(differences) - min(differences) < SAME_TINT and abs(median(differences)) < SAME_BRIGHTNESS

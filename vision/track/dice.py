@@ -5,10 +5,8 @@ from dataclasses import dataclass, replace
 from enum import Enum, auto
 
 from vision.reading import Die
-from vision.track.events import IN_VIEW, TableDie
+from vision.track.events import IN_VIEW, Colour, TableDie
 from vision.track.tuning import TUNING
-
-Colour = tuple[float, ...]  # the logarithms of blue, green and red, in per cent, with the lamp taken out
 
 
 class Sight(Enum):

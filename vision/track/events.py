@@ -7,10 +7,23 @@ import math
 from dataclasses import dataclass
 from enum import Enum, auto
 from functools import cached_property
+from statistics import median
 
 from vision.reading import Die
 
 IN_VIEW = math.inf  # the time until which something was seen, while it still is
+SAME_TINT, SAME_BRIGHTNESS = 12, 45  # per cent; a cup's lit side and its shaded one differ mostly in brightness
+
+Colour = tuple[float, ...]  # the logarithms of blue, green and red, in per cent, with the lamp taken out
+
+
+def tint_difference(one: Colour, other: Colour) -> float:
+    differences = [a - b for a, b in zip(one, other, strict=True)]
+    return max(differences) - min(differences)
+
+
+def are_alike(one: Colour, other: Colour) -> bool:
+    return tint_difference(one, other) < SAME_TINT and abs(median(one) - median(other)) < SAME_BRIGHTNESS
 
 
 class CupState(Enum):
@@ -54,6 +67,7 @@ class Hand:
     was_seen_put_down: bool = False  # that was seen, and not only concluded from how long the cup stayed off
     was_stirred: bool = False  # since they were last in view, enough has moved over them for a new roll
     replaces: int | None = None  # the hand that was under this cup before
+    colour: Colour | None = None  # of the cup, if it stood on them
 
     @cached_property
     def place(self) -> complex:

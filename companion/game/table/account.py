@@ -44,6 +44,7 @@ class Account:
     ids: frozenset[int] = frozenset()  # of the tracker's hands that these are
     problem: str | None = None  # a key of `advice.PROBLEMS`, about the reveal as a whole
     has_cups: bool = True  # otherwise the dice were thrown on the table, and need not lie in hands
+    has_swap: bool = False  # two cups have changed places since the roll before
 
 
 @dataclass(frozen=True)

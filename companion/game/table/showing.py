@@ -71,7 +71,8 @@ def showing_for(hands: Sequence[Hand], called_at: float, players: int) -> Showin
         earlier = [hand for hand in earlier if not hand.was_covered]
     roll, later = _first_roll(sorted([*earlier, *lifted], key=lambda hand: hand.up), called_at)
     # The press may be a stray one, so a cup that is still in its player's hand may be a peek.
-    if len(roll) < players and not (2 * len(roll) > players and any(map(is_let_go, roll))):
+    cups = [hand for hand in roll if not _is_left_over(hand, hands, called_at)]
+    if len(cups) < players and not (2 * len(cups) > players and any(map(is_let_go, cups))):
         roll = [hand for hand in roll if is_let_go(hand)]
     began = min([called_at, *(hand.up for hand in roll)]) - TUNING.lull
     ended = min([hand.down if hand.down > began else hand.up for hand in later], default=math.inf)
@@ -84,7 +85,7 @@ def showing_for(hands: Sequence[Hand], called_at: float, players: int) -> Showin
 def _is_left_over(hand: Hand, hands: Sequence[Hand], called_at: float) -> bool:
     """True if no cup has stood on these dice, and others have been rolled and looked at while they lay there."""
     later = (each for each in hands if each.was_stood_on and each.down > hand.up)
-    return not hand.was_stood_on and any(each.until < called_at for each in later)
+    return not hand.was_stood_on and any(each.until < called_at or each.first_up < each.up for each in later)
 
 
 def _is_played_out(hands: Sequence[Hand], players: int) -> bool:
@@ -146,7 +147,10 @@ def _first_roll(hands: Sequence[Hand], called_at: float) -> tuple[list[Hand], li
         is_late = hand.was_stood_on and hand.down > (roll[0].up if roll else called_at + TUNING.stand)
         is_late |= bool(roll) and all(each.cup is CupState.EMPTY and each.until < hand.down for each in roll)
         were_down = (each for each in hands if each in roll or each.down <= min(called_at + TUNING.stand, hands[0].up))
-        is_slid = any(open_until(each) > hand.up - TUNING.lift for each in were_down if each is not hand)
+        are_open = [open_until(each) > hand.up - TUNING.lift for each in were_down if each is not hand]
+        is_slid = any(are_open)
+        if is_late and is_slid and 2 * sum(are_open) <= len(are_open) and not is_let_go(hand):
+            continue  # a loser may leave dice lying, so this may be a peek at the next roll
         before = next((each for each in roll if each.id == hand.replaces), None)
         if before and _has_faces_of(hand, before) and (is_slid or not is_late):
             roll[roll.index(before)] = max(before, hand, key=lambda each: len(each.dice))

@@ -25,6 +25,7 @@ from companion.game.inputs import (
 from companion.game.table.account import Account, Table, account_of, likely_hands, one_cup
 from companion.game.table.answers import Answers
 from companion.game.table.showing import Lifting, Showing, is_cupful, is_let_go, lifting, open_until, showing_for
+from companion.game.table.swaps import have_swapped
 from vision.track import events
 from vision.track.events import IN_VIEW, BetPlaced, CupState, Event, Hand, TableDie
 from vision.track.tuning import TUNING
@@ -111,7 +112,9 @@ class Witness:
             account = account_of(self._showing(task.scene, call), table)
         secret = {die.seen.id for hand_id in self.secret_hands(account) for die in self._hands[hand_id].dice}
         left_out = tuple(die for die in account.left_out if die.id not in secret)
-        return replace(account, left_out=left_out if self.is_live else ())
+        called = [hand for hand in self._unspent(task.scene.round) if self._answers.has(hand)]
+        has_swap = have_swapped(called or self._roll_before(task.scene), [self._hands[each] for each in account.ids])
+        return replace(account, left_out=left_out if self.is_live else (), has_swap=has_swap)
 
     def secret_hands(self, account: Account) -> set[int]:
         """The hands that are not in that account, and may be a player's peek or the next roll."""
@@ -205,9 +208,12 @@ class Witness:
         shown = [hand for hand in shown if hand.up > call.at or is_let_go(hand)]
         return [hand for hand in shown if not any(die.seen.id in task.counted for die in hand.dice)]
 
-    def _table(self, scene: Scene) -> Table:
+    def _roll_before(self, scene: Scene) -> list[Hand]:
         before = self._calls.get(scene.round - 1)
-        roll = [self._hands[each] for each in before.roll & {*self._hands}] if before else []
+        return [self._hands[each] for each in before.roll & {*self._hands}] if before else []
+
+    def _table(self, scene: Scene) -> Table:
+        before, roll = self._calls.get(scene.round - 1), self._roll_before(scene)
         places = scene.places or (tuple(hand.pixel for hand in roll) if len(roll) >= len(scene.hands) else ())
         given_up = tuple(hand for hand in self._hands.values() if is_let_go(hand))
         began = min(before.ended_at, self._now) + TUNING.stand if before else self._began + TUNING.lift
