@@ -39,11 +39,12 @@ HINTS = {
     "untaught": f"The referee does not know this board. To play on it, {HOW_TO_TEACH}",
     "setting": f"Up and Down go through the set-up, and its first line starts the game. {SEE_OLED}",
     "roll-call": "Roll call: choose Lift for {name}, below the picture. Or skip it: drag the red die to a field.",
-    "roll-call-up": "Leave {name}’s cup up until the OLED goes on. If it objects, roll again, and lift only that cup.",
+    "roll-call-up": "Leave {name}’s cup up until the OLED goes on. If it objects, roll again, or press Back to redo.",
     "roll-call-done": "The referee knows where everybody sits. Roll again, since the dice have been seen.",
     "opening": "Peek under {name}’s cup, then bid: drag the red die to a field, and choose its face. Buttons work too.",
     "raising": "{name} may raise, by moving or turning the red die, or doubt the bid, by lifting all cups.",
     "bid-unclear": "The referee is not sure: “{doubt}” Move or turn the red die again, or mend the bid by buttons.",
+    "bid-whose": "The referee is not sure whose bid it is. Press Next if the OLED is right, and again for another.",
     "bidding": f"Peek under a cup, dial a bid, and press Bluff to doubt it. {SEE_OLED}",
     "bidding-untaught": f"Dial a bid, and press Bluff to doubt it. For bids from this board, {HOW_TO_TEACH}",
     "lifted-early": "The cups are up before anybody has pressed Bluff. Dial the bid and press it, or roll again.",
@@ -124,7 +125,7 @@ def situation(view: View, screen: Screen | None, table: MovingTable | None) -> s
         return view.phase.value
     doubt = view.record and view.record.bid_doubt
     if doubt and doubt != NO_BID_SEEN and not cups_are_up:
-        return "bid-unclear"
+        return "bid-whose" if doubt == "whose" else "bid-unclear"
     if view.seats and view.seats.roll_call:
         return _roll_call(view.seats.roll_call, table)
     if view.is_hands_free and view.record:

@@ -167,8 +167,8 @@ class Cups:
             if cup.state is CupState.SHAKEN or not _fit_under_a_cup(list(cup.dice) or cup.members, [die]):
                 return False
             lying = [each for each in cup.dice if each.sight is not Sight.GONE]
-            is_open = (cup.is_open or now - cup.last_seen < TUNING.lift) and 2 * len(lying) >= len(cup.dice)
-            if not is_open:
+            is_whole = 2 * len(lying) >= len(cup.dice) or now - cup.up < TUNING.lift
+            if not (is_whole and (cup.is_open or now - cup.last_seen < TUNING.lift)):
                 return False
             if cup.was_found and cup.up == cup.first_up:
                 return die.arrival.up < cup.up + TUNING.lift
@@ -267,9 +267,10 @@ class Cups:
 
 
 def _cupfuls(dice: Sequence[TrackedDie]) -> list[list[TrackedDie]]:
-    """The dice in groups that would each fit under a cup. The nearest are joined first."""
+    """The dice in groups that would each fit under a cup. The nearest are joined first, and faint ones last."""
     group_of = {die: [die] for die in dice}
-    for one, other in sorted(itertools.combinations(dice, 2), key=lambda pair: abs(pair[0].place - pair[1].place)):
+    pairs = sorted(itertools.combinations(dice, 2), key=lambda pair: abs(pair[0].place - pair[1].place))
+    for one, other in sorted(pairs, key=lambda pair: pair[0].is_faint or pair[1].is_faint):
         first, second = group_of[one], group_of[other]
         if first is not second and _fit_under_a_cup(first, second) and _came_together(one, other):
             first += second
@@ -283,6 +284,8 @@ def _came_together(one: TrackedDie, other: TrackedDie) -> bool:
 
 
 def _fit_under_a_cup(some: Sequence[TrackedDie], others: Sequence[TrackedDie]) -> bool:
+    """A faint die may be a pattern in the cloth, so it keeps no real one out."""
+    some, others = ([die for die in dice if not die.is_faint] or dice for dice in (some, others))
     return all(abs(one.place - other.place) <= TUNING.cup_width for one in some for other in others)
 
 

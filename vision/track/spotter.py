@@ -19,6 +19,7 @@ from vision.geometry.survey import Sample, Survey
 from vision.geometry.view import DIE
 from vision.reading import Die, Problem
 from vision.track.changes import Changes
+from vision.track.cloth import Cloth
 from vision.track.dice import Arrival, Sight, TrackedDie
 from vision.track.occluders import Occluders
 from vision.track.tuning import TUNING
@@ -51,8 +52,10 @@ class _Readings:
 
 
 class Spotter:
-    def __init__(self, reader: TopReader, survey: Survey, changes: Changes, occluders: Occluders, now: float) -> None:
-        self._began = now
+    def __init__(
+        self, reader: TopReader, survey: Survey, changes: Changes, occluders: Occluders, cloth: Cloth, now: float
+    ) -> None:
+        self._began, self._cloth = now, cloth
         self._board: Pose | None = None
         self.has_stars = True
         self._reader, self._survey, self._changes, self._occluders = reader, survey, changes, occluders
@@ -198,6 +201,8 @@ class Spotter:
         is_settled = any(die in read or die.is_sure or self._readings[die].are_final for die in there)
         if is_settled or not self._changes.is_still(top.pixel) or self._is_print(frame, top.pixel):
             return is_settled
+        if not there and self._is_cloth(frame, top, now):
+            return False
         first = self._reader.read(frame, top)
         if not there and first.score < FAINT:
             return False
@@ -220,6 +225,13 @@ class Spotter:
             for die in near:
                 self._readings[die].are_stale = True
             self._take_in(frame, tops, near, now)
+
+    def _is_cloth(self, frame: Image, top: Top, now: float) -> bool:
+        """A flower passes for a 1 or an emblem. Real dice that lay there from the start have been found by now."""
+        is_plain_die = top.score >= REAL and FACES[int(top.faces.argmax())] not in "1*"
+        if is_plain_die or now < self._began + TUNING.stand or (self._board and self._board.holds(top.pixel)):
+            return False
+        return self._cloth.shows(frame, top.pixel, self._survey.in_first_frame(top.pixel), top.axes.die_size)
 
     def _is_print(self, frame: Image, pixel: complex) -> bool:
         return self._board is not None and self._board.holds(pixel) and self._board.shows_print(frame, pixel)

@@ -28,7 +28,8 @@ class Answers:
         return self._lifts.get(hand.id) == hand.up
 
     def reports(self, wanted: CupWanted | None, hands: Sequence[Hand], began: float, now: float) -> Iterator[Report]:
-        lying = [hand for hand in hands if open_until(hand) == IN_VIEW and not self.has(hand)]
+        open_hands = [hand for hand in hands if open_until(hand) == IN_VIEW]
+        lying = [hand for hand in open_hands if not self.has(hand)]
         if wanted != self._asked:
             if wanted is None:  # the cups that are still up must not look like a reveal
                 self._lifts |= {hand.id: hand.up for hand in lying}
@@ -40,7 +41,8 @@ class Answers:
         named = [hand for hand in lying if hand.up >= self._asked_at and 2 * len(hand.dice) > wanted.dice]
         cups = [hand for hand in named if is_cupful(hand) or (hand.down < began and not hand.was_found)]
         held = [hand for hand in cups if now - hand.up >= TUNING.look]
-        if len(held) > 1:
+        # After two cups at once, the table has been told to cover them. A third that goes up meanwhile is no answer.
+        if len(held) > 1 or (held and any(self.has(hand) and hand.up >= self._asked_at for hand in open_hands)):
             self._lifts |= {hand.id: hand.up for hand in cups}
             yield CupUnclear(wanted.player, "several")
         elif held and len(cups) == 1:
