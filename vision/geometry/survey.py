@@ -93,7 +93,7 @@ class Survey:
         """Takes the scale from a board, until dice have given a better one."""
         if not self._has_board and not self.is_known:
             self._samples = {cell: each for cell, each in self._samples.items() if _are_alike(each.size, size)}
-            self._sizes = deque((each for each in self._sizes if _are_alike(each, size)), MOST_SAMPLES)
+            self._sizes.clear()
             self._unfitted = len(self._samples)
             self.view = self._from_above(size)
         self._has_board = True
@@ -109,11 +109,12 @@ class Survey:
     def add(self, sample: Sample, is_plain: bool) -> None:
         """A newer die takes the place of an older one nearby, so that the samples stay spread over the table.
 
-        A die that is not plainly one only gives a rough scale, until there is a better one.
+        A die that is not plainly one only gives a rough scale, until a board or other dice give a better one.
         """
         if not self.may_be_die(sample.top, sample.size) and not self.is_known:
             return
-        self._sizes.append(sample.size)
+        if is_plain or not self._has_board:
+            self._sizes.append(sample.size)
         if not is_plain:
             return
         top, foot = self._to_first(sample.top), self._to_first(sample.foot)
