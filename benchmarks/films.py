@@ -1,6 +1,6 @@
 """`bluff watch` on the filmed games in ../shared: as they are, at 3 frames a second, and on a slow computer.
 
-python -m benchmarks.films [homes | held-out | evenings] [buttons | free | unseated] [as-filmed | 3-fps | slow]
+python -m benchmarks.films [homes | evenings] [buttons | free | unseated] [as-filmed | 3-fps | slow]
 """
 
 import itertools
@@ -16,10 +16,8 @@ from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
 SHARED = Path(__file__).parents[2] / "shared"
-HELD_OUT = "home-108", "home-109", "home-111", "home-113"
 FILMS = {
-    "homes": [each for each in sorted(SHARED.glob("homes/home-*")) if each.name not in HELD_OUT],
-    "held-out": [SHARED / "homes" / name for name in HELD_OUT],
+    "homes": sorted(SHARED.glob("homes/home-*")),
     "evenings": sorted(SHARED.glob("evenings/evening-*")),
 }
 MODES = "buttons", "free", "unseated"

@@ -130,7 +130,7 @@ def test_the_red_die_is_taken_over_from_the_drawn_players_and_moved_by_mouse_tou
 
     lies("1, off the track")
     bench.get_by_role("button", name="Let a game play itself").click()
-    reach(bench, "raising|bid-unclear")  # on a busy machine the arm is slow, and the referee asks whose it was
+    reach(bench, "raising|bid-whose")  # with no roll call, the referee asks whose bid it was
     bench.get_by_label("Peek under the cup of A").click()
     expect(bench.get_by_role("button", name="Let a game play itself")).to_be_visible()
     drag_red_die(bench, printed_field("4"))

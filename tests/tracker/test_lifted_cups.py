@@ -70,3 +70,9 @@ def test_a_cup_that_goes_up_as_soon_as_it_is_down_gets_advice():
     table = with_board(Watched("Anna=2 Ben=2", fps=4)).watch(1)
     table.filming.roll().lift(0)
     assert str(table.watch(3).screen.trouble).startswith("Too quick") and asked(table) == "Anna"
+
+
+def test_a_third_cup_that_goes_up_beside_two_is_no_answer():
+    table = with_board(Watched("Anna Ben Cem", fps=4)).rolled()
+    table.filming.lift(0).wait(1).lift(1).wait(3.4).lift(2)
+    assert not any(isinstance(report, CupLifted) for _, report in table.watch(4).reports)

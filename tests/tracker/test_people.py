@@ -7,9 +7,9 @@ import pytest
 from tests.people.habits import MODES
 from tests.people.referee import LEAKS, UNCALLED, WRONG, play_games
 
-GAMES = 20  # in each mode, of about nine rounds each
+GAMES = 48  # in each mode, of about nine rounds each
 # The least share of the rounds that is settled rightly with no question.
-FLOORS = {"places": 0.85, "no-places": 0.8, "buttons": 0.88, "stray": 0.75, "stray-buttons": 0.85}
+FLOORS = {"places": 0.85, "no-places": 0.8, "buttons": 0.88, "stray": 0.78, "stray-buttons": 0.88}
 
 played = cache(lambda mode: play_games(mode, GAMES))
 pytestmark = pytest.mark.parametrize("mode", MODES, ids=lambda mode: mode.name)

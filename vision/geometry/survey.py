@@ -48,9 +48,6 @@ class Survey:
         self._sizes: deque[float] = deque(maxlen=MOST_SAMPLES)
         self._to_first = Shift()
 
-    def in_first_frame(self, pixel: complex) -> complex:
-        return self._to_first(pixel)
-
     def on_table(self, pixel: complex) -> complex:
         return self.view.on_table(self._to_first(pixel))
 

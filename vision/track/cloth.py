@@ -1,19 +1,37 @@
-"""Tells a pattern in the cloth from a die: the pattern was there when the camera began."""
+"""Tells a pattern in the cloth from a die: the pattern was there when the camera began, or is there time and again."""
+
+from collections import deque
 
 import cv2
 
 from vision.arrays import Image
+from vision.geometry.bumps import Shift
 
 SAME_PATTERN = 0.8  # the correlation of a flower with itself, in another light or after the camera has moved
+PICTURES, SECONDS_APART = 8, 12.0  # farther apart than a reveal lasts, so that no hand is in two of them
 
 
 class Cloth:
-    def __init__(self, first_frame: Image) -> None:
-        self._first = cv2.cvtColor(first_frame, cv2.COLOR_BGR2GRAY)
+    def __init__(self, frame: Image, now: float) -> None:
+        self._to_first = Shift()
+        self._first, self._taken_at = cv2.cvtColor(frame, cv2.COLOR_BGR2GRAY), now
+        self._later: deque[tuple[Image, Shift]] = deque(maxlen=PICTURES)  # each with the way to it from the first
 
-    def shows(self, frame: Image, pixel: complex, first_pixel: complex, size: float) -> bool:
-        """True if the frame shows at that pixel what the first frame did at its own, as far as a die would reach."""
-        side, margin = round(1.2 * size), round(size / 4)
-        now = cv2.cvtColor(cv2.getRectSubPix(frame, (side, side), (pixel.real, pixel.imag)), cv2.COLOR_BGR2GRAY)
-        then = cv2.getRectSubPix(self._first, (side + 2 * margin,) * 2, (first_pixel.real, first_pixel.imag))
-        return float(cv2.matchTemplate(then, now, cv2.TM_CCOEFF_NORMED).max()) > SAME_PATTERN
+    def update(self, frame: Image, now: float) -> None:
+        if now - self._taken_at >= SECONDS_APART:
+            self._later.append((cv2.cvtColor(frame, cv2.COLOR_BGR2GRAY), self._to_first.inverse()))
+            self._taken_at = now
+
+    def follow(self, bump: Shift) -> None:
+        self._to_first = bump.inverse().then(self._to_first)
+
+    def shows(self, frame: Image, pixel: complex, size: float) -> bool:
+        """True if the frame shows only the cloth round that pixel, as far as a die of that size would reach."""
+        side, margin, first_pixel = round(1.2 * size), round(size / 4), self._to_first(pixel)
+        look = cv2.cvtColor(cv2.getRectSubPix(frame, (side, side), (pixel.real, pixel.imag)), cv2.COLOR_BGR2GRAY)
+
+        def is_in(picture: Image, at: complex) -> bool:
+            around = cv2.getRectSubPix(picture, (side + 2 * margin,) * 2, (at.real, at.imag))
+            return float(cv2.matchTemplate(around, look, cv2.TM_CCOEFF_NORMED).max()) > SAME_PATTERN
+
+        return is_in(self._first, first_pixel) or sum(is_in(each, way(first_pixel)) for each, way in self._later) > 1

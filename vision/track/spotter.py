@@ -96,6 +96,7 @@ class Spotter:
                 self._judge(die)
 
     def follow(self, bump: Shift) -> None:
+        self._cloth.follow(bump)
         self._due = [(at, bump(pixel), at_every_size) for at, pixel, at_every_size in self._due]
 
     def update(self, frame: Image, before: Image, now: float, elapsed: float) -> None:
@@ -105,6 +106,7 @@ class Spotter:
         for die, readings in self._readings.items():
             if die.in_view and not die.is_sure and not readings.are_final:
                 self.read_at(die.pixel)
+        self._cloth.update(frame, now)
         known, read = set(self._readings), set[TrackedDie]()
         for middle, zooms in self._tiles(now):
             self._read_tile(frame, before, middle, zooms, read, now)
@@ -231,7 +233,7 @@ class Spotter:
         is_plain_die = top.score >= REAL and FACES[int(top.faces.argmax())] not in "1*"
         if is_plain_die or now < self._began + TUNING.stand or (self._board and self._board.holds(top.pixel)):
             return False
-        return self._cloth.shows(frame, top.pixel, self._survey.in_first_frame(top.pixel), top.axes.die_size)
+        return self._cloth.shows(frame, top.pixel, top.axes.die_size)
 
     def _is_print(self, frame: Image, pixel: complex) -> bool:
         return self._board is not None and self._board.holds(pixel) and self._board.shows_print(frame, pixel)

@@ -44,7 +44,7 @@ class Tracker:
         self._small, self._grey, tiny = self._shrunk(frame)
         self.survey = Survey(frame.shape[1], frame.shape[0])
         self._changes, self._occluders = Changes(self._grey, self._scale), Occluders(tiny, self._scale / 2, now)
-        self._spotter = Spotter(reader, self.survey, self._changes, self._occluders, Cloth(frame), now)
+        self._spotter = Spotter(reader, self.survey, self._changes, self._occluders, Cloth(frame, now), now)
         self._board, self._bet_die = BoardFollower(()), BetDieFollower()
         self._cups, self._photos = Cups(now), Photos()
         self._wobble, self._untold_bump = Wobble(), Shift()
