@@ -106,12 +106,11 @@ class Survey:
     def add(self, sample: Sample, is_plain: bool) -> None:
         """A newer die takes the place of an older one nearby, so that the samples stay spread over the table.
 
-        A die that is not plainly one only gives a rough scale, until a board or other dice give a better one.
+        A die that is not plainly one only gives a rough scale, until there is a better one.
         """
         if not self.may_be_die(sample.top, sample.size) and not self.is_known:
             return
-        if is_plain or not self._has_board:
-            self._sizes.append(sample.size)
+        self._sizes.append(sample.size)
         if not is_plain:
             return
         top, foot = self._to_first(sample.top), self._to_first(sample.foot)

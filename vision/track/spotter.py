@@ -256,12 +256,13 @@ class Spotter:
         for other in () if die.is_faint else self.dice:
             if other is not die and abs(other.place - die.place) < SIDE * DIE:
                 self._part(die, other)
-        if die.is_sure:
-            # A 1 or an emblem may be print. What lies alone, or lay there from the start, may be a bowl or the cloth.
+        may_be_print = face in "1*"
+        if die.is_sure and not (may_be_print and self._board):  # a board gives a better scale than those
+            # What lies alone, or lay there from the start, may be a bowl or the cloth.
             has_company = any(_lie_together(die, other) for other in self._readings)
             is_plain = self._survey.fits_board(pixel, die.seen.size) or self._survey.is_known
             is_plain |= has_company and now > self._began + TUNING.stand
-            self._survey.add(Sample(pixel, die.seen.size, die.seen.foot), is_plain and face not in "1*")
+            self._survey.add(Sample(pixel, die.seen.size, die.seen.foot), is_plain and not may_be_print)
         return die
 
     def _part(self, die: TrackedDie, other: TrackedDie) -> None:
