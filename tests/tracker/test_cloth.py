@@ -6,6 +6,7 @@ import cv2
 import numpy as np
 
 from vision.geometry.bumps import Shift
+from vision.reading import Die
 from vision.track.cloth import SECONDS_APART, Cloth
 
 AT, SIZE = 100 + 80j, 28
@@ -33,6 +34,13 @@ def test_a_flower_of_the_first_frame_is_cloth_also_after_a_bump_and_a_die_on_it_
 def test_a_flower_that_was_hidden_at_first_is_cloth_once_it_has_been_there_twice():
     cloth, answers = Cloth(table(), 0), []
     for picture in (1, 2):
-        cloth.update(table(AT), picture * SECONDS_APART)
+        cloth.update(table(AT), [], picture * SECONDS_APART)
         answers.append(cloth.shows(table(AT), AT, SIZE))
     assert answers == [False, True]
+
+
+def test_a_die_that_lies_where_a_hand_has_lain_for_long_is_not_cloth():
+    cloth = Cloth(table(), 0)
+    for picture in (1, 2):
+        cloth.update(table(has_die=True), [Die("3", 100, 80, SIZE, 1)], picture * SECONDS_APART)
+    assert not cloth.shows(table(has_die=True), AT, SIZE)

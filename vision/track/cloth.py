@@ -1,14 +1,16 @@
 """Tells a pattern in the cloth from a die: the pattern was there when the camera began, or is there time and again."""
 
 from collections import deque
+from collections.abc import Iterable
 
 import cv2
 
 from vision.arrays import Image
 from vision.geometry.bumps import Shift
+from vision.reading import Die
 
 SAME_PATTERN = 0.8  # the correlation of a flower with itself, in another light or after the camera has moved
-PICTURES, SECONDS_APART = 8, 12.0  # farther apart than a reveal lasts, so that no hand is in two of them
+PICTURES, SECONDS_APART = 8, 12.0
 
 
 class Cloth:
@@ -17,10 +19,13 @@ class Cloth:
         self._first, self._taken_at = cv2.cvtColor(frame, cv2.COLOR_BGR2GRAY), now
         self._later: deque[tuple[Image, Shift]] = deque(maxlen=PICTURES)  # each with the way to it from the first
 
-    def update(self, frame: Image, now: float) -> None:
+    def update(self, frame: Image, dice: Iterable[Die], now: float) -> None:
+        """`dice` are surely dice. They are left out, since a later die may lie just there."""
         if now - self._taken_at >= SECONDS_APART:
-            self._later.append((cv2.cvtColor(frame, cv2.COLOR_BGR2GRAY), self._to_first.inverse()))
-            self._taken_at = now
+            picture, self._taken_at = cv2.cvtColor(frame, cv2.COLOR_BGR2GRAY), now
+            for die in dice:
+                cv2.circle(picture, (round(die.x), round(die.y)), round(die.size), (0,), -1)
+            self._later.append((picture, self._to_first.inverse()))
 
     def follow(self, bump: Shift) -> None:
         self._to_first = bump.inverse().then(self._to_first)
