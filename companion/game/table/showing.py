@@ -145,7 +145,8 @@ def _first_roll(hands: Sequence[Hand], called_at: float) -> tuple[list[Hand], li
     for index, hand in enumerate(hands):
         # A press may be a moment early. And a cup may be slid to a new place, while the other hands lie open.
         is_late = hand.was_stood_on and hand.down > (roll[0].up if roll else called_at + TUNING.stand)
-        is_late |= len(roll) > 1 and all(each.cup is CupState.EMPTY and each.until < hand.down for each in roll)
+        are_gathered = [each.cup is CupState.EMPTY and each.until < hand.down for each in roll]
+        is_late |= all(are_gathered) and len(roll) > is_let_go(hand)  # one gathered hand may have been a misreading
         were_down = (each for each in hands if each in roll or each.down <= min(called_at + TUNING.stand, hands[0].up))
         are_open = [open_until(each) > hand.up - TUNING.lift for each in were_down if each is not hand]
         is_slid = any(are_open)
