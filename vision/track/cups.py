@@ -207,6 +207,8 @@ class Cups:
         cup = Cup(
             next(self._ids), up, down, stood, was_found, self._has_cups_colour(group), up, now, now, members=group
         )
+        if before and not before.was_stood_on and all(die.is_faint for die in group):
+            before = None  # a knuckle beside lost dice is no new roll
         if before and abs(before.place - place) < TUNING.cup_width and (stood or cup.had_cups_colour):
             before.apply(Change.REPLACED, now)
             cup.replaces = before.id
