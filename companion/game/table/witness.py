@@ -9,7 +9,7 @@ from collections import deque
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 
-from companion.game.camera_tasks import CupWanted, Scene, Survey, Watch
+from companion.game.camera_tasks import Scene, Survey, Watch
 from companion.game.inputs import (
     BetDie,
     BetMoved,
@@ -95,7 +95,7 @@ class Witness:
         self._follow_game(task)
         reports, self._bumps = [*self._bumps, *self._about_the_board(task.scene)], []
         if isinstance(task, Survey) and not task.is_challenged:
-            reports += self._about_the_roll_call(task.cup_wanted)
+            reports += self._answers.reports(task.cup_wanted, self._unspent(task.scene.round), self._began, now)
             reports += self._about_the_cups(task.scene)
             reports += self._between_rounds(task.scene)
         if self._turned_up_at > self._in_use_at + KEEP_AWAKE_SECONDS:
@@ -166,7 +166,7 @@ class Witness:
             self._follow_roll(call, [hand for hand in self._showing(scene, call).hands if is_cupful(hand)])
         elif call_before := self._calls.get(scene.round - 1):
             found = (hand for hand in self._hands.values() if hand.was_found and call_before.told_at < self._began)
-            self._follow_roll(call_before, [*found, *(self._hands[each] for each in call_before.roll & {*self._hands})])
+            self._follow_roll(call_before, [*found, *self._roll_before(scene)])
 
     def _follow_roll(self, call: _Call, roll: list[Hand]) -> None:
         """Notes which hands are spent on that challenge, and when most of their dice were gathered or covered."""
@@ -218,10 +218,6 @@ class Witness:
         given_up = tuple(hand for hand in self._hands.values() if is_let_go(hand))
         began = min(before.ended_at, self._now) + TUNING.stand if before else self._began + TUNING.lift
         return Table(scene, self._in_view, given_up, places, began, self._has_seen_cups, self._now)
-
-    def _about_the_roll_call(self, wanted: CupWanted | None) -> Iterator[Report]:
-        assert self._scene
-        yield from self._answers.reports(wanted, self._unspent(self._scene.round), self._began, self._now)
 
     def _about_the_board(self, scene: Scene) -> Iterator[Report]:
         if self._fields is not None and self._is_news(BoardSeen, bool(self._fields)):
@@ -286,7 +282,7 @@ class Witness:
         has_cups_up = any(
             open_until(hand) == IN_VIEW and is_cupful(hand) and hand.was_stood_on for hand in self._unspent(scene.round)
         )
-        if has_cups_up or not (is_cleared or not before or not before.roll):
+        if has_cups_up or (not is_cleared and before and before.roll):
             self._lying_since = self._now
         lying = DiceLying(scene.game, scene.round, _lying(self._in_view))
         if self._now - max(self._lying_since, self._began) >= TUNING.look and self._is_news(DiceLying, lying):
