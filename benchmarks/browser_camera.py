@@ -71,9 +71,9 @@ def main(minutes):
         table = Rig(Path(folder) / "state", page=True, camera_is_loose=True, **devices)
         table.start(" ".join(f"{name}={dice}" for name, dice in PLAYERS.items()))
         phone = browser_filming(playwright, chromium_path(), film).new_page(ignore_https_errors=True)
-        https_port = phone.request.get(table.referee.page.camera_address + "camera/about").json()["https_port"]
+        https_port = phone.request.get(table.referee.page.served.camera_address + "camera/about").json()["https_port"]
         phone.goto(
-            table.referee.page.camera_address.replace(
+            table.referee.page.served.camera_address.replace(
                 f"http://127.0.0.1:{table.port}", f"https://127.0.0.1:{https_port}"
             )
         )

@@ -8,9 +8,9 @@ from companion.game.reports import Report
 from companion.rules.phrase import Phrase
 from companion.status import StatusReport
 from companion.status.faults import CloseNotices, Notice
-from companion.status.network import WifiChange
+from companion.status.network import ShowCodeOnTv, WifiChange
 
-Tapped = Action | WifiChange | CloseNotices
+Tapped = Action | WifiChange | ShowCodeOnTv | CloseNotices
 
 
 @dataclass(frozen=True)

@@ -18,7 +18,6 @@ from companion.commands.starting import (
     with_free_port,
 )
 from companion.settings import PageSettings, Settings, load_settings
-from companion.status.network import PageServed
 from companion.store.folders import simulator_folder
 
 
@@ -59,7 +58,7 @@ def command(
     referee.stop_on_signals()
     print(server.bench_address, flush=True)
     if host == "0.0.0.0" and settings.page.enabled:
-        print_invitation(PageServed(server.address, server.unreachable), sys.stderr)
+        print_invitation(server.served, sys.stderr)
     if not no_browser:
         open_in_browser(server.bench_address)
     referee.run()

@@ -97,14 +97,24 @@ def start(settings: Settings, problems: Sequence[SettingsProblem], devices: Devi
 
 
 def print_invitation(page: PageServed, out: TextIO) -> None:
-    """Print the page's addresses, with QR codes if `out` is a terminal."""
+    """Prints the addresses that may be passed round the table."""
+    print_code("Phones join at", page.address, page, out)
+    print("A TV watches at", page.tv_address, file=out, flush=True)
+    if page.camera_address:
+        print_code("A phone becomes the camera at", page.camera_address, page, out)
+    print_network_advice(page, out)
+
+
+def print_code(words: str, address: str, page: PageServed, out: TextIO) -> None:
+    """Prints an address, with its QR code if `out` is a terminal."""
     import segno
 
-    for words, address in (("Phones join at", page.address), ("A phone becomes the camera at", page.camera_address)):
-        if address and out.isatty() and not page.unreachable:
-            segno.make_qr(address).terminal(out, border=2, compact=True)
-        if address:
-            print(words, address, file=out, flush=True)
+    if out.isatty() and not page.unreachable:
+        segno.make_qr(address).terminal(out, border=2, compact=True)
+    print(words, address, file=out, flush=True)
+
+
+def print_network_advice(page: PageServed, out: TextIO) -> None:
     if is_hotspot_host(urlsplit(page.address).hostname):
         print(MOBILE_DATA_ADVICE, file=out, flush=True)
     if page.unreachable:

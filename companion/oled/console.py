@@ -89,6 +89,9 @@ class Console:
         status = replace(self.status, network=self.status.network.changing(change))
         return replace(self, status=status).causing(change)
 
+    def showing_code_on_tv(self, on: bool) -> Console:
+        return replace(self, status=replace(self.status, network=replace(self.status.network, is_code_on_tv=on)))
+
     def causing(self, effect: ConsoleEffect) -> Console:
         return replace(self, effects=(*self.effects, effect))
 

@@ -21,7 +21,7 @@ from companion.oled.screens.teaching import with_teaching_outcome
 from companion.rules.phrase import Phrase, Refused, say
 from companion.status import Status, StatusReport
 from companion.status.faults import CloseNotices, Fault, FaultCleared, Notice
-from companion.status.network import WifiChange, WifiSeen
+from companion.status.network import ShowCodeOnTv, WifiChange, WifiSeen
 from companion.view import View, view_of
 
 OUTDATED = say("The game has moved on: look again")
@@ -167,6 +167,8 @@ def step(state: State, event: Input) -> tuple[State, list[LoopEffect]]:
 def _on_tap(console: Console, tap: Tap) -> Console:
     if isinstance(tap.action, WifiChange):
         return with_join_code(console.changing_wifi(tap.action))
+    if isinstance(tap.action, ShowCodeOnTv):
+        return console.showing_code_on_tv(tap.action.on)
     if isinstance(tap.action, CloseNotices):
         return replace(console, status=replace(console.status, notices=()))
     return current.after_outside_change(console, perform(console.evening, tap.action))

@@ -20,6 +20,7 @@ FAULT_TITLES = {
     "settings": say("Bad settings"),
     "board": say("Bad board file"),
     "page": say("No phone page"),
+    "code": say("Code not saved"),
     "recording": say("Recording stopped"),
     "power": say("Cannot power off"),
 }

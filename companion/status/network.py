@@ -51,10 +51,19 @@ WifiChange = JoinWifi | UseHotspot
 
 
 @dataclass(frozen=True)
+class ShowCodeOnTv:
+    """Let whoever sees the TV scan the players' code, or stop that."""
+
+    on: bool
+
+
+@dataclass(frozen=True)
 class PageServed:
-    address: str  # with the secret in it
+    address: str  # the players', with the secret in it
     unreachable: str | None = None  # why no phone can open it; a key of `UNREACHABLE`
     camera_address: str | None = None  # the invitation to become the camera, which only the host may see
+    host_invitation: str | None = None  # likewise, to become a host
+    tv_address: str | None = None
 
 
 @dataclass(frozen=True)
@@ -79,9 +88,12 @@ class WifiSeen:
 
 @dataclass(frozen=True)
 class Network:
-    address: str | None = None  # this and the next two are as in `PageServed`
+    address: str | None = None  # this and the next four are as in `PageServed`
     unreachable: str | None = None
     camera_address: str | None = None
+    host_invitation: str | None = None
+    tv_address: str | None = None
+    is_code_on_tv: bool = False  # it is not stored, so that it never stays on from one evening to the next
     hotspot: str | None = None  # the content of the QR code for the Wi-Fi that the settings name
     wifi: WifiSeen | None = None
 

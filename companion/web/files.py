@@ -8,6 +8,8 @@ from aiohttp import web
 
 from companion.language import catalogue, languages
 from companion.web import upload_limits
+from companion.web.guard import role_of
+from companion.web.roles import Role
 
 STATIC = Path(__file__).parent / "static"
 KINDS = {
@@ -37,7 +39,8 @@ def file_routes(folder: Path, also: tuple[str, ...] = (), index: str = "index.ht
         charset = None if path.suffix == ".mp4" else "utf-8"
         return _packed(web.Response(body=path.read_bytes(), content_type=KINDS[path.suffix], charset=charset))
 
-    return [web.get("/", serve), web.get("/static/limits.js", _limits), web.get("/static/{name:.+}", serve)]
+    made = web.get("/static/limits.js", _limits), web.get("/static/role.js", _role)
+    return [web.get("/", serve), *made, web.get("/static/{name:.+}", serve)]
 
 
 def _packed(response: web.Response) -> web.Response:
@@ -47,6 +50,13 @@ def _packed(response: web.Response) -> web.Response:
 
 async def _limits(_: web.Request) -> web.Response:
     return web.Response(text=upload_limits.SCRIPT, content_type=KINDS[".js"])
+
+
+async def _role(request: web.Request) -> web.Response:
+    """Tells a page whose it is before it draws anything. That only hides controls; the guard does the refusing."""
+    role = role_of(request)
+    flags = f"isHost = {json.dumps(role is Role.HOST)}, isTv = {json.dumps(role is Role.WATCHER)}"
+    return web.Response(text=f"export const {flags};\n", content_type=KINDS[".js"])
 
 
 async def words(request: web.Request) -> web.Response:

@@ -1,38 +1,28 @@
 """Who is let in. Every address begins with a secret, so no route can be left outside.
 
-The secret says who is asking. The next part of the path names a section, which admits only some of them.
+The secret says who is asking. The next part of the path names a section, which admits only some (`roles.py`).
 """
 
 import ipaddress
 import socket
 import time
-from collections.abc import Awaitable, Callable, Sequence
-from enum import StrEnum
+from collections.abc import Awaitable, Callable
 from urllib.parse import urlsplit
 
 from aiohttp import web
 
 from companion.rules.phrase import Phrase, say
-from companion.web.secret import Secret
+from companion.web.roles import AT_THE_TABLE, HOST_COOKIE, ONLY_THE_HOST, ONLY_WATCHING, SECTIONS, Role
 
 Handler = Callable[[web.Request], Awaitable[web.StreamResponse]]
+Identify = Callable[[str, str, bool], Role | None]  # from the secret, the cookie, and whether it is this computer
 
-
-class Role(StrEnum):
-    """Each but the first has a section of that name to itself. All other paths are for players and the host."""
-
-    PLAYER = "player"
-    HOST = "host"  # sits at the computer's own screen
-    CAMERA = "camera"
-    BENCH = "bench"  # the simulator's page, which is for this computer only
-
-
-SECTIONS = {role.value: {role} for role in (Role.HOST, Role.CAMERA, Role.BENCH)}
 MOST_GUESSES, GUESS_SECONDS, MOST_GUESSERS = 10, 60, 1000
 REQUESTS_A_SECOND, REQUESTS_AT_ONCE = 60, 400
 FOREIGN = say("This page answers only under the address in its QR code.")
 TOO_MANY = say("Too many tries. Wait a minute.")
 NO_SECRET = say("This code is not valid, or no longer. Scan the one that the referee shows now.")
+NOT_ALLOWED = {Role.PLAYER: ONLY_THE_HOST, Role.WATCHER: ONLY_WATCHING}
 HEADERS = {
     "Content-Security-Policy": "default-src 'self'; connect-src 'self' ws://{host}; img-src 'self' data: blob:; "
     "media-src blob:; frame-ancestors 'self'; base-uri 'none'; form-action 'none'",
@@ -40,6 +30,11 @@ HEADERS = {
     "X-Content-Type-Options": "nosniff",
     "Cache-Control": "no-store",
 }
+
+
+def role_of(request: web.Request) -> Role:
+    """Who has sent a request that the guard has let in."""
+    return Role(request.match_info["role"])
 
 
 class TokenBucket:
@@ -66,8 +61,8 @@ class _Visitor:
 
 
 class Guard:
-    def __init__(self, secrets: Sequence[tuple[Role, Secret]], words: Callable[[Phrase], str | None] = str) -> None:
-        self._secrets, self._words = secrets, words
+    def __init__(self, identify: Identify, words: Callable[[Phrase], str | None] = str) -> None:
+        self._identify, self._words = identify, words
         self._visitors: dict[str | None, _Visitor] = {}
         name = socket.gethostname().lower()
         self._own_names = {"localhost", "127.0.0.1", name, f"{name.partition('.')[0]}.local"}
@@ -83,14 +78,15 @@ class Guard:
         if len(visitor.guesses) >= MOST_GUESSES or not visitor.requests.take():
             raise web.HTTPTooManyRequests(text=self._words(TOO_MANY), headers={"Retry-After": "60"})
         guess, section = [*request.rel_url.parts[1:3], "", ""][:2]
-        role = next((role for role, secret in self._secrets if secret.matches(guess)), None)
+        role = self._identify(guess, request.cookies.get(HOST_COOKIE, ""), _is_local(request))
         if role is None:
             visitor.guesses[guess[:40]] = now
-        elif role is Role.CAMERA and not section:  # its QR code has no room for the section's name
-            raise web.HTTPFound(f"/{guess}/{Role.CAMERA}/")
-        is_local = bool(request.remote and ipaddress.ip_address(request.remote).is_loopback)
-        if role not in SECTIONS.get(section, {Role.PLAYER, Role.HOST}) or (role is Role.BENCH and not is_local):
             raise web.HTTPForbidden(text=self._words(NO_SECRET))
+        if role in (Role.CAMERA, Role.INVITED) and not section:  # their QR codes have no room for the section's name
+            raise web.HTTPFound(f"/{guess}/{role}/")
+        if role not in SECTIONS.get(section, AT_THE_TABLE):
+            raise web.HTTPForbidden(text=self._words(NOT_ALLOWED.get(role, NO_SECRET)))
+        request.match_info["role"] = role
         return await handler(request)
 
     async def add_headers(self, request: web.Request, response: web.StreamResponse) -> None:
@@ -111,5 +107,15 @@ class Guard:
             is_plain = parts.netloc == host and "@" not in host and parts.port != 0
         except ValueError:
             return False
-        local = request.transport.get_extra_info("sockname") if request.transport else None
-        return is_plain and (parts.hostname in self._own_names or (local is not None and parts.hostname == local[0]))
+        return is_plain and parts.hostname in {*self._own_names, _own_address(request) or "localhost"}
+
+
+def _own_address(request: web.Request) -> str | None:
+    """This computer's address on the network by which the request came."""
+    local = request.transport.get_extra_info("sockname") if request.transport else None
+    return local[0] if local else None
+
+
+def _is_local(request: web.Request) -> bool:
+    remote = request.remote
+    return bool(remote and (remote == _own_address(request) or ipaddress.ip_address(remote).is_loopback))

@@ -13,7 +13,7 @@ from companion.rules.bid import Bid
 from companion.rules.events import PlaceBid, ShowDice
 from companion.rules.names import tidy_name
 from companion.status.faults import CloseNotices
-from companion.status.network import JoinWifi, UseHotspot
+from companion.status.network import JoinWifi, ShowCodeOnTv, UseHotspot
 
 MOST_CORNERS, MOST_MARKS = 16, 150
 
@@ -101,6 +101,7 @@ ACTIONS = {
     "join-nights": _message(actions.JoinNights),
     "join-wifi": _message(JoinWifi, name=TEXT, password=TEXT),
     "use-hotspot": _message(UseHotspot, on=bool),
+    "code-on-tv": _message(ShowCodeOnTv, on=bool),
     "close-notices": _message(CloseNotices),
     "language": _message(actions.SetLanguage, language=TEXT),
 }

@@ -14,9 +14,10 @@ from aiohttp import WSCloseCode, WSMsgType, web
 from companion.inbox import Post, Tap
 from companion.rules.phrase import Phrase, say
 from companion.view import View
-from companion.web.guard import TokenBucket
+from companion.web.guard import TokenBucket, role_of
 from companion.web.messages import Malformed, parse
 from companion.web.presenting import Presenter
+from companion.web.roles import Role, objection_to_tap
 
 MOST_PHONES = 250
 LONGEST_MESSAGE = 8192
@@ -24,7 +25,6 @@ TAPS_A_SECOND, TAPS_AT_ONCE = 20, 60
 HEARTBEAT_SECONDS = 20
 ANSWER_SECONDS = 5
 POLL_SECONDS = 4  # an unchanged view is then sent again, which shows that the referee is there
-LOCKED_OUT = 4001
 NO_ANSWER = say("The referee has not answered yet. Look before you tap again.")
 
 
@@ -62,11 +62,12 @@ class Phones:
         for wake in (*(phone.wake for phone in self._phones), *self._polls):
             wake.set()
 
-    async def dismiss_all(self, code: int) -> None:
+    async def dismiss_all(self) -> None:
+        """Each page then comes back by itself, if its secret still holds."""
         self._dismissals += 1
         for wake in self._polls:
             wake.set()
-        await asyncio.gather(*(dismiss(phone.request, phone.socket, code) for phone in self._phones))
+        await asyncio.gather(*(dismiss(phone.request, phone.socket, WSCloseCode.GOING_AWAY) for phone in self._phones))
 
     def _check_room(self) -> None:
         if len(self._phones) + len(self._polls) + self._open_taps >= MOST_PHONES:
@@ -97,7 +98,7 @@ class Phones:
         try:
             async with asyncio.timeout(ANSWER_SECONDS):
                 body = await request.read()
-            return web.json_response(await self._answer(body.decode(errors="replace")))
+            return web.json_response(await self._answer(body.decode(errors="replace"), role_of(request)))
         except (TimeoutError, ConnectionError):
             raise web.HTTPRequestTimeout from None
         finally:
@@ -146,11 +147,11 @@ class Phones:
                 await dismiss(phone.request, phone.socket, WSCloseCode.POLICY_VIOLATION, "Too many messages")
                 return
             if message.type is not WSMsgType.ERROR:
-                answer = await self._answer(message.data)
+                answer = await self._answer(message.data, role_of(phone.request))
                 phone.replies.append(json.dumps(answer))
                 phone.wake.set()
 
-    async def _answer(self, data: object) -> dict[str, object]:
+    async def _answer(self, data: object, role: Role) -> dict[str, object]:
         """The reply to one message. It waits for the referee, so that no phone has two taps in the queue."""
         if data == "ping":  # browsers cannot see a WebSocket's own pings
             return {"pong": True}
@@ -158,6 +159,8 @@ class Phones:
             number, revision, action = parse(data if isinstance(data, str) else "")
         except Malformed as error:
             return {"id": None, "refusal": f"The message is malformed: {error}"}
+        if objection := objection_to_tap(role, action, self._view()):
+            return {"id": number, "refusal": Presenter(self._view().language).words(objection), "revision": None}
         loop = asyncio.get_running_loop()
         answers: asyncio.Queue[tuple[Phrase | None, int | None]] = asyncio.Queue()
 

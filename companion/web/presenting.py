@@ -65,7 +65,7 @@ def _track(fields: tuple[Field, ...]) -> list[Any]:
 
 def _tag(network: Network) -> int:
     """A number that changes with the addresses, so that a page knows when to fetch their QR codes again."""
-    return zlib.crc32(f"{network.address} {network.camera_address}".encode()) % 2**16
+    return zlib.crc32(f"{network.address} {network.camera_address} {network.host_invitation}".encode()) % 2**16
 
 
 class Presenter:
@@ -109,7 +109,8 @@ class Presenter:
             "notices": [self._trouble(notice) for notice in view.status.notices],
             "has_console": view.status.has_console,
             "is_asleep": view.is_asleep,
-            "join": {"why_not": self.words(network.why_no_code), "advice": self.words(advice), "tag": _tag(network)},
+            "join": {"why_not": self.words(network.why_no_code), "advice": self.words(advice), "tag": _tag(network)}
+            | {"is_on_tv": network.is_code_on_tv},
             "wifi": self._wifi(network.wifi) if network.wifi and network.wifi.may_change else None,
             "aiming": aiming and aiming_json(aiming, self.words),
             "trial": view.trial and trial_json(view.trial, self.words),

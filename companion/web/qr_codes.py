@@ -1,4 +1,4 @@
-"""An address as a QR code, for the TV and for the host's page."""
+"""An address as a QR code, for a page to show."""
 
 import io
 from collections.abc import Callable
@@ -7,9 +7,9 @@ import segno
 from aiohttp import web
 
 
-def qr_code_route(path: str, address: Callable[[], str | None]) -> web.RouteDef:
-    async def serve(_: web.Request) -> web.Response:
-        reachable = address()
+def qr_code_route(path: str, address: Callable[[web.Request], str | None]) -> web.RouteDef:
+    async def serve(request: web.Request) -> web.Response:
+        reachable = address(request)
         if reachable is None:
             raise web.HTTPNotFound
         picture = io.BytesIO()

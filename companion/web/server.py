@@ -10,7 +10,7 @@ from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from aiohttp import WSCloseCode, web
+from aiohttp import web
 
 from companion.inbox import Post
 from companion.rules.phrase import Phrase, say
@@ -24,18 +24,22 @@ from companion.web import files
 from companion.web.address_file import write_addresses
 from companion.web.camera_page import CameraPage, FrameTaker
 from companion.web.certificate import https_context
-from companion.web.guard import Guard, Handler, Role
+from companion.web.guard import Guard, Handler
+from companion.web.links import Links
 from companion.web.network import address_family, free_port, host_for_phones, own_host
 from companion.web.past import PastGames
-from companion.web.phones import LOCKED_OUT, Phones
+from companion.web.phones import Phones
 from companion.web.pictures import Pictures, PictureSource
 from companion.web.presenting import Presenter
 from companion.web.printing import PdfNamed, printing_route
-from companion.web.qr_codes import qr_code_route
+from companion.web.roles import Role, TableSecrets
 from companion.web.secret import Secret
 from companion.web.uploads import Uploads
 
 CHECK_SECONDS = 5  # for a busy port, and for a network that comes up late or changes
+CODE_NOT_SAVED = say(
+    "the disk is full or read-only, so phones must scan again after a restart; once it is mended, make a new phone code"
+)
 
 log = logging.getLogger(__name__)
 
@@ -67,12 +71,11 @@ class PageServer:
         bench: BenchRoutes | None = None,
         browser_camera: FrameTaker | None = None,
     ) -> None:
-        self.address = ""
-        self.camera_address: str | None = None  # the invitation to become the camera, if a browser is to be that
-        self.unreachable: str | None = None  # why no phone can open that address
+        self.served = PageServed("")
         self._settings, self._post, self._view, self._bench = settings, post, view, bench
         self._folder = folder
-        self._secret, self._host_secret = Secret(folder / "secret"), Secret(folder / "host-secret")
+        self._secrets = TableSecrets(folder)
+        self._is_code_saved = True
         self._bench_secret = Secret(folder / "bench-secret") if bench else None
         self._camera_page = browser_camera and CameraPage(browser_camera, lambda: self._view, folder, self._announce)
         self._phones = Phones(lambda: self._view, post)
@@ -83,13 +86,19 @@ class PageServer:
         self._thread.start()
 
     @property
+    def address(self) -> str:
+        """The players' address. It is empty until the page is being served."""
+        return self.served.address
+
+    @property
     def bench_address(self) -> str:
         assert self._bench_secret
         return f"http://127.0.0.1:{self._settings.port}/{self._bench_secret.value}/{Role.BENCH}/"
 
     @property
     def host_address(self) -> str:
-        return f"http://{own_host(self._settings.host)}:{self._settings.port}/{self._host_secret.value}/"
+        """For a browser on this computer only."""
+        return f"http://{own_host(self._settings.host)}:{self._settings.port}/{self._secrets.own_screen.value}/"
 
     def wait_until_served(self) -> bool:
         self._tried.wait()
@@ -129,23 +138,28 @@ class PageServer:
             raise web.HTTPServiceUnavailable(text=words) from None
 
     def _application(self, history: History, camera: PictureSource, pdf_named: PdfNamed) -> web.Application:
-        guard = Guard(self._secrets(), self._words)
-        app = web.Application(middlewares=[guard.check, self._explain_history_errors])
+        guard = Guard(self._identify, self._words)
+        links = Links(self._secrets, lambda: self.served, lambda: self._view, self._announce, self._renew)
+        app = web.Application(middlewares=[guard.check, links.send_tv_away, self._explain_history_errors])
         app.on_response_prepare.append(guard.add_headers)
         routes = [
             web.get("", files.add_slash),
             *files.file_routes(files.STATIC),
             web.get("/words/{language}", files.words),
             *self._phones.routes(),
-            qr_code_route("/join.svg", lambda: None if self.unreachable else self.address),
-            web.get("/links", self._links),
+            *links.routes(),
             printing_route(pdf_named),
             *Pictures(lambda: self._view, history, camera, self._bench.uploads if self._bench else Uploads()).routes(),
             *PastGames(lambda: self._view, history, self._post).routes(),
         ]
+        host_routes = [
+            *links.host_routes(),
+            *([web.post("/camera", self._camera_page.hand_over)] if self._camera_page else []),
+        ]
         for prefix, group in (
             ("/{secret}", routes),
-            (f"/{{secret}}/{Role.HOST}", self._host_routes()),
+            (f"/{{secret}}/{Role.HOST}", host_routes),
+            (f"/{{secret}}/{Role.INVITED}", links.invited_routes()),
             (f"/{{secret}}/{Role.CAMERA}", self._camera_page.routes() if self._camera_page else ()),
             (f"/{{secret}}/{Role.BENCH}", self._bench.routes if self._bench else ()),
         ):
@@ -153,27 +167,12 @@ class PageServer:
                 app.router.add_route(route.method, prefix + route.path, route.handler)
         return app
 
-    def _secrets(self) -> list[tuple[Role, Secret]]:
-        secrets = [(Role.PLAYER, self._secret), (Role.HOST, self._host_secret)] if self._settings.enabled else []
-        if page := self._camera_page:
-            secrets += [(Role.CAMERA, page.invitation), (Role.CAMERA, page.key)]
-        return [*secrets, (Role.BENCH, self._bench_secret)] if self._bench_secret else secrets
-
-    async def _links(self, request: web.Request) -> web.Response:
-        """The addresses that the host hands out. Any page may ask, and so learns whether it is the host's."""
-        is_host = self._host_secret.matches(request.match_info["secret"])
-        return web.json_response({"phones": self.address, "camera": self.camera_address} if is_host else {})
-
-    def _host_routes(self) -> list[web.RouteDef]:
-        async def lock_out(_: web.Request) -> web.Response:
-            self._renew()
-            return web.Response(status=204)
-
-        return [
-            web.post("/new-code", lock_out),
-            qr_code_route("/camera.svg", lambda: None if self.unreachable else self.camera_address),
-            *([web.post("/camera", self._camera_page.hand_over)] if self._camera_page else []),
-        ]
+    def _identify(self, guess: str, cookie: str, is_local: bool) -> Role | None:
+        if (page := self._camera_page) and (page.invitation.matches(guess) or page.key.matches(guess)):
+            return Role.CAMERA
+        if is_local and self._bench_secret and self._bench_secret.matches(guess):
+            return Role.BENCH
+        return self._secrets.role_of(guess, cookie, is_local) if self._settings.enabled else None
 
     def _run(self) -> None:
         try:
@@ -195,7 +194,7 @@ class PageServer:
             self._tried.set()
             with contextlib.suppress(TimeoutError):
                 await asyncio.wait_for(self._closing.wait(), CHECK_SECONDS)
-        await self._phones.dismiss_all(WSCloseCode.GOING_AWAY)
+        await self._phones.dismiss_all()
         if self._bench:
             await self._bench.shut_down()
         for connection in runner.server.connections if runner.server else ():
@@ -223,14 +222,27 @@ class PageServer:
     def _announce(self) -> None:
         host, unreachable = host_for_phones(self._settings.host)
         root, page = f"http://{host}:{self._settings.port}", self._camera_page
-        served = f"{root}/{self._secret.value}/", unreachable, f"{root}/{page.invitation.value}/" if page else None
-        if served != (self.address, self.unreachable, self.camera_address):
-            self.address, self.unreachable, self.camera_address = served
-            if self._settings.enabled:
-                self._post(PageServed(*served))
-                write_addresses(self._folder, PageServed(*served))
+        camera = f"{root}/{page.invitation.value}/" if page else None
+        secrets = self._secrets
+        invitation, tv = f"{root}/{secrets.invitation.value}/", f"{root}/{secrets.watchers}/"
+        served = PageServed(f"{root}/{secrets.players.value}/", unreachable, camera, invitation, tv)
+        has_changed, self.served = served != self.served, served
+        if self._settings.enabled:
+            self._save_secrets()
+            if has_changed:
+                self._post(served)
+            write_addresses(self._folder, served)
+
+    def _save_secrets(self) -> None:
+        """Stores what a full or read-only disk has refused so far, and says while the players' code is not stored."""
+        players, page = self._secrets.players, self._camera_page
+        for secret in (players, self._secrets.own_screen, *((page.invitation, page.key) if page else ())):
+            secret.save()
+        if players.is_saved != self._is_code_saved:
+            self._is_code_saved = players.is_saved
+            self._post(FaultCleared("code") if players.is_saved else Fault("code", CODE_NOT_SAVED))
 
     def _renew(self) -> None:
-        self._secret.renew()
+        self._secrets.lock_phones_out()
         self._announce()
-        self._dismissal = asyncio.ensure_future(self._phones.dismiss_all(LOCKED_OUT))
+        self._dismissal = asyncio.ensure_future(self._phones.dismiss_all())

@@ -7,6 +7,7 @@ from shlex import quote
 from tests.boot.machine import wait_until
 
 ON_THE_PHONE = "ip netns exec phone"
+COOKIES = "--cookie", "/run/phone.cookies", "--cookie-jar", "/run/phone.cookies"
 
 
 class Phone:
@@ -28,9 +29,14 @@ class Phone:
 
     def get(self, path, *options):
         """The body, or None if the request has failed."""
-        request = " ".join(map(quote, ["curl", "-sSf", "--max-time", "60", *options, self.address + path]))
+        request = " ".join(map(quote, ["curl", "-sSf", "--max-time", "60", *COOKIES, *options, self.address + path]))
         code, body, _ = self._machine.attempt(f"{ON_THE_PHONE} {request}")
         return body if code == 0 else None
+
+    def become_host(self, invitation):
+        players, self.address = self.address, invitation
+        assert players.endswith(json.loads(self.get("invited/accept", "--request", "POST"))["path"])
+        self.address = players
 
     def view(self):
         return json.loads(wait_until(lambda: self.get("view"), "the page"))["view"]

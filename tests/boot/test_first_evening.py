@@ -72,6 +72,7 @@ def test_it_feeds_its_watchdog(service):
 
 def test_a_wrong_password_leads_back_to_the_hotspot(machine, console, phone):
     machine.run("systemctl enable --now router && sync")
+    phone.become_host(machine.run("bluff address --host").split("host: ")[1].split()[0])
     phone.tap("join-wifi", name=FRIENDS, password="not the password")
     console.wait_for("Wi-Fi not changed")
     console.step("back")

@@ -62,7 +62,7 @@ def test_each_choice_of_display_replaces_the_other_and_outlasts_an_upgrade(insta
             assert done.returncode == 0, done.stderr
             stored = {path.name: tomllib.loads(path.read_text()) for path in tmp_path.glob("etc/bluff/*-display.toml")}
             assert stored == {f"{name}.toml": {"version": 1, "display": displays[name]}}
-            assert done.stdout.endswith("sudo bluff address\n") == (name == "no-display")
+            assert done.stdout.endswith("sudo bluff address --host\n") == (name == "no-display")
 
 
 @pytest.mark.parametrize(

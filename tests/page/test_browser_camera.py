@@ -39,7 +39,7 @@ class Device:
     """Accepts the invitation, and sends `picture` as a page would, until that is None."""
 
     def __init__(self, table):
-        invitation = table.referee.page.camera_address
+        invitation = table.referee.page.served.camera_address
         port = json.loads(ask(invitation + "camera/about")[1])["https_port"]
         key = json.loads(ask(invitation + "camera/start", b"")[1])["key"]
         self.address, self.picture, self.age = f"https://127.0.0.1:{port}/{key}/camera/", None, 0
@@ -74,9 +74,9 @@ def camera_fault(table):
 
 def test_only_the_host_can_make_a_device_the_camera_and_each_invitation_serves_once(table):
     page = table.referee.page
-    invitation = page.camera_address
+    invitation = page.served.camera_address
     assert json.loads(ask(page.host_address + "links")[1])["camera"] == invitation
-    assert ask(page.address + "links")[1] == b"{}"
+    assert "camera" not in json.loads(ask(page.address + "links")[1])
     assert invitation.split("/")[3].encode() not in ask(page.address + "view")[1]
     for path, body in (("host/camera.svg", None), ("host/camera", b""), ("camera/start", b""), ("camera/frame", TABLE)):
         assert ask(page.address + path, body)[0] == 403

@@ -16,10 +16,13 @@ from aiohttp.test_utils import make_mocked_request
 
 from companion.game import actions
 from companion.game.evening import Phase
+from companion.settings import Settings
+from companion.simulator.bench import Bench
+from companion.simulator.routes import BenchPage
 from companion.store.history import History
 from companion.web import guard, phones
-from companion.web.secret import Secret
 from tests.support.logs import played, store
+from tests.support.page.staged import Staged
 from tests.support.threaded_referee import table_of, until
 from vision.synthetic.table import draw_table
 
@@ -120,23 +123,20 @@ def test_there_is_no_bench_outside_the_simulator_and_no_path_leads_to_other_file
     } == {404}
 
 
-@pytest.mark.parametrize("remote", ["127.0.0.1", "192.168.0.9"])
-@pytest.mark.parametrize("section", ["games", "host", "camera", "bench"])
-@pytest.mark.parametrize("door", list(guard.Role))
-def test_each_secret_opens_only_its_own_sections_and_the_bench_needs_loopback(tmp_path, door, section, remote):
-    secrets = {role: Secret(tmp_path / role) for role in guard.Role}
-    checker = guard.Guard(list(secrets.items()))
-    opens = {"player": ["games"], "host": ["games", "host"], "camera": ["camera"], "bench": ["bench"]}
-    is_let_in = section in opens[door] and (section != "bench" or remote == "127.0.0.1")
+@pytest.mark.parametrize(("remote", "is_local"), [("127.0.0.1", True), ("::1", True), ("192.168.0.9", False)])
+def test_the_guard_knows_a_request_from_this_computer(remote, is_local):
+    heard = []
+    checker = guard.Guard(lambda *asked: heard.append(asked))
+    request = make_mocked_request("GET", "/abc/", {"Host": "localhost", "Cookie": "host=def"}).clone(remote=remote)
+    with pytest.raises(web.HTTPForbidden):
+        asyncio.run(checker.check(request, None))
+    assert heard == [("abc", "def", is_local)]
 
-    async def knock():
-        request = make_mocked_request("GET", f"/{secrets[door].value}/{section}/", {"Host": "localhost"})
-        try:
-            return await checker.check(request.clone(remote=remote), lambda _: asyncio.sleep(0, True))
-        except web.HTTPForbidden:
-            return False
 
-    assert asyncio.run(knock()) == is_let_in
+def test_the_bench_is_for_this_computer_only(tmp_path):
+    server = Staged(tmp_path, BenchPage(Bench(Settings(), tmp_path, 0)).routes).server
+    server.close()
+    assert [server._identify(server._bench_secret.value, "", local) for local in (True, False)] == ["bench", None]
 
 
 def test_uploads_are_refused_when_unwanted_or_no_photo(rig):

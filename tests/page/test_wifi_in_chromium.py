@@ -1,5 +1,3 @@
-from types import SimpleNamespace
-
 import pytest
 
 from tests.support.devices.fake_nmcli import FakeNmcli
@@ -16,10 +14,7 @@ def test_a_phone_hears_of_a_wrong_password_and_tries_again(browser, rig, monkeyp
     table = referee_on(nmcli, rig, monkeypatch)
     until(lambda: table.view.status.network.wifi and "10.42.0.1" in table.view.status.network.address)
 
-    class OnLoopback(SimpleNamespace):
-        view = property(lambda _: table.view)
-
-    phone = Phone(browser, OnLoopback(address=table.address.replace("10.42.0.1", "127.0.0.1")), "#table")
+    phone = Phone(browser, table, "#table", is_host=True)
     phone.sees("has opened its own Wi-Fi")
     phone.page.get_by_label("Name of another Wi-Fi").fill(NAME)
     phone.page.get_by_label("Its password").fill("let me in")

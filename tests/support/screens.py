@@ -9,7 +9,7 @@ from companion.rules.phrase import say
 from companion.runtime.device_faults import fault_of
 from companion.runtime.recorder import LIMIT_REACHED
 from companion.status.faults import Fault, Notice
-from companion.status.network import UseHotspot, WifiSeen
+from companion.status.network import PageServed, UseHotspot, WifiSeen
 from hardware.errors import DeviceError
 from tests.support.at_the_board import AtTheBoard
 from tests.support.bare_referee import Table
@@ -199,6 +199,13 @@ CATALOGUE = {
     "fault": lambda: Table().post(NO_CAMERA).press("hold").choose("No camera"),
     "notice": lambda: Table().post(
         Notice("history", say("game {n} is damaged and cannot be played on; delete it under Games", n=3))
+    ),
+    "host-code": lambda: Table(address=ADDRESS, host_invitation=ADDRESS).press("hold").choose("Phone as host"),
+    "host-made": lambda: (
+        Table(address=ADDRESS, host_invitation=ADDRESS)
+        .press("hold")
+        .choose("Phone as host")
+        .post(PageServed(ADDRESS, host_invitation="http://192.0.2.7/next/"))
     ),
     "join": lambda: Table(address=ADDRESS).press("hold").choose("Join by phone"),
     "wifi": lambda: (

@@ -82,6 +82,10 @@ class Rig:
     def address(self):
         return self.referee.page.address
 
+    @property
+    def host_address(self):
+        return self.referee.page.host_address
+
     def stop(self):
         self.referee.stop()
         self.thread.join(20)

@@ -17,7 +17,7 @@ from companion.oled.console import Console, Overlay, PowerOff, RenewSecret, Scre
 from companion.oled.guide import Guide
 from companion.oled.screens.lists import OFF, ON, Change, ListScreen, Row, doing, next_choice, opening
 from companion.oled.screens.message import MessageScreen
-from companion.oled.screens.qr_code import CameraCode, JoinCode, WifiCode, with_join_code
+from companion.oled.screens.qr_code import CameraCode, HostCode, JoinCode, WifiCode, with_join_code
 from companion.oled.screens.teaching import TeachingOutcome
 from companion.oled.words import name_in
 from companion.rules.bid import MAX_DICE
@@ -156,10 +156,13 @@ class MainMenu(Menu):
         if network.address is None:
             return []
         is_open = network.wifi is not None and network.wifi.mode == "hotspot"
+        on_tv = network.is_code_on_tv
         switch = Row(say("Own Wi-Fi"), ON if is_open else OFF, on_next=opening(HotspotMenu(opens=not is_open)))
         return [
             *[Row(say("Join the Wi-Fi"), on_next=opening(WifiCode()))] * bool(network.wifi_code and not is_open),
             Row(say("Join by phone"), on_next=opening(JoinCode())),
+            Row(say("Code on the TV"), ON if on_tv else OFF, on_face=lambda each: each.showing_code_on_tv(not on_tv)),
+            Row(say("Phone as host"), on_next=opening(HostCode(network.host_invitation or ""))),
             *[Row(say("Phone as camera"), on_next=opening(CameraCode()))] * bool(network.camera_address),
             Row(say("New phone code"), on_next=opening(RenewMenu())),
             *[switch] * bool(network.wifi and network.wifi.may_change),

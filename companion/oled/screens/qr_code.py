@@ -1,6 +1,7 @@
 """The QR codes for the phone page and for the referee's own Wi-Fi, or why there is none."""
 
 from dataclasses import dataclass
+from urllib.parse import urlsplit
 
 from companion.oled import font
 from companion.oled.buttons import Button
@@ -12,6 +13,7 @@ from companion.status.network import MOBILE_DATA_ADVICE, WifiSeen
 
 CAPTION_LEFT, CAPTION_WIDTH = 78, 50
 NO_PAGE = MessageScreen(say("No page on the phone?"), MOBILE_DATA_ADVICE, CLOSE)
+NOW_HOST = MessageScreen(say("A phone is host"), say("Not yours? Choose New phone code in the menu."), CLOSE)
 
 
 @dataclass(frozen=True)
@@ -40,6 +42,21 @@ class CameraCode(Overlay):
         if network.why_no_code or not network.camera_address:
             return JoinCode().screen(console)
         return QrScreen(network.camera_address, say("Scan to be the camera"))
+
+
+@dataclass(frozen=True)
+class HostCode(Overlay):
+    """It shows one invitation only. The next must not stand open for whoever else has a phone in their hand."""
+
+    invitation: str
+
+    def screen(self, console: Console) -> Screen:
+        network = console.status.network
+        if network.why_no_code or not network.host_invitation:
+            return JoinCode().screen(console)
+        if urlsplit(network.host_invitation).path != urlsplit(self.invitation).path:
+            return NOW_HOST
+        return QrScreen(network.host_invitation, say("Scan to be the host"))
 
 
 @dataclass(frozen=True)

@@ -55,7 +55,7 @@ function render() {
   const picture = `table.jpg?${status.picture}`;
   if (byId("picture").getAttribute("src") !== picture) byId("picture").src = picture;
   if (status.oled) Object.assign(byId("oled"), { src: `data:image/png;base64,${status.oled}`, className: status.brightness });
-  Object.assign(byId("phone"), { href: status.phone, hidden: !status.phone });
+  for (const [role, href] of Object.entries(status.pages)) Object.assign(byId(`${role}-page`), { href, hidden: false });
   byId("picture").hidden = status.source === "phones";
   for (const id of ["cups", "dice", "peek", "moves", "boards", "seats", "how-to-drag", "how-to-show"]) byId(id).hidden = !isTable;
   byId("use-table").hidden = isTable;

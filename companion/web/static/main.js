@@ -1,10 +1,12 @@
 import { keepAwake } from "./core/awake.js";
 import { confirmation } from "./widgets/confirming.js";
 import { h, update } from "./core/dom.js";
-import { cameraSourceCard, followLinks, isHost, needsACamera } from "./table/host.js";
+import { cameraSourceCard, goOnFilming, needsACamera } from "./table/host.js";
+import { followLinks } from "./table/links.js";
 import { follow, send } from "./core/link.js";
 import { isBetweenGames, tableScreen } from "./table/options.js";
-import { button, isTv } from "./widgets/parts.js";
+import { button } from "./widgets/parts.js";
+import { isHost, isTv } from "./role.js";
 import { outdatePast, pastScreen } from "./games/past.js";
 import { headline, playScreen } from "./play/play.js";
 import { route } from "./core/route.js";
@@ -76,8 +78,8 @@ page.render = () => {
   if (hadFocus && !root.contains(document.activeElement)) root.querySelector("main").focus({ preventScroll: true });
   update(document.getElementById("announcer"), document.createTextNode(headline(view) ?? ""));
   speakVerdict(view);
-  followLinks(view);
-  keepAwake(isTv || speaks() || isHost());
+  if (!isTv) followLinks(view).then((areFirst) => areFirst && goOnFilming());
+  keepAwake(isTv || speaks() || (isHost && !view.has_console));
   isTv ? fitStage() : bringIntoView(view, route());
 };
 

@@ -47,7 +47,7 @@ def new_page(browser, size=PHONE_SIZES[0], **options):
 
 
 class Phone:
-    def __init__(self, browser, rig, query="", size=PHONE_SIZES[0], script="", reduced_motion="reduce"):
+    def __init__(self, browser, rig, query="", size=PHONE_SIZES[0], script="", reduced_motion="reduce", is_host=False):
         self.rig, self.errors, self.is_tv = rig, [], query == "?tv"
         self.page = new_page(browser, size, reduced_motion=reduced_motion)
         self.page.add_init_script(script)
@@ -55,7 +55,7 @@ class Phone:
         self.page.on(
             "console", lambda line: re.search("Content Sec|Error: ", line.text) and self.errors.append(line.text)
         )
-        self.page.goto(rig.address + query)
+        self.page.goto((rig.host_address if is_host else rig.address) + query)
         self.caught_up()
 
     def caught_up(self):

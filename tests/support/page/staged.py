@@ -19,14 +19,15 @@ from vision.synthetic.table import draw_table
 
 
 class Staged:
-    def __init__(self, folder):
+    def __init__(self, folder, bench=None, browser_camera=None):
         self.state, self.done = Table(start=False).state, []
         self.held = None  # a list while the referee stalls
         self._lock, self._picture = threading.Lock(), encode_jpeg(draw_table(DrawnTable()))
         settings = PageSettings(host="127.0.0.1", port=free_port("127.0.0.1", [0]))
-        self.server = PageServer(settings, folder, self.post, PhotoStore(folder), self, self.view, lambda _: None)
+        parts = settings, folder, self.post, PhotoStore(folder), self, self.view, lambda _: None
+        self.server = PageServer(*parts, bench, browser_camera)
         assert self.server.wait_until_served()
-        self.address = self.server.address
+        self.address, self.host_address = self.server.address, self.server.host_address
 
     @property
     def view(self):

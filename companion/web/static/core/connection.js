@@ -1,6 +1,5 @@
 // The way to the referee: a WebSocket or, where none opens, plain requests that wait for the next view.
 
-const LOCKED_OUT = 4001;
 const OPEN_MS = 2000, PING_MS = 4000, SILENCE_MS = 3 * PING_MS, RETRY_MS = 700;
 
 let line = null; // the way in use: it can `send` a text, `ping` and `close`
@@ -12,13 +11,13 @@ function heard(from, message) {
   if (!message.pong) listener.onMessage(message);
 }
 
-async function lost(from, code) {
+async function lost(from) {
   if (!from || line !== from) return;
   line = null;
   from.close();
   listener.onLost("lost");
   const answer = await fetch("words/en", { signal: AbortSignal.timeout?.(3000) }).catch(() => null);
-  if (code === LOCKED_OUT || answer?.status === 403) listener.onLost("locked");
+  if (answer?.status === 403) listener.onLost("locked");
   else setTimeout(openSocket, RETRY_MS);
 }
 
@@ -33,7 +32,7 @@ function openSocket() {
     return giveUp();
   }
   socket.onmessage = ({ data }) => ((hasSpoken = true), heard(own, JSON.parse(data)));
-  socket.onclose = ({ code }) => (hasSpoken ? lost(own, code) : giveUp());
+  socket.onclose = () => (hasSpoken ? lost(own) : giveUp());
   setTimeout(giveUp, OPEN_MS);
 }
 

@@ -8,7 +8,7 @@ import { t, useLanguage } from "./words.js";
 const STALLED_MS = 1200;
 // These leave every other control meaning what it did, so a tap that was made before their answer came still counts.
 const EDITS = new Set(["rename", "join", "seat-regular", "leave", "dice", "move-up", "opener", "shuffle", "draw-opener", "rules",
-  "dice-set", "count", "add-die", "ones", "language", "record", "read-board", "by-cup", "board", "place", "mark-track", "close-notices"]);
+  "dice-set", "count", "add-die", "ones", "language", "record", "read-board", "by-cup", "board", "place", "mark-track", "close-notices", "code-on-tv"]);
 
 let messages = Promise.resolve(), lastId = 0;
 let run = null; // the taps that have been made since this phone last had all its answers

@@ -3,7 +3,9 @@
 import { cameraCard } from "./aiming.js";
 import { countByCup } from "../play/counting.js";
 import { h } from "../core/dom.js";
-import { cameraSourceCard, needsACamera, phonesCard } from "./host.js";
+import { cameraSourceCard, needsACamera } from "./host.js";
+import { hostCard, phonesCard } from "./links.js";
+import { isHost } from "../role.js";
 import { send } from "../core/link.js";
 import { button, card, choices, row, toggle } from "../widgets/parts.js";
 import { isPlacing, placesCard } from "./places.js";
@@ -27,16 +29,14 @@ export function tableScreen(view) {
     !isPlacing(view) && cameraCard(view),
     trialOffer(view),
     !needsACamera(view) && cameraSourceCard(view),
-    !view.aiming && phonesCard(view),
     card("options", t("Options"),
       choices(t("Language"), Object.entries(view.languages), view.language, (language) => send("language", { language })),
       toggle(t("Count cup by cup"), view.by_cup, countByCup, t("For a camera that cannot see the whole table.")),
-      toggle(isBetweenGames(view) ? t("Record the next game") : t("Record this game"), view.recording.on, (on) => send("record", { on }),
+      isHost && toggle(isBetweenGames(view) ? t("Record the next game") : t("Record this game"), view.recording.on, (on) => send("record", { on }),
         t("Films the table and everybody's hands. After the game, the film is under Games.")),
       canSpeak && toggle(t("Speak the verdict on this phone"), speaks(), setSpeaking, t("Its screen then stays on.")),
-      row(h("a", { href: "?tv" }, t("View for a TV")), view.game && button(t("New game"), async () => (await send("new-game")) && go("play")))),
-    !view.aiming && regularsCard(view),
-    !view.aiming && wifiCard(view),
+      view.game && row(button(t("New game"), async () => (await send("new-game")) && go("play")))),
+    !view.aiming && [phonesCard(view), hostCard(view), isHost && [regularsCard(view), wifiCard(view)]],
     printingCard(),
   ];
 }

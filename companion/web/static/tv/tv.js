@@ -26,9 +26,14 @@ function track(game) {
       String(field.count), (field.is_standing || field.face) && face(field.is_standing ? game.bids.at(-1).face : field.face))));
 }
 
+const howToJoin = ({ has_console }) => (has_console ? t("To join with a phone, hold Back on the referee, and choose “Join by phone”.")
+  : t("To join with a phone, scan the code on the host's Table tab."));
+
 // The tag makes the browser fetch the code again when the address has changed.
-function joinCode({ why_not, advice: onAndroid, tag }, hasRoom) {
+function joinCode(view, hasRoom) {
+  const { why_not, advice: onAndroid, tag, is_on_tv } = view.join;
   if (why_not) return hasRoom && h("p", { class: "join wide", "data-key": "join" }, why_not);
+  if (!is_on_tv) return view.phase === "setup" && h("p", { class: "join wide", "data-key": "join" }, howToJoin(view));
   return h("p", { class: hasRoom ? "join wide" : "join", "data-key": "join" }, h("img", { src: `join.svg?${tag}`, alt: t("QR code of this page") }), t("Scan to join"), hasRoom && onAndroid && h("small", {}, onAndroid));
 }
 
@@ -42,7 +47,7 @@ export function tvScreen(view) {
       sightings.length > 0 && h("div", { class: "photos", style: { "--columns": Math.ceil(Math.sqrt(sightings.length)) } }, sightings.map((each) => photo(each))),
       round && bidsSoFar(round, sightings.length ? MOST_BIDS_BESIDE_A_PHOTO : MOST_BIDS),
       phase === "verdict" && advice(view.payment_question, "payment"),
-      joinCode(view.join, !(sightings.length || round?.bids?.length > 1))),
+      joinCode(view, !(sightings.length || round?.bids?.length > 1))),
     round === game && track(game),
     seatsNow(view),
   ];
