@@ -1,4 +1,4 @@
-"""`bluff games`: past games, standings, export and deletion."""
+"""`bluff games`: past games, standings, export, deletion and the recycle bin."""
 
 import shlex
 import sys
@@ -14,9 +14,9 @@ from companion.commands.errors import BadInput, print_error, printable
 from companion.commands.output import print_json, print_verdict, print_who_is_left
 from companion.rules.odds import odds_of
 from companion.rules.telling import hands_by_name, points_by_name
-from companion.store import exports, recording_export
+from companion.store import codec, exports, recording_export, recycle_bin
 from companion.store.folders import is_claimed, simulator_folder, table_folder
-from companion.store.history import DamagedGame, History, HistoryError
+from companion.store.history import DamagedGame, History, HistoryError, NotInBin, PastGame
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print lines of JSON.")
 game_argument = click.argument("number", type=int)
@@ -86,7 +86,8 @@ def list_games(history: History, last: int, as_json: bool) -> None:
 @click.pass_obj
 def show(history: History, number: int, as_json: bool) -> None:
     """One game, round by round, with the last bid's odds and everyone's dice."""
-    record = history.game(number).record
+    game = _game(history, number)
+    record = game.record
     for verdict in record.verdicts():
         print_verdict(verdict, as_json)
         if not as_json:
@@ -100,6 +101,8 @@ def show(history: History, number: int, as_json: bool) -> None:
                 )
     if not as_json:
         print_who_is_left(record.game)
+        if game.remains:
+            print("(This game is incomplete.)")
 
 
 @command.command()
@@ -122,13 +125,16 @@ def standings(history: History, as_json: bool) -> None:
 @click.pass_obj
 def export(history: History, number: int | None, as_csv: bool) -> None:
     """Print a game in the notation that `bluff referee` reads, or as CSV."""
-    if as_csv:
-        pieces = exports.as_csv(history.results() if number is None else [history.result(number)])
-        sys.stdout.buffer.writelines(piece.encode() for piece in pieces)
+    if as_csv and number is not None:
+        if (result := history.result(number)).is_incomplete:
+            print_error(exports.incomplete_words(history.game(number)))
+        sys.stdout.buffer.write(exports.one_game_as_csv(result).encode())
+    elif as_csv:
+        sys.stdout.buffer.writelines(piece.encode() for piece in exports.as_csv(history.results()))
     elif number is None:
         raise BadInput(_for_this_folder("say which game, as in: bluff games export 3"))
     else:
-        sys.stdout.buffer.write(exports.as_notation(history.game(number)).encode())
+        sys.stdout.buffer.write(exports.as_notation(_game(history, number)).encode())
 
 
 @command.command()
@@ -165,12 +171,68 @@ def recording(history: History, number: int, file: Path | None, is_deleting: boo
 @click.option("--yes", is_flag=True, help="Do not ask.")
 @click.pass_obj
 def delete(history: History, number: int, yes: bool) -> None:
-    """Delete a game, its photos and its recording for good."""
+    """Move a game, its photos and its recording into the recycle bin."""
     if _is_being_played(history, number):
         raise BadInput(f"game {number} is being played; delete it on the phone page, or stop the referee first")
     what = "its photos and recording" if history.photos.recordings.has(number) else "its photos"
     if yes or click.confirm(f"Delete game {number} and {what}?"):
         history.delete(number)
+        print(_for_this_folder(f"Game {number} is in the recycle bin. To bring it back: bluff games undelete {number}"))
+
+
+@command.command("bin")
+@json_option
+@click.pass_obj
+def list_bin(history: History, as_json: bool) -> None:
+    """The deleted games that can still be brought back."""
+    rows = [
+        {"game": each["game"], "started": each.get("started")}
+        | {"players": [seat.name for seat in codec.read_seats(each.get("seats", []))]}
+        | {"days_left": recycle_bin.days_left(each)}
+        for each in history.binned()
+    ]
+    if as_json:
+        for row in rows:
+            print_json(row)
+    elif rows:
+        shown = [(row | {"started": (row["started"] or "")[:10]}).values() for row in rows]
+        _print_table(("Game", "Date", "Players", "Days left"), shown, history.folder)
+    else:
+        print("The recycle bin is empty.")
+
+
+@command.command()
+@game_argument
+@click.pass_obj
+def undelete(history: History, number: int) -> None:
+    """Bring a game back from the recycle bin."""
+    history.bring_back(number)
+
+
+@command.command()
+@click.argument("number", type=int, required=False)
+@click.option("--all", "is_all", is_flag=True, help="Every game in the recycle bin.")
+@click.option("--yes", is_flag=True, help="Do not ask.")
+@click.pass_obj
+def purge(history: History, number: int | None, is_all: bool, yes: bool) -> None:
+    """Delete a game of the recycle bin for good, with its photos and its recording."""
+    if is_all == (number is not None):
+        raise BadInput(_for_this_folder("name one game or all, as in: bluff games purge 3, or bluff games purge --all"))
+    numbers = [each["game"] for each in history.binned() if is_all or each["game"] == number]
+    if number is not None and not numbers:
+        raise NotInBin(number)
+    what = f"everything in the recycle bin (games: {len(numbers)})" if is_all else f"game {number}"
+    if numbers and (yes or click.confirm(f"Delete {what} for good?")):
+        for each in numbers:
+            history.purge(each)
+
+
+def _game(history: History, number: int) -> PastGame:
+    """A game, or with a warning what is left of it."""
+    game = history.game(number)
+    if game.remains:
+        print_error(exports.incomplete_words(game))
+    return game
 
 
 def _save(file: Path, pieces: Iterable[bytes]) -> None:

@@ -1,7 +1,6 @@
 """The checks that open no device, and so work while the service runs."""
 
 import os
-import shutil
 import subprocess
 import sys
 from collections.abc import Iterator, Sequence
@@ -11,13 +10,13 @@ from pathlib import Path
 from companion.doctor.finding import Finding, Result, fault, fine, unchecked
 from companion.settings import Settings, SettingsProblem
 from companion.settings.keys import KEYS
+from companion.store import room
 from companion.store.history import History, HistoryError
 from companion.web.network import host_for_phones
 from hardware.wifi import Wifi, WifiError
 
 DEVICES, SENSORS, APT_PACKAGES = Path("/dev"), Path("/sys/class/hwmon"), "/usr/lib/"
 UNDERVOLTAGE_NOW, UNDERVOLTAGE_SINCE_BOOT = 1, 1 << 16
-LEAST_FREE_MB = 20
 
 
 def check_settings(problems: Sequence[SettingsProblem]) -> Iterator[Finding]:
@@ -115,8 +114,8 @@ def check_log(folder: Path) -> Iterator[Finding]:
     nearest = next(path for path in (folder.absolute(), *folder.absolute().parents) if path.exists())
     if hasattr(os, "statvfs") and os.statvfs(nearest).f_flag & os.ST_RDONLY:
         yield fault("the disk is read-only", "turn off the overlay in raspi-config, or replace a worn card")
-    elif shutil.disk_usage(nearest).free < LEAST_FREE_MB * 10**6:
-        yield fault("the disk is full", "free some room, or lower `limit_mb` under [photos]")
+    elif room.free_bytes(nearest) < room.SPARE_BYTES:
+        yield fault("the disk is full", "make room on the host's Games tab, or delete other files")
     for aside in sorted(folder.glob("damaged-*.sqlite3")):
         yield fault(
             f"a damaged log was set aside as {aside}", "move it elsewhere; if it happens again, replace the card"

@@ -250,10 +250,18 @@ class GameDeleted:
     number: int
 
 
+@dataclass(frozen=True)
+class GameBroughtBack:
+    """A game has come out of the recycle bin."""
+
+    number: int
+    record: Record | None = None  # given by the log if this is the newest game, once it is ready for further steps
+
+
 RollCallReport = CupLifted | CupUnclear | CalledCupsDown
 BoardReport = BoardSeen | BetMoved | CupsUp | CupsHeld
 ViewReport = CameraBumped | CameraTurned | AimingAdvice
 CameraReport = BoardReport | ViewReport | DiceSeen | TableSeen | DiceLying | CupsDown | TableInUse
 TeachingReport = BoardPictured | FieldsCounted | DiceResting | BoardStored
 DeviceReport = CameraHealth | CameraSwitched | RecordingStopped
-Report = CameraReport | RollCallReport | TeachingReport | DeviceReport | LogOpened | GameDeleted
+Report = CameraReport | RollCallReport | TeachingReport | DeviceReport | LogOpened | GameDeleted | GameBroughtBack

@@ -1,4 +1,4 @@
-"""Which game is being played: starting one, resuming one, and letting go of one that was deleted."""
+"""Which game is being played: starting one, resuming one, and following what is deleted or brought back."""
 
 from dataclasses import replace
 
@@ -9,7 +9,7 @@ from companion.game.players.place_changes import with_places
 from companion.game.players.places import known_places
 from companion.game.record.game_record import Record, begin
 from companion.game.record.steps import DiceSetChosen
-from companion.game.reports import LogOpened
+from companion.game.reports import GameBroughtBack, LogOpened
 from companion.rules import play
 from companion.rules.bid import MAX_DICE, MIN_PLAYERS
 from companion.rules.events import Setup
@@ -83,6 +83,16 @@ def offer_stored_game(evening: Evening, log: LogOpened) -> Evening:
         found = OpenGame(number - log.highest_number, record)
         games = replace(games, current=found, stage=Stage.SETUP if is_over else Stage.OFFER)
     return replace(evening, games=games, preferences=replace(evening.preferences, **log.preferences))
+
+
+def offer_again(evening: Evening, back: GameBroughtBack) -> Evening:
+    """Offers an unfinished game that has come out of the recycle bin, unless the table is busy with another."""
+    games = replace(evening.games, deletions=evening.games.deletions + 1)
+    is_idle = evening.phase in (Phase.SETUP, Phase.RESUME) and evening.trial is None
+    if back.record and not back.record.game.is_over and is_idle and games.numbered_from is not None:
+        found = OpenGame(back.number - games.numbered_from, back.record)
+        return evening.with_games(replace(games, stage=Stage.OFFER, current=found, earlier=None, is_rematch=False))
+    return replace(evening, games=games)
 
 
 def forget_game(evening: Evening, number: int) -> Evening:

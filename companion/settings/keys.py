@@ -189,5 +189,5 @@ KEYS: dict[str, Validator] = {
     "page.hotspot_name": _wifi_text(1, 32),
     "page.hotspot_password": _wifi_text(8, 63),
     "photos.keep": _switch,
-    "photos.limit_mb": vol.All(_whole_number, _between(1, 1_000_000)),
+    "photos.limit_mb": _optional("none", _whole_number, _between(1, 1_000_000)),
 }

@@ -35,7 +35,7 @@ class PageSettings:
 @dataclass(frozen=True)
 class PhotoSettings:
     keep: bool = True
-    limit_mb: int = 200
+    limit_mb: int | None = None
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,7 @@ from companion.store.folders import sync_folder
 from companion.store.rows import Damaged
 
 FILE = "games.sqlite3"
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3  # it has the tables of format 2, but statuses and kinds of step that older releases would misread
 SCHEMA = (
     "CREATE TABLE steps (game INTEGER, number INTEGER, step TEXT, checksum TEXT, PRIMARY KEY (game, number))",
     "CREATE TABLE games (id INTEGER PRIMARY KEY, summary TEXT, checksum TEXT)",
@@ -100,7 +100,7 @@ def version_of(connection: sqlite3.Connection) -> int:
     if version > FORMAT_VERSION:
         raise TooNew(f"a newer release wrote it, in format {version}")
     statements = {sql for (sql,) in connection.execute("SELECT sql FROM sqlite_master")}
-    if version < 1 or (version == FORMAT_VERSION and not statements >= {each.encode() for each in SCHEMA}):
+    if version < 1 or (version > 1 and not statements >= {each.encode() for each in SCHEMA}):
         raise Damaged("it is no game log")
     return version
 
@@ -125,7 +125,7 @@ def _uri(path: Path, options: str) -> str:
 
 
 def open_to_write(path: Path, timeout: float) -> sqlite3.Connection:
-    """A connection to a log of either format. `timeout` is how long to wait for another process's lock."""
+    """A connection to a log of any format. `timeout` is how long to wait for another process's lock."""
     with closed_on_error(connect(_uri(path, "mode=rw"), timeout)) as connection:
         version_of(connection)
         connection.execute("PRAGMA journal_mode = WAL")

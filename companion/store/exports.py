@@ -29,7 +29,20 @@ _VALUES = {"true", "false", "wahr", "falsch", "#n/a", "#nv", "#name?", "#null!",
 
 
 def as_notation(game: PastGame) -> str:
-    return f"# Game {game.number}, {game.started}\n" + write_record(game.record)
+    warning = f"# {incomplete_words(game)}\n" if game.remains else ""
+    return f"# Game {game.number}, {game.started}\n" + warning + write_record(game.record)
+
+
+def incomplete_words(game: PastGame) -> str:
+    rounds = ", ".join(str(verdict.round) for verdict in game.record.verdicts()) or "none"
+    return f"INCOMPLETE: game {game.number} is damaged, and this is what is left. Rounds with a verdict: {rounds}."
+
+
+def one_game_as_csv(game: GameResult) -> str:
+    """What is left of a damaged game has one more column, which says so in every row."""
+    if not game.is_incomplete:
+        return "".join(as_csv([game]))
+    return "\ufeff" + _lines([(*COLUMNS, "incomplete"), *((*row, "yes") for row in _rows(game))])
 
 
 def as_csv(games: Iterable[GameResult]) -> Iterator[str]:

@@ -1,4 +1,4 @@
-"""Turns a log of format 1 into rows of format 2.
+"""Turns a log of format 1 into rows of today's format.
 
 Format 1 knew players by name, and stored no verdicts. So each game is played through once more here, and its verdicts
 are stored from then on. tests/store/release-1 holds what they must come to, whatever becomes of the rules.
@@ -9,6 +9,7 @@ import json
 import sqlite3
 from collections import defaultdict
 from collections.abc import Iterator
+from itertools import islice
 from typing import Any
 
 from companion.game.record import steps
@@ -70,23 +71,23 @@ def _game_rows(old: sqlite3.Connection, number: int, places: dict[int, int], *, 
     heads = _select(old, "SELECT started, setup, withdrawn FROM games WHERE id = ?", number)[0]
     query = "SELECT number, step FROM steps WHERE rowid = ?"
     stored = [row for rowid in places.values() for row in _select(old, query, rowid)[0]]
-    try:
-        with as_damage("a game"):
-            ((started, setup, withdrawn),) = heads
-            if not is_complete or sorted(index for index, _ in stored) != list(range(len(places))):
-                raise Damaged("a step is missing")
-            replay = _Replay(_setup(json.loads(setup)), started.decode())
-            for _, text in sorted(stored):
-                replay.take(json.loads(text))
-            if withdrawn and replay.game.record.step is None:  # if a step still stands, the flag is damage
-                replay.game.entries.append(Entry(Withdrawn(), None, None))
-            return list(replay.game.rows(number))
-    except Damaged:
-        # What was stored is kept as it was, for whoever wants to mend it by hand.
-        remains = [
-            [cell.decode("latin-1") if isinstance(cell, bytes) else cell for cell in row] for row in heads + stored
-        ]
-        return [{"game": number, "step": 0, "kind": "format-1", "rows": remains}, marker(number, Status.DAMAGED)]
+    rows: list[Json] = []
+    with contextlib.suppress(Damaged), as_damage("a game"):
+        ((started, setup, withdrawn),) = heads
+        replay = _Replay(_setup(json.loads(setup)), started.decode())
+        good, texts = 1, dict(stored)
+        with contextlib.suppress(Damaged), as_damage("a step"):
+            for index in range(len(places)):
+                replay.take(json.loads(texts[index]))
+                good = len(replay.game.entries)
+            if is_complete and len(stored) == len(places):
+                if withdrawn and replay.game.record.step is None:  # if a step still stands, the flag is damage
+                    replay.game.entries.append(Entry(Withdrawn(), None, None))
+                return list(replay.game.rows(number))
+        rows = list(islice(replay.game.rows(number), good))
+    # After the steps that could be converted, what was stored is kept as it was, for whoever wants to mend it by hand.
+    raw = [[cell.decode("latin-1") if isinstance(cell, bytes) else cell for cell in row] for row in heads + stored]
+    return [*rows, {"game": number, "step": len(rows), "kind": "format-1", "rows": raw}, marker(number, Status.DAMAGED)]
 
 
 def _setup(data: Any) -> Setup:

@@ -13,11 +13,12 @@ from companion.rules.bluffing import BluffScore
 from companion.rules.events import Seat
 from companion.rules.game import Verdict
 from companion.rules.standings import Score, Standing, standings
-from companion.store import codec, database, upkeep
+from companion.store import codec, database, recycle_bin, room, upkeep
 from companion.store.folders import is_claimed
-from companion.store.photos import PhotoStore
+from companion.store.photos import PhotoStore, game_of
 from companion.store.reader import LogReader
-from companion.store.rows import Damaged, write_rows
+from companion.store.remains import Remains
+from companion.store.rows import Damaged
 from companion.store.stored_game import Status, marker
 
 Result = TypeVar("Result")
@@ -31,6 +32,15 @@ class NotStored(HistoryError):
     pass
 
 
+class DiskFull(HistoryError):
+    pass
+
+
+class NotInBin(NotStored):
+    def __init__(self, number: int) -> None:
+        super().__init__(f"game {number} is not in the recycle bin; `bluff games bin` lists what is")
+
+
 class NoSuchGame(NotStored):
     def __init__(self, number: int) -> None:
         super().__init__(f"there is no game {number}; `bluff games` lists them")
@@ -38,9 +48,8 @@ class NoSuchGame(NotStored):
 
 class DamagedGame(HistoryError):
     def __init__(self, number: int, cause: Damaged) -> None:
-        super().__init__(
-            f"game {number} is damaged ({cause}), and is left out; to delete it: bluff games delete {number}"
-        )
+        remedy = f"see what is left with `bluff games show {number}`, or delete it with `bluff games delete {number}`"
+        super().__init__(f"game {number} is damaged ({cause}), and is left out; {remedy}")
         self.number = number
 
 
@@ -49,6 +58,7 @@ class PastGame:
     number: int
     started: str  # by a clock that may be wrong; games are ordered by number
     record: Record
+    remains: Remains | None = None  # if it is damaged; `record` is then only what is left of it
 
 
 @dataclass(frozen=True)
@@ -61,6 +71,7 @@ class GameResult:
     verdicts: list[Verdict]
     seats: tuple[Seat, ...]
     winner: str | None
+    is_incomplete: bool = False
 
 
 @dataclass(frozen=True)
@@ -78,6 +89,7 @@ class History:
     ) -> None:
         self.folder, self._warn = folder, warn
         self.photos = photos or PhotoStore(folder)
+        self._is_referees = photos is not None  # only the referee that has the folder has a store of photos to give
         self._older_bluffs: dict[object, BluffScore] = {}
 
     def migrate(self) -> None:
@@ -99,12 +111,22 @@ class History:
             return list(islice((game for game in found if isinstance(game, PastGame)), most))
 
     def game(self, number: int) -> PastGame:
+        """One game, or what is left of it. Raises `DamagedGame` only if that is nothing."""
         with self._reading() as reader:
-            return _only(reader, number, _past_game)
+            try:
+                return _only(reader, number, _past_game)
+            except DamagedGame:
+                if not (remains := reader.remains(number)):
+                    raise
+                return PastGame(number, remains.game.started, remains.game.record, remains)
 
     def result(self, number: int) -> GameResult:
-        with self._reading() as reader:
+        with self._reading() as reader, suppress(DamagedGame):
             return _only(reader, number, _result)
+        game = self.game(number)
+        record = game.record
+        ending = record.game.seats, record.winner_name
+        return GameResult(number, game.started, record.setup.rules, record.verdicts(), *ending, is_incomplete=True)
 
     def results(self) -> Iterator[GameResult]:
         """Every game, the oldest first, and one at a time."""
@@ -141,31 +163,74 @@ class History:
         return bluffs
 
     def check(self) -> int:
-        """Reads every step of every game, and gives the number of games that are whole."""
+        """Checks every step of every game, and gives the number of games that are whole."""
         with self._reading() as reader:
             reader.check_file()
-            return sum(1 for _ in self._undamaged(_each(reader.numbers(), reader.game)))
+            return sum(1 for _ in self._undamaged(_each(reader.numbers(), lambda each: reader.is_whole(each) or None)))
+
+    def photo(self, name: str) -> bytes | None:
+        """A photo by its name, unless its game is in the recycle bin."""
+        try:
+            is_binned = any(game_of(name) == each["game"] or name in each["strays"] for each in self.binned())
+        except HistoryError:  # play goes on without the log, and needs the photos of its reveals
+            return self.photos.held(name)
+        return None if is_binned else self.photos.get(name)
+
+    def binned(self) -> list[codec.Json]:
+        """The summaries of the games in the recycle bin, the newest game first."""
+        with self._reading() as reader:
+            return reader.binned()
 
     def delete(self, number: int) -> None:
-        """Deletes a game, its photos and its recording for good, also a damaged one."""
-        photos: list[str] = []
-        with self._explained(), closing(LogReader(self.folder)) as reader, suppress(DamagedGame):
-            game = _only(reader, number, LogReader.game)
-            tallies = [entry.step.tally for entry in game.entries if isinstance(entry.step, Counted)]
+        """Moves a game into the recycle bin, also a damaged one."""
+        summary, entries = marker(number, Status.DAMAGED), []
+        with self._explained(), closing(LogReader(self.folder)) as reader:
+            try:
+                game = _only(reader, number, LogReader.game)
+                summary, entries = game.summary(number), game.entries
+            except DamagedGame:
+                entries = remains.game.entries if (remains := reader.remains(number)) else []
+        tallies = [entry.step.tally for entry in entries if isinstance(entry.step, Counted)]
+        with self._changing(is_damaged=bool(reader.file_damage)):
             photos = [seen.photo for tally in tallies for seen in tally.sightings if seen.photo]
+            recycle_bin.put_in(self.folder, summary, photos)
+
+    def bring_back(self, number: int) -> None:
+        """Takes a game out of the recycle bin."""
+        with self._changing(is_damaged=self._from_bin(number)[1]):
+            recycle_bin.take_out(self.folder, number)
+
+    def purge(self, number: int) -> None:
+        """Deletes a game of the recycle bin for good, with its photos and its recording."""
+        binned, is_damaged = self._from_bin(number)
+        with self._changing(is_damaged=is_damaged):
+            recycle_bin.purge(self.folder, self.photos, binned)
+
+    def delete_photos(self, before: int) -> None:
+        """Deletes the photos of all games with lower numbers, and keeps the games."""
+        try:
+            self.photos.delete_before(before)
+        except OSError as error:
+            raise HistoryError(f"{error.filename}: {error.strerror}; check your rights to it") from None
+
+    def _from_bin(self, number: int) -> tuple[codec.Json, bool]:
+        """That game's summary, and whether the log's file is damaged. Raises `NotInBin`."""
+        with self._explained(), closing(LogReader(self.folder)) as reader:
+            if binned := next((each for each in reader.binned() if each["game"] == number), None):
+                return binned, bool(reader.file_damage)
+        raise NotInBin(number)
+
+    @contextmanager
+    def _changing(self, *, is_damaged: bool) -> Iterator[None]:
+        """Makes the log fit to be changed. A running referee repairs it itself, and an older one needs its format."""
         with self._explained():
-            if is_claimed(self.folder) and (reader.file_damage or self._is_old()):
-                raise HistoryError("the log must first be brought up to date; restart the referee, and try again")
-            if reader.file_damage:
+            if is_damaged and is_claimed(self.folder):
+                raise HistoryError("the referee has yet to repair the log; try again once it is saving games")
+            if is_damaged:
                 upkeep.repair(self.folder)
-            with closing(upkeep.open_log(self.folder)) as connection:
-                with database.transaction(connection):
-                    connection.execute("DELETE FROM steps WHERE game = ?", (number,))
-                    write_rows(connection, [marker(number, Status.DELETED)])
-                connection.execute("PRAGMA busy_timeout = 0")  # waiting here would lock the referee out
-                connection.execute("PRAGMA wal_checkpoint(TRUNCATE)")  # the write-ahead file still holds the game
-            self.photos.delete(number, photos)
-            self.photos.recordings.delete(number)
+            if not self._is_referees and self._is_old() and is_claimed(self.folder):
+                raise HistoryError("the running referee has the log in an older format; do this on the phone page")
+            yield
 
     def delete_recording(self, number: int) -> None:
         """Deletes a game's recording, and keeps the game."""
@@ -205,6 +270,8 @@ class History:
         try:
             yield
         except database.LOG_ERRORS as error:
+            if room.is_full(error, self.folder):
+                raise DiskFull(f"{self.folder}: the disk is full; delete a recording or other files first") from error
             remedy = "upgrade bluff" if isinstance(error, database.TooNew) else "check the file and your rights to it"
             raise HistoryError(f"{self.folder / database.FILE}: {error}; {remedy}") from error
 

@@ -10,7 +10,8 @@ from companion.game.record.renamed import labelled_verdict
 from companion.rules.game import Verdict
 from companion.store import codec, database, format_1
 from companion.store.codec import Json
-from companion.store.rows import Damaged, as_damage, read_row, write_rows
+from companion.store.remains import Remains, remains_of
+from companion.store.rows import Damaged, as_damage, is_step, read_row, write_rows
 from companion.store.salvage import salvage
 from companion.store.stored_game import Status, StoredGame
 
@@ -18,7 +19,7 @@ Result = TypeVar("Result")
 
 
 class LogReader:
-    """One connection to the log. A damaged game raises `Damaged`, and a withdrawn or deleted one gives None."""
+    """One connection to the log. A damaged game raises `Damaged`, and one that is not kept gives None."""
 
     def __init__(self, folder: Path) -> None:
         self.file_damage: str | None = None  # if set, it reads from a temporary copy of what could be salvaged
@@ -43,6 +44,30 @@ class LogReader:
         if summary and not _is_kept(summary):
             return None
         return self._carefully(lambda: self._replayed(number))
+
+    def remains(self, number: int) -> Remains | None:
+        """What is left of a game for which `game` has raised `Damaged`, or None if that is nothing."""
+
+        def read() -> Remains | None:
+            summary, stored = self._stored(number)
+            with as_damage("the game"):
+                found = remains_of(filter(None, (read_row(*row, game=number) for row in stored)), summary or {})
+            if found and summary:
+                found.game.moves = summary.get("moves", 0)
+            return found
+
+        return self._carefully(read)
+
+    def is_whole(self, number: int) -> bool:
+        """As `game`, but it only checks that every step is as it was written, and does not play them through."""
+        summary, stored = self._carefully(lambda: self._stored(number))
+        if summary and summary["status"] == Status.KEPT and summary["steps"] == len(stored):
+            if all(is_step(text, checksum, number, index) for index, (text, checksum) in enumerate(stored)):
+                return True
+        return self.game(number) is not None
+
+    def binned(self) -> list[Json]:
+        return self._carefully(lambda: binned_summaries(self._connection))
 
     def summary(self, number: int) -> Json | None:
         """A game's `StoredGame.summary`. If the stored one is damaged, it is worked out from the steps."""
@@ -92,7 +117,7 @@ class LogReader:
             return _temporary_log(database.create_tables)
         with database.closed_on_error(database.open_to_read(self._path)) as connection:
             connection.execute("BEGIN")  # so that a migration cannot come between the version and the tables
-            if database.version_of(connection) == database.FORMAT_VERSION:
+            if database.version_of(connection) > 1:
                 connection.rollback()
                 return connection
         with closing(connection):
@@ -120,15 +145,18 @@ class LogReader:
         raise AssertionError
 
     def _stored_summary(self, number: int) -> Json | None:
-        found = self._connection.execute("SELECT summary, checksum FROM games WHERE id = ?", (number,)).fetchone()
-        return read_row(*found, game=number) if found else None
+        return stored_summary(self._connection, number)
 
-    def _replayed(self, number: int) -> StoredGame | None:
+    def _stored(self, number: int) -> tuple[Json | None, list[tuple[bytes, bytes]]]:
+        """A game's summary, and the text and checksum of each of its steps."""
         with self._connection:
             self._connection.execute("BEGIN")  # the referee may be adding steps
             summary = self._stored_summary(number)
             query = "SELECT step, checksum FROM steps WHERE game = ? ORDER BY number"
-            stored = self._connection.execute(query, (number,)).fetchall()
+            return summary, self._connection.execute(query, (number,)).fetchall()
+
+    def _replayed(self, number: int) -> StoredGame | None:
+        summary, stored = self._stored(number)
         if summary and not _is_kept(summary):
             return None
         rows = [read_row(*row, game=number, step=index) for index, row in enumerate(stored)]
@@ -138,7 +166,21 @@ class LogReader:
         with as_damage("a step"):
             game = StoredGame.from_rows(intact)
             game.record.verdicts()
+        game.moves = summary.get("moves", 0) if summary else 0
         return None if game.is_withdrawn else game
+
+
+def stored_summary(connection: sqlite3.Connection, number: int) -> Json | None:
+    """A game's row in the table `games`, whatever its status, or None if that is lost or damaged."""
+    found = connection.execute("SELECT summary, checksum FROM games WHERE id = ?", (number,)).fetchone()
+    return read_row(*found, game=number) if found else None
+
+
+def binned_summaries(connection: sqlite3.Connection) -> list[Json]:
+    """The summaries of the games in the recycle bin, the newest game first."""
+    query = "SELECT id, summary, checksum FROM games WHERE instr(summary, ?) ORDER BY id DESC"
+    rows = connection.execute(query, (Status.BINNED.value,)).fetchall()
+    return [row for number, *sealed in rows if (row := read_row(*sealed, game=number, status=Status.BINNED))]
 
 
 def _is_kept(summary: Json) -> bool:

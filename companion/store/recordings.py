@@ -92,10 +92,10 @@ class Recordings:
     def games(self) -> list[int]:
         return sorted(int(path.name) for path in self.folder.glob("*") if re.fullmatch(r"[0-9]{6,12}", path.name))
 
-    def size(self) -> int:
-        """The bytes of all recordings."""
+    def size(self, game: int | None = None) -> int:
+        """The bytes of that game's recording, or of all."""
         total = 0
-        for path in self.folder.glob("*/*"):
+        for path in self.folder.glob("*/*") if game is None else self._folder_of(game).glob("*"):
             with suppress(OSError):  # it may just have been deleted
                 total += path.stat().st_size
         return total

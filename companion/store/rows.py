@@ -41,6 +41,12 @@ def read_row(text: bytes, checksum: bytes, **place: object) -> Json | None:
     return data if place.items() <= data.items() else None
 
 
+def is_step(text: bytes, checksum: bytes, game: int, step: int) -> bool:
+    """True if `read_row` would give that step. It is many times quicker, since a step's JSON begins with its place."""
+    is_in_place = is_intact(text, checksum) and text.startswith(b'{"game":%d,"step":%d,' % (game, step))
+    return is_in_place or read_row(text, checksum, game=game, step=step) is not None
+
+
 def write_rows(connection: sqlite3.Connection, rows: Iterable[Json]) -> None:
     """Stores each row with its checksum, in the table and the place that it names."""
     for data in rows:

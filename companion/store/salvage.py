@@ -20,24 +20,23 @@ _TABLES = (("steps", "step"), ("games", "summary"), ("preferences", "preference"
 
 
 def salvage(path: Path, new: sqlite3.Connection) -> None:
-    """Fills an empty database with every row of that log that can be found. A game with a gap is marked as damaged."""
+    """Fills an empty database with every row of that log that can be found. A game with a gap stays known as damaged."""
     summaries: dict[int, Json] = {}
     with database.transaction(new):
         database.create_tables(new)
         for row in _rows_anywhere(path):
             if "status" in row:  # old versions of a summary lie about in the file
-                summaries[row["game"]] = max(summaries.get(row["game"], row), row, key=_recency)
+                summaries[row["game"]] = max(row, summaries.get(row["game"], row), key=_recency)
             else:
                 write_rows(new, [row])
-        found = Counter(dict(new.execute("SELECT game, count(*) FROM steps GROUP BY game")))
+        found = Counter(dict(new.execute("SELECT game, max(number) + 1 FROM steps GROUP BY game")))
         for number in found.keys() | summaries.keys():
             summary = summaries.get(number, {})
             if summary.get("status") == Status.DELETED:
                 new.execute("DELETE FROM steps WHERE game = ?", (number,))
-            elif found[number] < summary.get("steps", 0) or not _has_no_gap(new, number):
-                summary = marker(number, Status.DAMAGED)
-            elif found[number] > summary.get("steps", found[number]):
-                continue  # only an old summary was found, and the steps are read in its place
+            elif not summary or found[number] > summary.get("steps", found[number]):
+                # At most an old summary was found. The steps are read in its place, if they have no gap.
+                summary = {} if _has_no_gap(new, number) else marker(number, Status.DAMAGED)
             write_rows(new, [summary] if summary else [])
 
 
@@ -45,9 +44,9 @@ def _has_no_gap(new: sqlite3.Connection, number: int) -> bool:
     return bool(new.execute("SELECT max(number) + 1 = count(*) FROM steps WHERE game = ?", (number,)).fetchone()[0])
 
 
-def _recency(summary: Json) -> tuple[bool, int]:
-    """Sorts the versions of one summary: the more steps the newer, and a deletion is the newest."""
-    return summary["status"] == Status.DELETED, summary.get("steps", 0)
+def _recency(summary: Json) -> tuple[bool, int, int]:
+    """Sorts the versions of one summary by their steps, and then by their moves. A deletion for good is the newest."""
+    return summary["status"] == Status.DELETED, summary.get("steps", 0), summary.get("moves", 0)
 
 
 def _rows_anywhere(path: Path) -> Iterator[Json]:

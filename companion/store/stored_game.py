@@ -19,6 +19,7 @@ from companion.store.codec import Json, Logged, Started, Withdrawn
 class Status(StrEnum):
     KEPT = "kept"
     WITHDRAWN = "withdrawn"
+    BINNED = "binned"  # see `recycle_bin.py`
     DELETED = "deleted"  # only the summary is left, so that the number is not used again and the game stays away
     DAMAGED = "damaged"
 
@@ -29,15 +30,23 @@ class Entry:
     at: str | None  # ISO 8601 in UTC, by a clock that may be wrong; format 1 has it only for the start
     source: Source | None  # format 1 has none
 
+    @classmethod
+    def from_row(cls, row: Json) -> Self:
+        return cls(codec.read_step(row), row["at"], row["by"] and Source(row["by"]))
+
 
 @dataclass
 class StoredGame:
     entries: list[Entry]  # the first is the start
     record: Record
+    moves: int = 0  # how often it has gone into the recycle bin or out of it
 
     @classmethod
     def from_rows(cls, rows: Sequence[Json]) -> Self:
-        entries = [Entry(codec.read_step(row), row["at"], row["by"] and Source(row["by"])) for row in rows]
+        return cls.from_entries(list(map(Entry.from_row, rows)))
+
+    @classmethod
+    def from_entries(cls, entries: list[Entry]) -> Self:
         start = entries[0].step
         if not isinstance(start, Started):
             raise ValueError("a game begins with its start")
@@ -66,6 +75,7 @@ class StoredGame:
             "game": number,
             "status": Status.WITHDRAWN if self.is_withdrawn else Status.KEPT,
             "steps": len(self.entries),
+            **({"moves": self.moves} if self.moves else {}),
             "started": self.started,
             "rules": record.setup.rules,
             "names": list(record.names.items()),

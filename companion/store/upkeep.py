@@ -24,6 +24,8 @@ def open_log(folder: Path, timeout: float = 2, on_migrating: Callable[[], None] 
     with database.closed_on_error(database.open_to_write(path, timeout)) as connection:
         if database.version_of(connection) == 1:
             _migrate(connection, path, on_migrating)
+        if database.version_of(connection) == 2:  # every row of format 2 is one of format 3
+            connection.execute("PRAGMA user_version = 3")
         return connection
 
 

@@ -7,20 +7,22 @@ from contextlib import closing, suppress
 from pathlib import Path
 
 from companion.game.effects import LogEffect, LogStart, LogSteps, LogWithdrawal, Remember
-from companion.game.reports import GameDeleted, LogOpened, Source
+from companion.game.reports import GameBroughtBack, GameDeleted, LogOpened, Source
 from companion.inbox import Post
-from companion.rules.phrase import say
+from companion.rules.phrase import Phrase, say
 from companion.status.faults import Fault, FaultCleared, Notice
-from companion.store import database, upkeep
+from companion.store import database, recycle_bin, room, upkeep
 from companion.store.codec import Json, Started, Withdrawn
 from companion.store.log_file import LogFile
 from companion.store.preferences import changed_rows, read_preference
-from companion.store.reader import LogReader
+from companion.store.reader import LogReader, stored_summary
+from companion.store.remains import set_aside
 from companion.store.rows import Damaged, read_row, write_rows
 from companion.store.stored_game import Entry, Status, StoredGame
 
 GAMES_IN_MEMORY = 3  # Back can return to the game before
 LOCK_PATIENCE_SECONDS = 2  # a shorter lock is not worth a warning
+DISK_FULL = say("the disk is full; rounds wait until the host makes room under Games")
 
 
 class LogWriter:
@@ -38,12 +40,18 @@ class LogWriter:
         self._opened: LogOpened | None = None
         self._games: dict[int, StoredGame] = {}  # by key
         self._saved_steps: dict[int, int] = {}  # likewise
+        self._on_offer: dict[int, StoredGame] = {}  # what is left of a damaged game, until somebody plays on
+        self._damaged: set[int] = set()  # the keys of such games, until their damaged rows have been set aside
         self._preferences: dict[str, Json] = {}  # rows, by name
         self._unsaved_preferences: set[str] = set()
         self._failing_since: float | None = None
-        self._has_warned = False
+        self._has_warned = self._is_full = False
 
     def add(self, effect: LogEffect, at: str, source: Source | None) -> None:
+        if isinstance(effect, LogSteps | LogWithdrawal) and effect.key in self._on_offer:
+            self._games[effect.key] = self._on_offer.pop(effect.key)
+            self._damaged.add(effect.key)
+            self._saved_steps.pop(effect.key, None)
         match effect:
             case Remember(before, after):
                 changed = {row["preference"]: row for row in changed_rows(before, after)}
@@ -82,13 +90,22 @@ class LogWriter:
                 self._load(may_repair=False)
         return None if was_open else self._opened
 
+    def unsaved_games(self) -> list[int]:
+        """The numbers of the games that have steps which are not on disk."""
+        return [self._numbered_from + key for key in self._unsaved_keys()]
+
     def close(self) -> None:
-        """Saves and disconnects. This is the last chance, so it waits a little for a lock."""
+        """Saves and disconnects. This is the last chance, so it waits a little for a lock, and uses up the reserve."""
         deadline = time.monotonic() + LOCK_PATIENCE_SECONDS
         self.save()
         while self.is_behind and not self._has_warned and time.monotonic() < deadline:
             self.save()
+        while self.is_behind and self._is_full and room.draw_on_reserve(self._folder):
+            self.save()
         self.file.disconnect()
+
+    def _unsaved_keys(self) -> list[int]:
+        return [key for key, game in list(self._games.items()) if len(game.entries) > self._saved_steps.get(key, 0)]
 
     def _save(self) -> None:
         if self.file.disconnect_if_changed():
@@ -109,57 +126,86 @@ class LogWriter:
         self._forget_deleted(connection)
         highest = connection.execute("SELECT coalesce(max(id), 0) FROM games").fetchone()[0]
         is_other_log = highest > self._highest_number
-        is_older_copy = False
-        for key, game in self._games.items():
+        is_older_copy, saved_steps = False, {}
+        for key, game in (self._games | self._on_offer).items():
             query = "SELECT step, checksum FROM steps WHERE game = ? ORDER BY number"
             stored = connection.execute(query, (self._numbered_from + key,)).fetchall()
             start = read_row(*stored[0]) if stored else None
             is_other_log |= start is not None and start.get("at") != game.entries[0].at
             is_older_copy |= len(stored) < self._saved_steps.get(key, 0)
+            times = [(read_row(*row, step=index) or {}).get("at", "") for index, row in enumerate(stored)]
+            summary = stored_summary(connection, self._numbered_from + key) or {}
+            if times == [entry.at for entry in game.entries[: summary.get("steps", 0)]] and key not in self._damaged:
+                saved_steps[key] = len(stored)
         if is_other_log:
-            self._numbered_from = highest + 1 - min(self._games, default=1)
-            self._highest_number = highest
+            self._numbered_from = highest + 1 - min(self._games | self._on_offer, default=1)
+            self._highest_number, self._damaged, saved_steps = highest, set(), {}
             self._post(LogOpened(self._numbered_from, None, {}))
         if is_other_log or is_older_copy:
             self._post(Notice("history", say("the game log was replaced during play; the game in play is added to it")))
-        self._saved_steps, self._unsaved_preferences, self._is_adopted = {}, set(self._preferences), True
+        self._saved_steps, self._unsaved_preferences, self._is_adopted = saved_steps, set(self._preferences), True
+        self._offer_if_brought_back()
+
+    def _offer_if_brought_back(self) -> None:
+        """Takes up the newest game again if it has come out of the recycle bin since this writer last had it."""
+        with closing(LogReader(self._folder)) as reader:
+            number, game, is_damaged = _newest(reader)
+        key = number - self._numbered_from
+        known = self._games.get(key) or self._on_offer.get(key)
+        if game is None or game.moves == (known.moves if known else 0) or key < max(self._games, default=key):
+            return
+        if known:
+            known.moves = game.moves
+        elif is_damaged:
+            self._on_offer[key] = game
+        else:
+            self._games[key], self._saved_steps[key] = game, len(game.entries)
+        self._post(GameBroughtBack(number, (known or game).record))
 
     def _write(self, connection: sqlite3.Connection) -> None:
-        unsaved = [key for key, game in self._games.items() if len(game.entries) > self._saved_steps.get(key, 0)]
+        unsaved = self._unsaved_keys()
         if not (unsaved or self._unsaved_preferences):
             return
         with database.transaction(connection):
             self._forget_deleted(connection)
             for key in self._games.keys() & unsaved:
-                write_rows(connection, self._games[key].rows(self._numbered_from + key, self._saved_steps.get(key, 0)))
+                self._write_game(connection, key)
             write_rows(connection, (self._preferences[name] for name in self._unsaved_preferences))
         self._unsaved_preferences.clear()
+        self._damaged.clear()
         self._highest_number = max([self._highest_number, *(self._numbered_from + key for key in self._games)])
-        kept = [key for key, game in self._games.items() if not game.is_withdrawn][-GAMES_IN_MEMORY:]
+        kept = sorted(key for key, game in self._games.items() if not game.is_withdrawn)[-GAMES_IN_MEMORY:]
         self._games = {key: self._games[key] for key in kept}
         self._saved_steps = {key: len(game.entries) for key, game in self._games.items()}
+        self._forget_deleted(connection)
+
+    def _write_game(self, connection: sqlite3.Connection, key: int) -> None:
+        number = self._numbered_from + key
+        *steps, summary = self._games[key].rows(number, self._saved_steps.get(key, 0))
+        stored = stored_summary(connection, number)
+        if key in self._damaged:
+            set_aside(self._folder, connection, number)
+        is_binned = stored and stored["status"] == Status.BINNED
+        write_rows(connection, [*steps, recycle_bin.still_binned(summary, stored) if stored and is_binned else summary])
 
     def _forget_deleted(self, connection: sqlite3.Connection) -> None:
-        """Drops and reports each game in play that another process has marked as deleted."""
-        for key in list(self._games):
-            number = self._numbered_from + key
-            found = connection.execute("SELECT summary, checksum FROM games WHERE id = ?", (number,)).fetchone()
-            if found and read_row(*found, game=number, status=Status.DELETED):
-                del self._games[key]
-                self._post(GameDeleted(number))
+        """Drops and reports each game in play that has been deleted. One in the bin first gets its unsaved steps."""
+        for key, game in (self._games | self._on_offer).items():
+            summary = stored_summary(connection, self._numbered_from + key) or {}
+            lacks_steps = key in self._damaged or (key in self._games and len(game.entries) > summary.get("steps", 0))
+            if summary.get("status") == Status.DELETED or (summary.get("status") == Status.BINNED and not lacks_steps):
+                del (self._games if key in self._games else self._on_offer)[key]
+                self._post(GameDeleted(self._numbered_from + key))
 
     def _load(self, *, may_repair: bool) -> None:
-        newest, notices = None, []
+        notices = []
         with closing(LogReader(self._folder)) as reader:
             numbers, stored = reader.numbers(), reader.preferences()
-            for number in reversed(numbers):
-                try:
-                    if game := reader.game(number):
-                        newest = number, game
-                        break
-                except Damaged:
-                    notices.append(say("game {n} is damaged and cannot be played on; delete it under Games", n=number))
-                    break
+            number, newest, is_damaged = _newest(reader)
+        if is_damaged and newest:
+            notices.append(say("game {n} is damaged; check the dice before you play on from what is left", n=number))
+        elif is_damaged:
+            notices.append(say("game {n} is damaged; see what is left of it under Games", n=number))
         if reader.file_damage and may_repair:
             raise Damaged(reader.file_damage)
         values = {}
@@ -171,12 +217,14 @@ class LogWriter:
             notices.append(say("the stored {choices} cannot be used; the default takes its place", choices=tuple(bad)))
             self._drop_preferences_but(list(values))
         highest = self._numbered_from = self._highest_number = max(numbers, default=0)
-        if newest:
-            key = newest[0] - highest
-            self._games, self._saved_steps[key] = {key: newest[1], **self._games}, len(newest[1].entries)
+        key = number - highest
+        if newest and is_damaged:
+            self._on_offer[key] = newest
+        elif newest:
+            self._games, self._saved_steps[key] = {key: newest, **self._games}, len(newest.entries)
         for detail in notices:
             self._post(Notice("history", detail))
-        self._opened = LogOpened(highest, newest and (newest[0], newest[1].record), values)
+        self._opened = LogOpened(highest, newest and (number, newest.record), values)
 
     def _drop_preferences_but(self, names: list[str]) -> None:
         """Removes the other preferences from the file, so that a bad one is not reported at every start."""
@@ -203,10 +251,27 @@ class LogWriter:
             self.file.disconnect()
         elif now - self._failing_since < LOCK_PATIENCE_SECONDS:
             return
+        self._has_warned, self._is_full = True, room.is_full(error, self._folder)
+        self._post(Fault("log", DISK_FULL if self._is_full else self._explained(error)))
+
+    def _explained(self, error: Exception) -> Phrase:
         remedy = say("check the room and rights in {folder}", folder=self._folder)
-        if is_locked:
+        if database.error_code(error) == sqlite3.SQLITE_BUSY:
             remedy = say("close the program that has it open")
         elif isinstance(error, database.TooNew):
             remedy = say("upgrade bluff")
-        self._has_warned = True
-        self._post(Fault("log", say("games are not being saved ({error}); {remedy}", error=str(error), remedy=remedy)))
+        return say("games are not being saved ({error}); {remedy}", error=str(error), remedy=remedy)
+
+
+def _newest(reader: LogReader) -> tuple[int, StoredGame | None, bool]:
+    """The newest game's number, the game or as much of it as can be played on, and whether it is damaged."""
+    for number in reversed(reader.numbers()):
+        try:
+            if game := reader.game(number):
+                return number, game, False
+        except Damaged:
+            with suppress(Damaged):
+                if (remains := reader.remains(number)) and remains.may_go_on:
+                    return number, remains.game, True
+            return number, None, True
+    return 0, None, False

@@ -7,18 +7,17 @@ from itertools import islice
 
 from aiohttp import web
 
-from companion.game.evening import Phase
-from companion.game.reports import GameDeleted
-from companion.inbox import Post
 from companion.rules.phrase import say
 from companion.store import exports
 from companion.store.history import DamagedGame, History, PastGame
 from companion.view import View
+from companion.web.deleting import why_game_stays, why_recording_stays
 from companion.web.presenting import Presenter
 from companion.web.presenting_past import replay_json, standings_json
 from companion.web.presenting_seats import Json, isolated
 
 GAMES_ON_A_PAGE = 20
+STEPS_MISSING = say("Steps are missing before this verdict. The verdict itself is whole.")
 GAME = "/games/{game:[0-9]{1,12}}"
 
 
@@ -27,8 +26,8 @@ def _attachment(name: str) -> dict[str, str]:
 
 
 class PastGames:
-    def __init__(self, newest_view: Callable[[], View], history: History, post: Post) -> None:
-        self._view, self._history, self._post = newest_view, history, post
+    def __init__(self, newest_view: Callable[[], View], history: History) -> None:
+        self._view, self._history = newest_view, history
         self._one_at_a_time = asyncio.Lock()  # so that many phones together cannot crowd out the buttons
 
     def routes(self) -> list[web.RouteDef]:
@@ -39,7 +38,6 @@ class PastGames:
             web.get(GAME, self._replay),
             web.get(GAME + ".txt", self._as_notation),
             web.get(GAME + ".csv", self._as_csv),
-            web.delete(GAME, self._delete),
         ]
 
     async def _game(self, request: web.Request) -> PastGame:
@@ -50,6 +48,7 @@ class PastGames:
             return {"number": game.number, "damaged": True}
         now, presenter = game.record.game, Presenter(self._view().language)
         about = {"number": game.number, "started": game.started, "title": presenter.words(now.rules.title)}
+        about |= {"damaged": True} if game.remains else {}
         return about | presenter.winner(game.record) | {"players": [isolated(seat.name) for seat in now.seats]}
 
     async def _list(self, request: web.Request) -> web.Response:
@@ -62,13 +61,27 @@ class PastGames:
         return web.json_response({"games": page, "more": len(games) > GAMES_ON_A_PAGE})
 
     async def _replay(self, request: web.Request) -> web.Response:
+        return web.json_response(await asyncio.to_thread(self._replay_json, int(request.match_info["game"])))
+
+    def _replay_json(self, number: int) -> Json:
         try:
-            game, view = await self._game(request), self._view()
+            game: PastGame | DamagedGame = self._history.game(number)
         except DamagedGame as damaged:
-            return web.json_response(self._summary(damaged))
-        replay = await asyncio.to_thread(replay_json, Presenter(view.language), game.record, not view.dice_are_secret)
-        has_recording = await asyncio.to_thread(self._history.photos.recordings.has, game.number)
-        return web.json_response(self._summary(game) | replay | {"recorded": has_recording})
+            game = damaged
+        view, history = self._view(), self._history
+        presenter = Presenter(view.language)
+        about = self._summary(game) | {
+            "recorded": history.photos.recordings.has(number),
+            "why_game_stays": presenter.words(why_game_stays(view, history, number)),
+            "why_recording_stays": presenter.words(why_recording_stays(view, history, number)),
+        }
+        if isinstance(game, DamagedGame):
+            return about
+        replay = replay_json(presenter, game.record, not view.dice_are_secret)
+        for played in replay["rounds"]:
+            if game.remains and played["round"] in game.remains.bare_rounds:
+                played["changes"] = [presenter.words(STEPS_MISSING)]
+        return about | replay
 
     async def _standings(self, _: web.Request) -> web.Response:
         async with self._one_at_a_time:
@@ -81,7 +94,7 @@ class PastGames:
 
     async def _as_csv(self, request: web.Request) -> web.Response:
         game = await asyncio.to_thread(self._history.result, int(request.match_info["game"]))
-        text = "".join(exports.as_csv([game]))
+        text = exports.one_game_as_csv(game)
         return web.Response(text=text, content_type="text/csv", headers=_attachment(f"bluff-{game.number}.csv"))
 
     async def _all_as_csv(self, request: web.Request) -> web.StreamResponse:
@@ -97,12 +110,3 @@ class PastGames:
     async def _next_pieces(self, pieces: Iterator[str]) -> list[str]:
         async with self._one_at_a_time:
             return await asyncio.to_thread(list, islice(pieces, GAMES_ON_A_PAGE))
-
-    async def _delete(self, request: web.Request) -> web.Response:
-        number, view = int(request.match_info["game"]), self._view()
-        if number == view.game and view.phase not in (Phase.WON, Phase.RESUME):
-            refusal = say("This game is being played: finish it, or start a new one")
-            raise web.HTTPConflict(text=Presenter(view.language).words(refusal))
-        await asyncio.to_thread(self._history.delete, number)
-        self._post(GameDeleted(number))
-        return web.Response(status=204)

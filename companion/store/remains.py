@@ -1,0 +1,130 @@
+"""What is left of a damaged game, put together so that it can be shown, exported and played on.
+
+A step makes sense only after those before it, but a verdict holds its round's bids, the count and everybody's dice.
+So the game is taken round by round. A round with all of its steps is taken as it is. Of any other, the verdict is
+taken alone, if it has survived and is known not to have been undone.
+"""
+
+import itertools
+import sqlite3
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from companion.game.record.game_record import Record, advance, begin
+from companion.game.record.steps import Counted, Reseated, Settled, Undone
+from companion.rules.events import Seat, Setup
+from companion.rules.game import Verdict
+from companion.store.codec import Json, Started, Withdrawn
+from companion.store.folders import write_whole
+from companion.store.rows import Damaged, as_damage
+from companion.store.stored_game import Entry, StoredGame
+
+Entries = Mapping[int, Entry]  # those that can be read, by their number in the game
+
+
+@dataclass(frozen=True)
+class Remains:
+    game: StoredGame
+    bare_rounds: frozenset[int]  # of these, only the verdict is left
+    may_go_on: bool  # its rules are known, and nothing says that it has ended
+
+
+def remains_of(rows: Iterable[Json], summary: Json) -> Remains | None:
+    """From a game's intact rows, and its summary or {}. None if there is neither a start nor a verdict."""
+    entries: dict[int, Entry] = {}
+    for row in rows:
+        with suppress(Damaged), as_damage("a step"):
+            entries[row["step"]] = Entry.from_row(row)
+    is_certain = "verdicts" in summary and summary["steps"] > max(entries, default=0)
+    standing = sorted(summary["verdicts"]) if is_certain else _standing_without_summary(entries)
+    verdicts = {at: step.verdict for at in standing if at in entries and isinstance(step := entries[at].step, Settled)}
+    start = entries.get(0) or _start_from(summary, verdicts.values())
+    if not (start and isinstance(start.step, Started)):
+        return None
+    game, bare, done = StoredGame([start], begin(start.step.setup)), set(), 0
+    for at, verdict in verdicts.items():
+        steps = _unbroken(entries, done + 1)[: at - done]
+        if 0 not in entries and not done:
+            steps = []
+        if not (len(steps) == at - done and _take(game, steps)):
+            _take(game, _verdict_alone(game.record, verdict, entries.get(at - 1), entries[at]))
+            bare.add(verdict.round)
+        done = at
+    # The summary names every verdict that stands, so any further one has been undone by a step that is lost.
+    last_steps, round_number = _unbroken(entries, done + 1), game.record.game.round
+    while last_steps and not _take(game, last_steps, round_number if is_certain else None):
+        last_steps.pop()
+    has_ended = game.record.game.is_over or summary.get("winner")
+    return Remains(game, frozenset(bare), may_go_on=0 in entries and not has_ended)
+
+
+def _unbroken(entries: Entries, first: int) -> list[Entry]:
+    return [entries[at] for at in itertools.takewhile(entries.__contains__, itertools.count(first))]
+
+
+def _take(game: StoredGame, entries: list[Entry], ending_in_round: int | None = None) -> bool:
+    """Adds all of these steps to the game, or none if they do not fit it."""
+    with suppress(Damaged), as_damage("a step"):
+        record = game.record
+        for entry in entries:
+            if isinstance(entry.step, Started | Withdrawn):
+                return False
+            record = advance(record, entry.step)
+        if ending_in_round in (None, record.game.round):
+            game.entries, game.record = game.entries + entries, record
+            return True
+    return False
+
+
+def _standing_without_summary(entries: Entries) -> list[int]:
+    """The numbers of the steps whose verdicts stand, as far as the steps before and after all the gaps tell."""
+    first, early = _unbroken(entries, 0), []
+    with suppress(Damaged), as_damage("a step"):
+        early = StoredGame.from_entries(first).summary(0)["verdicts"]
+    late: list[int] = []
+    next_round, is_undone = None, False
+    for at in itertools.takewhile(lambda at: at in entries and at >= len(first), range(max(entries, default=0), 0, -1)):
+        step = entries[at].step
+        is_undone |= isinstance(step, Undone)
+        if isinstance(step, Settled) and (step.verdict.round < next_round if next_round else not is_undone):
+            late.insert(0, at)
+            next_round = step.verdict.round
+    return [*early[: next_round - 1 if next_round else None], *late]
+
+
+def _seats_before(verdict: Verdict) -> tuple[Seat, ...]:
+    lost = dict(verdict.lost)
+    return tuple(replace(seat, dice=seat.dice + lost.get(seat.id, 0)) for seat in verdict.seats)
+
+
+def _start_from(summary: Json, verdicts: Iterable[Verdict]) -> Entry | None:
+    """A stand-in for a start that is lost. The rules' options are lost with it."""
+    first = next(iter(verdicts), None)
+    if not (first and "rules" in summary):
+        return None
+    seats = _seats_before(first)
+    return Entry(Started(Setup(seats, summary["rules"], opener=first.moves[0].player)), summary["started"], None)
+
+
+def _verdict_alone(record: Record, verdict: Verdict, before: Entry | None, settled: Entry) -> list[Entry]:
+    """The steps that lead from the record straight to that verdict. Its photo is in the step before, if that is left."""
+    seats, opener = _seats_before(verdict), verdict.moves[0].player
+    is_seated = (seats, opener) == (record.game.seats, record.game.opener)
+    seating = [] if is_seated else [Entry(Reseated(seats, opener, record.left, frozenset()), None, None)]
+    return [*seating, *([before] if before and isinstance(before.step, Counted) else []), settled]
+
+
+def set_aside_files(folder: Path, number: int) -> list[Path]:
+    return sorted(folder.glob(f"damaged-game-{number}-*.txt"))
+
+
+def set_aside(folder: Path, connection: sqlite3.Connection, number: int) -> None:
+    """Moves a damaged game's steps from the log to a file, byte for byte, so that it can be played on."""
+    query = """SELECT CAST(coalesce(checksum, '') || ' ' || coalesce(step, '') AS BLOB) FROM steps WHERE game = ?1
+        UNION ALL SELECT CAST(coalesce(checksum, '') || ' ' || coalesce(summary, '') AS BLOB) FROM games WHERE id = ?1"""
+    content = b"".join(line + b"\n" for (line,) in connection.execute(query, (number,)))
+    paths = (folder / f"damaged-game-{number}-{copy}.txt" for copy in itertools.count(1))
+    write_whole(next(path for path in paths if not path.exists() or path.read_bytes() == content), content)
+    connection.execute("DELETE FROM steps WHERE game = ?", (number,))
