@@ -185,7 +185,7 @@ def delete(history: History, number: int, yes: bool) -> None:
 @click.pass_obj
 def list_bin(history: History, as_json: bool) -> None:
     """The deleted games that can still be brought back."""
-    rows = [
+    rows: list[codec.Json] = [
         {"game": each["game"], "started": each.get("started")}
         | {"players": [seat.name for seat in codec.read_seats(each.get("seats", []))]}
         | {"days_left": recycle_bin.days_left(each)}

@@ -35,7 +35,10 @@ def as_notation(game: PastGame) -> str:
 
 def incomplete_words(game: PastGame) -> str:
     rounds = ", ".join(str(verdict.round) for verdict in game.record.verdicts()) or "none"
-    return f"INCOMPLETE: game {game.number} is damaged, and this is what is left. Rounds with a verdict: {rounds}."
+    words = f"INCOMPLETE: game {game.number} is damaged, and this is what is left. Rounds with a verdict: {rounds}."
+    if game.remains and (unconfirmed := game.remains.unconfirmed_rounds):
+        words += f" Those up to round {max(unconfirmed)} may have been corrected in steps that are lost."
+    return words
 
 
 def one_game_as_csv(game: GameResult) -> str:

@@ -76,7 +76,7 @@ class GameLog:
 
     def wait_until_saved(self) -> None:
         """Blocks for as long as steps wait for the disk, or until the log is closed."""
-        while self._thread.is_alive() and self._writer.unsaved_games():
+        while self._thread.is_alive() and (self._writer.has_unsaved_steps or not self._jobs.empty()):
             self._thread.join(CHECK_SECONDS)
 
     def check_file(self) -> None:
@@ -92,8 +92,8 @@ class GameLog:
         self._jobs.put(None)
         if self._thread.is_alive():
             self._thread.join(10)
-        for number in self._writer.unsaved_games():
-            log.error("The last rounds of game %d could not be saved, and are lost", number)
+        if self._writer.has_unsaved_steps or self._thread.is_alive():
+            log.error("The last rounds could not be saved, and are lost")
         if self._unlock:
             self._unlock()
             self._unlock = None

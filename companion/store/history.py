@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass
+from functools import partial
 from itertools import islice
 from pathlib import Path
 from typing import TypeVar
@@ -15,7 +16,7 @@ from companion.rules.game import Verdict
 from companion.rules.standings import Score, Standing, standings
 from companion.store import codec, database, recycle_bin, room, upkeep
 from companion.store.folders import is_claimed
-from companion.store.photos import PhotoStore, game_of
+from companion.store.photos import PhotoStore
 from companion.store.reader import LogReader
 from companion.store.remains import Remains
 from companion.store.rows import Damaged
@@ -171,7 +172,7 @@ class History:
     def photo(self, name: str) -> bytes | None:
         """A photo by its name, unless its game is in the recycle bin."""
         try:
-            is_binned = any(game_of(name) == each["game"] or name in each["strays"] for each in self.binned())
+            is_binned = recycle_bin.has_photo(self.binned(), name)
         except HistoryError:  # play goes on without the log, and needs the photos of its reveals
             return self.photos.held(name)
         return None if is_binned else self.photos.get(name)
@@ -207,9 +208,9 @@ class History:
             recycle_bin.purge(self.folder, self.photos, binned)
 
     def delete_photos(self, before: int) -> None:
-        """Deletes the photos of all games with lower numbers, and keeps the games."""
+        """Deletes the photos of all games with lower numbers, and keeps the games. The recycle bin keeps its own."""
         try:
-            self.photos.delete_before(before)
+            self.photos.delete_before(before, partial(recycle_bin.has_photo, self.binned()))
         except OSError as error:
             raise HistoryError(f"{error.filename}: {error.strerror}; check your rights to it") from None
 

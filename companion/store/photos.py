@@ -11,7 +11,7 @@ import os
 import re
 import threading
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -122,10 +122,10 @@ class PhotoStore:
         for name in names:
             (self._folder / name).unlink(missing_ok=True)
 
-    def delete_before(self, game: int) -> None:
-        """Deletes the stored photos of all games with lower numbers."""
+    def delete_before(self, game: int, is_spared: Callable[[str], bool]) -> None:
+        """Deletes the stored photos of all games with lower numbers, but for those whose names are spared."""
         for path, _ in self._stored():
-            if (game_of(path.name) or 0) < game:
+            if (game_of(path.name) or 0) < game and not is_spared(path.name):
                 path.unlink(missing_ok=True)
 
     def _try_again(self) -> None:

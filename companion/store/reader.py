@@ -61,9 +61,9 @@ class LogReader:
     def is_whole(self, number: int) -> bool:
         """As `game`, but it only checks that every step is as it was written, and does not play them through."""
         summary, stored = self._carefully(lambda: self._stored(number))
-        if summary and summary["status"] == Status.KEPT and summary["steps"] == len(stored):
-            if all(is_step(text, checksum, number, index) for index, (text, checksum) in enumerate(stored)):
-                return True
+        has_all = summary and summary["status"] == Status.KEPT and summary["steps"] == len(stored)
+        if has_all and all(is_step(text, checksum, number, index) for index, (text, checksum) in enumerate(stored)):
+            return True
         return self.game(number) is not None
 
     def binned(self) -> list[Json]:

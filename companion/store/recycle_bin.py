@@ -69,6 +69,12 @@ def purge(folder: Path, photos: PhotoStore, binned: Json) -> None:
     _change(folder, write)
 
 
+def has_photo(binned: Iterable[Json], name: str) -> bool:
+    """True if that photo belongs to one of these games."""
+    number = game_of(name)
+    return any(each["game"] == number or name in each["strays"] for each in binned)
+
+
 def days_left(binned: Json) -> int:
     return max(1, DAYS - int(binned["waited"] // DAY_SECONDS))
 

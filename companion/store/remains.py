@@ -2,12 +2,12 @@
 
 A step makes sense only after those before it, but a verdict holds its round's bids, the count and everybody's dice.
 So the game is taken round by round. A round with all of its steps is taken as it is. Of any other, the verdict is
-taken alone, if it has survived and is known not to have been undone.
+taken alone, if it has survived and was not undone. The summary says which verdicts stand.
 """
 
 import itertools
 import sqlite3
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -28,6 +28,7 @@ Entries = Mapping[int, Entry]  # those that can be read, by their number in the 
 class Remains:
     game: StoredGame
     bare_rounds: frozenset[int]  # of these, only the verdict is left
+    unconfirmed_rounds: frozenset[int]  # a lost step may have undone these verdicts, and no summary says if it did
     may_go_on: bool  # its rules are known, and nothing says that it has ended
 
 
@@ -45,9 +46,7 @@ def remains_of(rows: Iterable[Json], summary: Json) -> Remains | None:
         return None
     game, bare, done = StoredGame([start], begin(start.step.setup)), set(), 0
     for at, verdict in verdicts.items():
-        steps = _unbroken(entries, done + 1)[: at - done]
-        if 0 not in entries and not done:
-            steps = []
+        steps = _unbroken(entries, done + 1)[: at - done] if done in entries else []
         if not (len(steps) == at - done and _take(game, steps)):
             _take(game, _verdict_alone(game.record, verdict, entries.get(at - 1), entries[at]))
             bare.add(verdict.round)
@@ -57,7 +56,9 @@ def remains_of(rows: Iterable[Json], summary: Json) -> Remains | None:
     while last_steps and not _take(game, last_steps, round_number if is_certain else None):
         last_steps.pop()
     has_ended = game.record.game.is_over or summary.get("winner")
-    return Remains(game, frozenset(bare), may_go_on=0 in entries and not has_ended)
+    first_gap = len(_unbroken(entries, 0))
+    unconfirmed = frozenset(verdict.round for at, verdict in verdicts.items() if at < first_gap and not is_certain)
+    return Remains(game, frozenset(bare), unconfirmed, may_go_on=0 in entries and not has_ended)
 
 
 def _unbroken(entries: Entries, first: int) -> list[Entry]:
@@ -109,7 +110,7 @@ def _start_from(summary: Json, verdicts: Iterable[Verdict]) -> Entry | None:
 
 
 def _verdict_alone(record: Record, verdict: Verdict, before: Entry | None, settled: Entry) -> list[Entry]:
-    """The steps that lead from the record straight to that verdict. Its photo is in the step before, if that is left."""
+    """The steps that lead from the record straight to that verdict. Its photo is in the step before it."""
     seats, opener = _seats_before(verdict), verdict.moves[0].player
     is_seated = (seats, opener) == (record.game.seats, record.game.opener)
     seating = [] if is_seated else [Entry(Reseated(seats, opener, record.left, frozenset()), None, None)]
@@ -122,9 +123,10 @@ def set_aside_files(folder: Path, number: int) -> list[Path]:
 
 def set_aside(folder: Path, connection: sqlite3.Connection, number: int) -> None:
     """Moves a damaged game's steps from the log to a file, byte for byte, so that it can be played on."""
-    query = """SELECT CAST(coalesce(checksum, '') || ' ' || coalesce(step, '') AS BLOB) FROM steps WHERE game = ?1
-        UNION ALL SELECT CAST(coalesce(checksum, '') || ' ' || coalesce(summary, '') AS BLOB) FROM games WHERE id = ?1"""
-    content = b"".join(line + b"\n" for (line,) in connection.execute(query, (number,)))
+    content = b""
+    for table, column, key in (("steps", "step", "game"), ("games", "summary", "id")):
+        query = f"SELECT CAST(checksum AS BLOB), CAST({column} AS BLOB) FROM {table} WHERE {key} = ?"
+        content += b"".join(b" ".join(filter(None, row)) + b"\n" for row in connection.execute(query, (number,)))
     paths = (folder / f"damaged-game-{number}-{copy}.txt" for copy in itertools.count(1))
     write_whole(next(path for path in paths if not path.exists() or path.read_bytes() == content), content)
     connection.execute("DELETE FROM steps WHERE game = ?", (number,))

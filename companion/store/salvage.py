@@ -20,7 +20,7 @@ _TABLES = (("steps", "step"), ("games", "summary"), ("preferences", "preference"
 
 
 def salvage(path: Path, new: sqlite3.Connection) -> None:
-    """Fills an empty database with every row of that log that can be found. A game with a gap stays known as damaged."""
+    """Fills an empty database with every row of that log that can be found. A gap in a game stays known."""
     summaries: dict[int, Json] = {}
     with database.transaction(new):
         database.create_tables(new)

@@ -22,9 +22,10 @@ def open_log(folder: Path, timeout: float = 2, on_migrating: Callable[[], None] 
         database.write_replacement(path, database.create_tables)
         database.finish_replacing(path)
     with database.closed_on_error(database.open_to_write(path, timeout)) as connection:
-        if database.version_of(connection) == 1:
+        version = database.version_of(connection)
+        if version == 1:
             _migrate(connection, path, on_migrating)
-        if database.version_of(connection) == 2:  # every row of format 2 is one of format 3
+        elif version == 2:  # every row of format 2 is one of format 3
             connection.execute("PRAGMA user_version = 3")
         return connection
 

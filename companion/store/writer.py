@@ -90,9 +90,9 @@ class LogWriter:
                 self._load(may_repair=False)
         return None if was_open else self._opened
 
-    def unsaved_games(self) -> list[int]:
-        """The numbers of the games that have steps which are not on disk."""
-        return [self._numbered_from + key for key in self._unsaved_keys()]
+    @property
+    def has_unsaved_steps(self) -> bool:
+        return bool(self._unsaved_keys())
 
     def close(self) -> None:
         """Saves and disconnects. This is the last chance, so it waits a little for a lock, and uses up the reserve."""
@@ -224,7 +224,7 @@ class LogWriter:
             self._games, self._saved_steps[key] = {key: newest, **self._games}, len(newest.entries)
         for detail in notices:
             self._post(Notice("history", detail))
-        self._opened = LogOpened(highest, newest and (number, newest.record), values)
+        self._opened = LogOpened(highest, (number, newest.record) if newest else None, values)
 
     def _drop_preferences_but(self, names: list[str]) -> None:
         """Removes the other preferences from the file, so that a bad one is not reported at every start."""

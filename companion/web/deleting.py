@@ -2,7 +2,7 @@
 
 import asyncio
 import os
-from collections.abc import Awaitable, Callable
+from collections.abc import Callable
 from functools import partial
 
 from aiohttp import web
@@ -14,13 +14,14 @@ from companion.rules.phrase import Phrase, say
 from companion.store import codec, recycle_bin, usage
 from companion.store.history import DiskFull, History
 from companion.view import View
+from companion.web.guard import Handler
 from companion.web.presenting import Presenter
 from companion.web.presenting_seats import Json, isolated
 
 NUMBER = "{game:[0-9]{1,12}}"
 READ_ONLY = say("Nothing can be deleted, because the disk is read-only")
 
-Work = Callable[[int], None]  # it is given the number in the address, if there is one
+Work = Callable[[int], None]  # it is given the number in the address
 
 
 def why_game_stays(view: View, history: History, number: int) -> Phrase | None:
@@ -53,12 +54,14 @@ class Deleting:
             web.delete(f"/photos-before/{NUMBER}", self._doing(self._history.delete_photos)),
             web.post(f"/bin/{NUMBER}/bring-back", self._doing(self._bring_back)),
             web.delete(f"/bin/{NUMBER}", self._doing(self._purge)),
-            # It names the bin that the host saw, so that a game which was deleted since is not lost with the others.
             web.delete("/bin", self._empty_bin),
         ]
 
-    def _doing(self, work: Work) -> Callable[[web.Request], Awaitable[web.Response]]:
-        return lambda request: self._do(partial(work, int(request.match_info["game"])))
+    def _doing(self, work: Work) -> Handler:
+        async def handle(request: web.Request) -> web.Response:
+            return await self._do(partial(work, int(request.match_info["game"])))
+
+        return handle
 
     async def _do(self, work: Callable[[], None]) -> web.Response:
         try:
@@ -94,6 +97,7 @@ class Deleting:
         self._post(GameDeleted(number))
 
     async def _empty_bin(self, request: web.Request) -> web.Response:
+        """`games` is how many the host saw there, so that one which was deleted since is not lost with them."""
         count = request.query.get("games")
 
         def empty() -> None:

@@ -18,6 +18,7 @@ from companion.web.presenting_seats import Json, isolated
 
 GAMES_ON_A_PAGE = 20
 STEPS_MISSING = say("Steps are missing before this verdict. The verdict itself is whole.")
+UNCONFIRMED = say("This verdict may have been corrected in a step that is lost.")
 GAME = "/games/{game:[0-9]{1,12}}"
 
 
@@ -81,6 +82,8 @@ class PastGames:
         for played in replay["rounds"]:
             if game.remains and played["round"] in game.remains.bare_rounds:
                 played["changes"] = [presenter.words(STEPS_MISSING)]
+            if game.remains and played["round"] in game.remains.unconfirmed_rounds:
+                played["changes"].append(presenter.words(UNCONFIRMED))
         return about | replay
 
     async def _standings(self, _: web.Request) -> web.Response:
