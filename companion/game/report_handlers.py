@@ -65,3 +65,5 @@ def _handled(evening: Evening, report: reports.Report) -> Evening:
             return filming.stop(evening, report)
         case reports.GameDeleted(number):
             return starting.forget_game(evening, number)
+        case reports.GameBroughtBack():
+            return starting.offer_again(evening, report)

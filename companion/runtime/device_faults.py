@@ -63,7 +63,7 @@ CAUSES_AND_REMEDIES = {
     "camera-closed": (say("it is closed"), say("open it again")),
     "camera-silent": (say("no answer for {seconds} s"), _CHECK_CAMERA),
     "camera-failed": (say("it failed"), _CHECK_CAMERA),
-    "camera-hangs": (say("its driver hangs"), say("restart the referee, and {check}", check=_CHECK_CAMERA)),
+    "camera-hangs": (say("its driver hangs"), _CHECK_CAMERA),
     # The display
     "no-panel": (say("the panel does not answer"), _CHECK_WIRES),
     "panel-lost": (say("the panel stopped answering"), _CHECK_WIRES),

@@ -30,7 +30,7 @@ if TYPE_CHECKING:
 WAITING_FRAMES = 3  # each takes up to 9 MB
 SAVE_SECONDS = 1.0
 SPARE_DISK = 50 * 10**6  # stays free, for the log
-LIMIT_REACHED = say("no room is left; delete recordings or games, or raise limit_mb")
+LIMIT_REACHED = say("recordings have reached limit_mb; delete one, or raise the limit")
 DISK_FULL = say("the disk is nearly full; delete a recording")
 
 log = logging.getLogger(__name__)

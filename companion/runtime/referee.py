@@ -69,7 +69,7 @@ class Referee:
         self._inbox = Inbox()
         self._faults: dict[str, Phrase] = {}
         self._log = GameLog(folder, self.post)
-        self._photos = PhotoStore(folder, settings.photos.keep, settings.photos.limit_mb)
+        self._photos = PhotoStore(folder, settings.photos.keep, settings.photos.limit_mb, self.post)
         self.recorder = Recorder(self._photos, self.post)
         self._trial_film = TrialFilm(folder, settings.photos.keep)
         films = self.recorder, self._trial_film
@@ -192,6 +192,7 @@ class Referee:
             self.post(Notice(error.device, fault_of(error).detail))
 
     def _restart(self) -> None:
+        self._log.wait_until_saved()  # it is better to play on without the camera than to lose rounds
         self.needs_restart = True
         self.stop()
 

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from vision.arrays import Image
 
 FOLDER = "trial"
-LIMIT_MB = 25  # so that it can be sent by mail; the film ends there, and the practice goes on
+LIMIT_MB = 22  # so that it can be sent by mail; the film ends there, and the practice goes on
 GAME = 0  # a practice has no number in the log
 
 log = logging.getLogger(__name__)

@@ -17,6 +17,8 @@ FAULT_TITLES = {
     "buttons": say("No buttons"),
     "buzzer": say("No buzzer"),
     "history": say("Log was damaged"),
+    "photos": say("Not saving photos"),
+    "photo-limit": say("Photo limit reached"),
     "settings": say("Bad settings"),
     "board": say("Bad board file"),
     "page": say("No phone page"),

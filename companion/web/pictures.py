@@ -8,7 +8,6 @@ from typing import Protocol
 from aiohttp import web
 
 from companion.game.camera_tasks import Watch
-from companion.game.evening import Phase
 from companion.game.trial import TrialStage, TrialView
 from companion.rules.phrase import Phrase, say
 from companion.store import exports, recording_export
@@ -63,7 +62,6 @@ class Pictures:
             web.get("/games/{game:[0-9]{1,12}}/rounds/{round:[0-9]{1,6}}.zip", self._labelled),
             web.get(RECORDING, self._about_recording),
             web.get(RECORDING + ".zip", self._recording),
-            web.delete(RECORDING, self._delete_recording),
             web.get("/aiming.jpg", self._aiming),
             web.get("/trial.jpg", self._checked_picture),
             web.get("/trial.zip", self._trial),
@@ -80,7 +78,7 @@ class Pictures:
 
     async def _photo(self, request: web.Request) -> web.Response:
         self._refuse_while_secret()
-        jpeg = self._history.photos.get(request.match_info["name"])
+        jpeg = await asyncio.to_thread(self._history.photo, request.match_info["name"])
         if jpeg is None:
             raise web.HTTPNotFound(text=self._words(say("That is not stored, or no longer.")))
         return web.Response(body=jpeg, content_type="image/jpeg", headers={"Cache-Control": "private, max-age=600"})
@@ -130,13 +128,6 @@ class Pictures:
         picture = self._camera.checked_picture() if trial.checked else None
         parts = await asyncio.to_thread(self._camera.trial_parts)
         return await _download(request, "bluff-trial.zip", trial_as_zip(trial, picture, parts, self._history.folder))
-
-    async def _delete_recording(self, request: web.Request) -> web.Response:
-        number, view = int(request.match_info["game"]), self._view()
-        if number == view.game and view.is_recording and view.phase is not Phase.WON:
-            raise web.HTTPConflict(text=self._words(say("This game is being recorded: switch that off first")))
-        await asyncio.to_thread(self._history.delete_recording, number)
-        return web.Response(status=204)
 
     async def _aiming(self, _: web.Request) -> web.Response:
         jpeg = self._camera.aiming_picture() if self._view().aiming else None

@@ -24,6 +24,7 @@ from companion.web import files
 from companion.web.address_file import write_addresses
 from companion.web.camera_page import CameraPage, FrameTaker
 from companion.web.certificate import https_context
+from companion.web.deleting import Deleting
 from companion.web.guard import Guard, Handler
 from companion.web.links import Links
 from companion.web.network import address_family, free_port, host_for_phones, own_host
@@ -134,7 +135,7 @@ class PageServer:
             raise web.HTTPNotFound(text=self._words(say("That is not stored, or no longer."))) from None
         except HistoryError as error:
             log.warning("page: %s", error)
-            words = self._words(say("The log cannot be used just now. Try again, or restart the referee."))
+            words = self._words(say("The log cannot be used just now. Try again in a moment."))
             raise web.HTTPServiceUnavailable(text=words) from None
 
     def _application(self, history: History, camera: PictureSource, pdf_named: PdfNamed) -> web.Application:
@@ -150,10 +151,11 @@ class PageServer:
             *links.routes(),
             printing_route(pdf_named),
             *Pictures(lambda: self._view, history, camera, self._bench.uploads if self._bench else Uploads()).routes(),
-            *PastGames(lambda: self._view, history, self._post).routes(),
+            *PastGames(lambda: self._view, history).routes(),
         ]
         host_routes = [
             *links.host_routes(),
+            *Deleting(lambda: self._view, history, self._post).host_routes(),
             *([web.post("/camera", self._camera_page.hand_over)] if self._camera_page else []),
         ]
         for prefix, group in (

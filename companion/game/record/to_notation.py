@@ -31,7 +31,8 @@ def _events(record: Record) -> Iterator[Event | str]:
                 yield Challenge(verdict.challenger, verdict.exact)
                 for name, faces in hands_by_name(labelled_verdict(verdict, record.names)).items():
                     yield f"{name}: {' '.join(faces)}"
-                yield RevealCount(verdict.count) if verdict.faces is None else _reveal(earlier, record.game.rules)
+                has_dice = verdict.faces is not None and earlier.last_tally.sightings  # a damaged game may lack them
+                yield _reveal(earlier, record.game.rules) if has_dice else RevealCount(verdict.count)
             case Ended():
                 yield End()
     yield from _moves(record.game, record.game.moves)

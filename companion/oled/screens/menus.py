@@ -266,4 +266,14 @@ class PowerMenu(Menu):
 
     def rows(self, console: Console) -> list[Row]:
         message = MessageScreen(say("Powering off"), say("Unplug when the green light stays dark."))
-        return _yes_or_no(say("Yes, power off"), lambda console: console.with_overlays(message).causing(PowerOff()))
+        yes = say("Yes, and lose it") if _has_unsaved(console) else say("Yes, power off")
+        return _yes_or_no(yes, lambda console: console.with_overlays(message).causing(PowerOff()))
+
+    def screen(self, console: Console) -> Screen:
+        title = say("Not all saved. Off?") if _has_unsaved(console) else self.title
+        rows = tuple(self.rows(console))
+        return ListScreen(title, rows, self.cursor % len(rows), self._move_to)
+
+
+def _has_unsaved(console: Console) -> bool:
+    return bool(console.status.fault_in("log") or console.status.fault_in("photos"))

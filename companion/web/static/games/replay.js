@@ -1,17 +1,14 @@
 // One past game, round by round.
 
-import { confirmFirst } from "../widgets/confirming.js";
 import { h } from "../core/dom.js";
 import { photoCard } from "../play/evidence.js";
-import { request } from "../core/link.js";
-import { bidSigns, button, card, download, hasPoints, hue, note, percent, playerOf, row } from "../widgets/parts.js";
+import { bidSigns, button, card, hasPoints, hue, note, percent, playerOf } from "../widgets/parts.js";
 import { route } from "../core/route.js";
 import { page } from "../core/state.js";
 import { verdictStage } from "../widgets/verdict.js";
 import { t } from "../core/words.js";
 
-export const outcome = (game) => (game.winner ? t("{name} won", { name: game.winner }) : game.end_words ?? t("Unfinished"));
-export const damagedTitle = (game) => t("Game {n} is damaged", { n: game.number });
+export const outcome = (game) => (game.winner ? t("{name} won", { name: game.winner }) : game.end_words ?? (game.damaged ? t("Incomplete") : t("Unfinished")));
 
 export function gameLine({ number, title, started }) {
   const date = new Date(started);
@@ -41,7 +38,7 @@ function stepper(game, round) {
   const show = (to) => (history.replaceState(null, "", `#games/${game.number}/${to}`), page.render());
   const step = (sign, label, to) => button(sign, () => show(to), { "aria-label": label, disabled: !game.rounds[to - 1], "data-repeats": true });
   return h("div", { class: "stepper", "data-key": "stepper" },
-    step("‹", t("Round before"), round - 1), h("b", { role: "status" }, t("Round {n} of {all}", { n: round, all: game.rounds.length })), step("›", t("Round after"), round + 1));
+    step("‹", t("Round before"), round - 1), h("b", { role: "status" }, t("Round {n} of {all}", { n: game.rounds[round - 1].round, all: game.rounds.at(-1).round })), step("›", t("Round after"), round + 1));
 }
 
 function bluffCard(verdict) {
@@ -57,29 +54,11 @@ function bluffCard(verdict) {
 
 const changesCard = (key, title, changes) => changes.length > 0 && card(key, title, h("ul", { class: "changes" }, changes.map((words) => h("li", {}, words))));
 
-function deleteButton(label, question, path, then) {
-  const remove = async () => (await request(path, { method: "DELETE" })) && then();
-  return button(label, () => confirmFirst(question, t("Delete for good"), remove, (view) => view.history));
-}
-
-function recordingCard({ number }, reload) {
-  const path = `games/${number}/recording`;
-  const save = async () => (await request(path)) && Object.assign(document.createElement("a"), { href: `${path}.zip`, download: "" }).click();
-  return card("recording", t("Recording"),
-    note(t("The film of this game, to send in. It shows everybody's hands, and has their names.")),
-    row(button(t("Download the recording"), save), deleteButton(t("Delete the recording"), t("Delete the recording of game {n}?", { n: number }), path, reload)));
-}
-
-export function replayScreen(game, reload) {
-  const path = `games/${game.number}`;
-  const remove = row(deleteButton(t("Delete this game"), t("Delete game {n}, with its photos and its recording?", { n: game.number }), path, () => location.replace("#games")));
-  if (game.damaged) return card("damaged", damagedTitle(game), note(t("It cannot be shown. The other games are not affected.")), remove);
+export function replayScreen(game) {
   const round = Math.min(route().round, game.rounds.length), verdict = game.rounds[round - 1];
   return [
     card("replay", outcome(game), note(gameLine(game)), plot(game, round)),
     verdict && [stepper(game, round), changesCard("changes", t("In this round"), verdict.changes), bluffCard(verdict), verdictStage(verdict), photoCard(verdict, game.number)],
     round === game.rounds.length && changesCard("afterwards", t("Afterwards"), game.last_changes),
-    game.recorded && recordingCard(game, reload),
-    card("keep", t("Export or delete"), row(download(`${path}.txt`, t("Game notation")), download(`${path}.csv`, "CSV")), remove),
   ];
 }
