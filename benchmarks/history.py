@@ -1,6 +1,7 @@
 """What a long history costs, and what damage does to a short one. Linux only."""
 
 import json
+import os
 import shutil
 import signal
 import sqlite3
@@ -59,6 +60,14 @@ def commands(folder: Path) -> None:
             f"standings {standings:.2f} s, {standings / listing:.1f} x; CSV of {len(lines.splitlines())} rows",
             f"{table:.2f} s, {table / listing:.1f} x, in {peak_mb('games', '--state', log, 'export', '--csv'):.0f} MB",
         )
+
+
+def doctor(folder: Path) -> None:
+    log, before = long_history(folder, 5_000), os.times()
+    subprocess.run([*BLUFF, "doctor", "--state", log, "--only", "log"], check=True)
+    after = os.times()
+    seconds = after.children_user + after.children_system - before.children_user - before.children_system
+    print(f"the doctor on 5,000 games: {seconds:.1f} s of CPU, {after.elapsed - before.elapsed:.1f} s in all")
 
 
 def _download(address: str, started: threading.Event) -> None:
@@ -131,7 +140,7 @@ def flipped_bits(folder: Path) -> None:
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (commands, during_an_export, long_game, migration, flipped_bits)}
+    parts = {part.__name__: part for part in (commands, doctor, during_an_export, long_game, migration, flipped_bits)}
     for name in sys.argv[1:] or parts:
         with tempfile.TemporaryDirectory() as temporary:
             parts[name](Path(temporary))

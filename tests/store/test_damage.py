@@ -56,7 +56,7 @@ def test_a_damaged_game_is_named_skipped_and_can_be_deleted(folder, bluff, state
     assert [json.loads(line)["game"] for line in listed.stdout.splitlines()] == [5, 4, 3, 1]
     assert {json.loads(line)["games"] for line in standings.stdout.splitlines()} == {4}
     assert {line[0] for line in table.stdout.splitlines()[1:]} == set("1345")
-    assert bluff("games", "--state", folder, "show", 2).returncode == 2
+    assert "game 2 is damaged" in bluff("games", "--state", folder, "show", 2).stderr
     assert "game 2 is damaged" in bluff("doctor", "--state", folder, "--only", "log").stdout
     assert bluff("games", "--state", folder, "delete", 2, "--yes").returncode == 0
     assert list(games_in(folder)) == [5, 4, 3, 1]
@@ -65,7 +65,9 @@ def test_a_damaged_game_is_named_skipped_and_can_be_deleted(folder, bluff, state
 @pytest.mark.parametrize("lost", ["number = 4", "number > 4", "number >= 0"])
 def test_lost_steps_do_not_pass_for_a_shorter_game(folder, lost):
     run_sql(folder, f"DELETE FROM steps WHERE game = 3 AND {lost}")
-    assert damaged_in(folder) == [3]
+    warnings = []
+    assert damaged_in(folder) == [3] and History(folder, warn=warnings.append).check() == 4
+    assert [each.number for each in warnings] == [3]
 
 
 def test_a_lost_summary_costs_nothing(five_games, folder):
@@ -78,7 +80,7 @@ def test_a_lost_summary_costs_nothing(five_games, folder):
 def test_a_damaged_newest_game_is_announced_and_costs_no_other(folder):
     run_sql(folder, """UPDATE steps SET step = '["bix"]' WHERE game = 5 AND number = 3""")
     found, (notice,) = reopened(folder)
-    assert (found.newest, found.highest_number, found.preferences["language"]) == (None, 5, "de")
+    assert (found.newest, found.highest_number, found.preferences["language"]) == (None, 5, "de")  # it was won
     assert str(notice.detail).startswith("game 5 is damaged") and damaged_in(folder) == [5]
 
 
@@ -132,11 +134,19 @@ def test_a_repair_keeps_the_files_rights(folder):
     assert (folder / database.FILE).stat().st_mode & 0o777 == 0o600
 
 
-def test_a_repair_brings_no_deleted_game_back(folder):
-    History(folder).delete(2)
+def test_a_repair_brings_no_deleted_game_back_and_keeps_the_bin(five_games, folder):
+    history = History(folder)
+    for number in (2, 3, 4):
+        history.delete(number)
+    history.purge(2)
+    stale = (folder / database.FILE).read_bytes()
+    history.bring_back(4)
+    (folder / database.FILE).write_bytes((folder / database.FILE).read_bytes() + stale)  # old rows lie about
     (folder / database.FILE).write_bytes(bytes(100) + (folder / database.FILE).read_bytes()[100:])
     reopened(folder)
-    assert list(games_in(folder)) == [5, 4, 3, 1]
+    assert list(games_in(folder)) == [5, 4, 1] and [each["game"] for each in history.binned()] == [3]
+    history.bring_back(3)
+    assert games_in(folder)[3] == games_in(five_games)[3]
 
 
 def test_a_file_that_is_cut_short_keeps_its_first_games_and_names_the_others(folder):

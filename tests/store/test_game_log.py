@@ -246,6 +246,7 @@ def test_a_deleted_game_does_not_come_back_with_an_undo(tmp_path):
     posted, table = [], played(1)
     log = write(opened(tmp_path, posted.append), table.effects)
     History(tmp_path).delete(1)
+    History(tmp_path).purge(1)
     play_on(log, table, actions.Undo(), actions.Undo()).close()
     assert posted == [GameDeleted(1)] and reopened(tmp_path)[0].highest_number == 1
     with pytest.raises(NoSuchGame):

@@ -75,11 +75,11 @@ def test_a_corrected_reading_is_saved_as_photo_and_label(games, tmp_path):
     )
 
 
-def test_deleting_asks_first_and_takes_the_photos_too(games, tmp_path):
+def test_deleting_asks_first_and_leaves_the_photos(games, tmp_path):
     games("delete", 1, stdin="n\n")
     assert games("show", 1).returncode == 0
     games("delete", 1, "--yes")
-    assert "there is no game 1" in games("show", 1).stderr and not list((tmp_path / "photos").iterdir())
+    assert "there is no game 1" in games("show", 1).stderr and list((tmp_path / "photos").iterdir())
     with closing(GameLog(tmp_path, pytest.fail)):
         assert "is being played" in games("delete", 2, "--yes").stderr
 

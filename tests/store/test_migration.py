@@ -14,7 +14,7 @@ from click.testing import CliRunner
 
 from companion.commands import games
 from companion.game.record.to_notation import write_record
-from companion.store import database
+from companion.store import database, exports
 from companion.store.folders import claim
 from companion.store.history import History, HistoryError
 from tests.support.bare_referee import Table
@@ -57,7 +57,7 @@ def test_the_commands_print_what_the_release_printed(folder):
             [sys.executable, "-m", "companion", "games", "--state", folder, *command.split()], capture_output=True
         )
         assert (done.stdout.decode(), done.stderr) == (printed, b""), command
-        assert version(folder) == 2
+        assert version(folder) == 3
 
 
 @pytest.mark.parametrize("game", PRINTED["labels"])
@@ -86,7 +86,7 @@ def test_a_log_that_a_referee_of_the_release_has_open_is_read_and_not_touched(fo
     before = games_in(folder)
     claim(folder)
     History(folder).migrate()
-    with pytest.raises(HistoryError, match="restart the referee"):
+    with pytest.raises(HistoryError, match="older format"):
         History(folder).delete(1)
     assert version(folder) == 1 and len(before) == 4 and all(before.values())
 
@@ -98,11 +98,11 @@ def test_a_kill_at_any_moment_loses_nothing(folder, tmp_path):
         return copy, subprocess.run(command, capture_output=True, cwd=Path(__file__).parents[2]).stdout
 
     whole, last = games_in(folder), int(killed_at(0)[1])
-    assert version(tmp_path / "0") == 2 and games_in(tmp_path / "0") == whole
+    assert version(tmp_path / "0") == 3 and games_in(tmp_path / "0") == whole
     for statement in [*range(1, last, last // 10), last]:
         copy, printed = killed_at(statement)
         assert not printed and version(copy) == 1
-        assert reopened(copy)[1] == [] and version(copy) == 2 and games_in(copy) == whole
+        assert reopened(copy)[1] == [] and version(copy) == 3 and games_in(copy) == whole
 
 
 @pytest.mark.parametrize(
@@ -119,7 +119,7 @@ def test_a_damaged_game_costs_no_other_and_its_rows_are_kept(folder, statement):
     whole = games_in(folder)
     run_sql(folder, statement)
     assert reopened(folder)[1] == [] and games_in(folder) == whole | {3: None}
-    assert "Dora" in run_sql(folder, "SELECT step FROM steps WHERE game = 3")[0][0]
+    assert "Dora" in run_sql(folder, "SELECT step FROM steps WHERE game = 3 ORDER BY number")[-1][0]
 
 
 @pytest.mark.parametrize(
@@ -159,6 +159,38 @@ def opened_from_dump(folder, name):
     with closing(sqlite3.connect(folder / database.FILE)) as connection:
         connection.executescript((Path(__file__).parent / name).read_text())
     return reopened(folder)
+
+
+def test_format_2_is_read_as_it_is_and_raised_with_the_same_rows(tmp_path):
+    def rows():
+        return [run_sql(tmp_path, f"SELECT * FROM {table}") for table in ("steps", "games", "preferences")]
+
+    with closing(sqlite3.connect(tmp_path / database.FILE)) as connection:
+        connection.executescript((Path(__file__).parent / "release-2.sql").read_text())
+    before, whole = rows(), games_in(tmp_path)
+    assert version(tmp_path) == 2 and whole and all(whole.values())
+    assert reopened(tmp_path)[1] == [] and (version(tmp_path), rows(), games_in(tmp_path)) == (3, before, whole)
+
+
+@pytest.mark.parametrize("dump", ["format-1.sql", "release-2.sql"])
+def test_an_old_log_that_cannot_be_written_is_read_and_offered(tmp_path, monkeypatch, dump):
+    with closing(sqlite3.connect(tmp_path / database.FILE)) as connection:
+        connection.executescript((Path(__file__).parent / dump).read_text())
+    before, connect = (tmp_path / database.FILE).read_bytes(), database.connect
+    with monkeypatch.context() as patch:
+        patch.setattr(database, "connect", lambda uri="", *more: connect(uri.replace("mode=rw", "mode=ro"), *more))
+        found, posted = reopened(tmp_path)
+    assert "not being saved" in str(posted[0].detail) and (tmp_path / database.FILE).read_bytes() == before
+    assert found.newest and found == reopened(tmp_path)[0]
+
+
+def test_a_damaged_game_of_format_1_is_readable_up_to_the_damage(folder):
+    verdicts = games_in(folder)[3][1]
+    run_sql(folder, """UPDATE steps SET step = '["bix"]' WHERE game = 3 AND number = 20""")
+    game = History(folder).game(3)
+    *left, undone_later = game.record.verdicts()
+    assert [(each.moves, each.lost) for each in left] == [(each.moves, each.lost) for each in verdicts[:3]]
+    assert f"up to round {undone_later.round} may have been corrected" in exports.as_notation(game)
 
 
 def test_every_kind_of_step_of_format_2(tmp_path):

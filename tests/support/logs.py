@@ -106,6 +106,8 @@ def _check_what_is_left(folder, whole, standings, results):
     left, warnings = games_in(folder), []
     assert all(left[number] in (None, game) for number, game in whole.items())
     history = History(folder, warn=warnings.append)
+    assert history.check() <= sum(map(bool, left.values()))
+    warnings.clear()
     assert history.standings() == standings or any(isinstance(each, DamagedGame) for each in warnings)
     warnings.clear()
     exported = {game.number: game for game in history.results()}
