@@ -11,7 +11,7 @@ def test_a_game_is_set_up_won_replayed_and_deleted(rig, tmp_path, monkeypatch):
     give_phones_an_address(monkeypatch)
     table = rig(page=True, camera=False)
     with webkit_phone(tmp_path) as phone:
-        phone.ask("/url", url=table.address)
+        phone.ask("/url", url=table.referee.page.host_address)
         phone.tap("Remove D", "Remove C").type("New player", "Dora").tap("Start the game").sees("A is to bid")
         assert [seat.name for seat in table.view.record.game.seats] == ["A", "B", "Dora"]
         phone.tap("Field 7", "Bid 7×4", "Bluff! B challenges", "Count by hand", "0", "Give the verdict")
@@ -23,7 +23,7 @@ def test_a_game_is_set_up_won_replayed_and_deleted(rig, tmp_path, monkeypatch):
         phone.tap("Who was bluffing?").sees("Round 1 of 2").tap("Round after").ask("/refresh")
         phone.sees("Round 2 of 2").ask("/back")
         phone.sees("The winner").ask("/forward")
-        phone.tap("Delete this game", "Delete for good").sees("No games yet")
+        phone.tap("Delete this game", "Delete").sees("No games yet")
         assert table.view.phase is Phase.SETUP
         phone.ask("/url", url=table.address + "?tv")
         phone.sees("Scan to join")

@@ -162,8 +162,9 @@ def test_seats_change_under_a_standing_bid_until_the_last_player_wins(browser, r
 def test_a_damaged_game_is_named_and_deleted(browser, rig, tmp_path):
     store(tmp_path / "state", played(3).do(actions.SetLanguage("en")))
     run_sql(tmp_path / "state", "UPDATE steps SET step = 'x' WHERE game = 2 AND number = 3")
-    phone = Phone(browser, rig(page=True, camera=False)).tap("Games").tap("⚠ Game 2 is damaged").inspect("damaged")
-    phone.tap("Delete this game").tap("Delete for good")
+    phone = Phone(browser, rig(page=True, camera=False)).as_host().tap("Games").tap("⚠ Game 2 is damaged")
+    phone.sees("This is what is left").sees("Steps are missing").inspect("damaged")
+    phone.tap("Delete this game").tap("Delete")
     expect(phone.page.locator(".games a")).to_have_count(2)
 
 
@@ -237,7 +238,7 @@ def test_a_phone_switches_the_recording_on_and_downloads_it_after_the_game(brows
     anna.page.get_by_label("Record this game").click()
     ben.sees("This game is being recorded").inspect("recording")
     until(lambda: list(table.folder.glob("recordings/*/*.mkv")))
-    ben.tap("Games").tap(re.compile("Unfinished")).tap("Download the recording").sees("once the game is won")
+    ben.as_host().tap("Games").tap(re.compile("Unfinished")).tap("Download the recording").sees("once the game is won")
     table.challenge("Anna", "1x3").do(actions.SetCount(0), actions.Proceed(), actions.Proceed())
     table.referee.recorder.wait()
     with ben.caught_up().page.expect_download() as download:

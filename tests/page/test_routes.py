@@ -42,6 +42,10 @@ def ask(table, path, method="GET", secret=None, body=None, **headers):
         connection.close()
 
 
+def ask_as_host(table, path, method="GET"):
+    return ask(table, "/host" + path, method, urlsplit(table.referee.page.host_address).path.rstrip("/"))
+
+
 def talk(table, conversation):
     async def run():
         async with aiohttp.ClientSession() as session, session.ws_connect(table.address + "socket") as phone:
@@ -226,7 +230,7 @@ def test_a_phone_that_stops_reading_holds_nobody_up(rig):
 
 def test_past_games_are_listed_exported_and_deleted(rig, bluff):
     table = rig(page=True, camera=False).start([("=1+1", 1), ('"#', 1)]).challenge("=1+1", "2x3")
-    assert ask(table, "/games/1", "DELETE")[0] == 409
+    assert ask_as_host(table, "/games/1", "DELETE")[0] == 409
     table.press("next down down next next")
     assert (
         json.loads(ask(table, "/games")[1])["games"][0]["winner"]
@@ -238,7 +242,7 @@ def test_past_games_are_listed_exported_and_deleted(rig, bluff):
         == '"#'
     )
     assert b",'=1+1," in ask(table, "/games.csv")[1]
-    assert ask(table, "/games/1", "DELETE")[0] == 204 and ask(table, "/games/1")[0] == 404
+    assert ask_as_host(table, "/games/1", "DELETE")[0] == 204 and ask(table, "/games/1")[0] == 404
     until(lambda: table.view.phase is Phase.SETUP)
 
 

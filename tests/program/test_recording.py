@@ -20,7 +20,7 @@ from companion.rules.notation.reading import parse_bid
 from companion.rules.telling import as_json
 from companion.runtime import recorder
 from companion.settings import PhotoSettings, Settings
-from tests.page.test_routes import ask
+from tests.page.test_routes import ask, ask_as_host
 from tests.support.bare_referee import Table
 from tests.support.film.filming import Filming
 from tests.support.film.recorded_table import RecordedTable, bluff_games, lines_of, replayed, unpacked, verdicts_in
@@ -197,8 +197,8 @@ def test_the_film_is_withheld_while_it_could_show_dice_in_play(recorded, tmp_pat
     assert shows_the_peek()
 
 
-def test_it_takes_what_the_photos_leave_of_the_limit_and_stops_there(recorded, tmp_path):
-    table, chance = recorded("Anna=2 Ben=1", limit_mb=1).do(ON), np.random.default_rng(0)
+def test_it_stops_at_the_limit_whatever_the_photos_take(recorded, tmp_path):
+    table, chance = recorded("Anna=2 Ben=1", limit_mb=0.5).do(ON), np.random.default_rng(0)
     photos = [table.photos.hold(1, bytes(80_000)) for _ in range(5)]
     table.photos.keep(photos)
     table.photos.close()
@@ -207,7 +207,7 @@ def test_it_takes_what_the_photos_leave_of_the_limit_and_stops_there(recorded, t
         frame = DARK.copy()  # only a strip changes, or it would be taken for noise
         frame[:, :32] = chance.integers(0, 255, frame[:, :32].shape, np.uint8) // 128 * 255
         table.film(frame)
-        assert sum(path.stat().st_size for path in table.folder.glob("*/**/*") if path.is_file()) <= 10**6
+        assert sum(path.stat().st_size for path in table.folder.glob("recordings/*/*.mkv")) <= 500_000
     assert table.photos.recordings.size() > 450_000 and len(list(table.folder.glob("photos/*"))) == 5
     assert not table.view.is_recording and str(table.screen.body) == str(table.view.why_recording_stopped)
     assert "limit_mb" in str(table.screen.body)
@@ -240,7 +240,8 @@ def test_deleting_or_withdrawing_a_game_deletes_its_recording(recorded):
     recordings = filmed(table.do(ON)).photos.recordings
     assert recordings.games() == [1, 2, 3] and bluff_games(table.folder, "recording", 3, "--delete").exit_code == 2
     table.do(Undo()).recorder.wait()
-    assert bluff_games(table.folder, "delete", 1, "--yes").exit_code == 0 and recordings.games() == [2]
+    assert bluff_games(table.folder, "delete", 1, "--yes").exit_code == 0 and recordings.games() == [1, 2]
+    assert bluff_games(table.folder, "purge", 1, "--yes").exit_code == 0 and recordings.games() == [2]
     assert bluff_games(table.folder, "recording", 2, "--delete").exit_code == 0 and recordings.games() == []
     assert bluff_games(table.folder, "show", 2).exit_code == 0
 
@@ -275,7 +276,7 @@ def test_the_whole_referee_records_goes_on_after_a_restart_and_serves_the_film(r
     table = rig(page=True)
     assert table.view.phase is Phase.RESUME and table.view.is_recording
     path = "/games/1/recording"
-    assert [ask(table, path + ".zip")[0], ask(table, path)[0], ask(table, path, "DELETE")[0]] == [409] * 3
+    assert [ask(table, path + ".zip")[0], ask(table, path)[0], ask_as_host(table, path, "DELETE")[0]] == [409] * 3
     play_a_round(table.do(Proceed()), parts=2)
     table.do(Proceed()).referee.recorder.wait()
     status, body = ask(table, path + ".zip")
@@ -283,6 +284,7 @@ def test_the_whole_referee_records_goes_on_after_a_restart_and_serves_the_film(r
     zipfile.ZipFile(io.BytesIO(body)).extractall(tmp_path / "out")
     assert verdicts_in(replayed(tmp_path / "out")) == [as_json(each) for each in table.view.record.verdicts()]
     assert ask(table.do(Proceed()), path + ".zip")[0] == 409
-    assert ask(table, "/games/1", "DELETE")[0] == 204 and not list(table.folder.glob("recordings/*"))
+    assert ask_as_host(table, "/games/1", "DELETE")[0] == 204 and ask(table, path + ".zip")[0] == 404
+    assert ask_as_host(table, "/bin/1", "DELETE")[0] == 204 and not list(table.folder.glob("recordings/*"))
     table.stop()
     assert "keep = false" in str(rig(settings=Settings(photos=PhotoSettings(keep=False))).tap(ON))

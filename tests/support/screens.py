@@ -10,6 +10,8 @@ from companion.runtime.device_faults import fault_of
 from companion.runtime.recorder import LIMIT_REACHED
 from companion.status.faults import Fault, Notice
 from companion.status.network import PageServed, UseHotspot, WifiSeen
+from companion.store.photos import LIMIT_BITES, NO_ROOM
+from companion.store.writer import DISK_FULL
 from hardware.errors import DeviceError
 from tests.support.at_the_board import AtTheBoard
 from tests.support.bare_referee import Table
@@ -195,10 +197,14 @@ CATALOGUE = {
     "menu-leave": lambda: Table(EIGHT).press("hold").choose("A player leaves").press("up"),
     "menu-renew": lambda: Table(address=ADDRESS).press("hold").choose("New phone code"),
     "power": lambda: Table().press("hold").choose("Power off"),
+    "power-unsaved": lambda: Table().post(Fault("log", DISK_FULL)).press("hold").choose("Power off"),
+    "disk-full": lambda: Table().post(Fault("log", DISK_FULL)).press("hold").choose("Not saving games"),
+    "photos-not-saved": lambda: Table().post(Fault("photos", NO_ROOM)).press("hold").choose("Not saving photos"),
+    "photo-limit": lambda: Table().post(Notice("photo-limit", LIMIT_BITES)),
     "powering-off": lambda: Table().press("hold").choose("Power off", "Yes, power off"),
     "fault": lambda: Table().post(NO_CAMERA).press("hold").choose("No camera"),
     "notice": lambda: Table().post(
-        Notice("history", say("game {n} is damaged and cannot be played on; delete it under Games", n=3))
+        Notice("history", say("game {n} is damaged; check the dice before you play on from what is left", n=3))
     ),
     "host-code": lambda: Table(address=ADDRESS, host_invitation=ADDRESS).press("hold").choose("Phone as host"),
     "host-made": lambda: (

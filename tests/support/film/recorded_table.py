@@ -19,7 +19,7 @@ from tests.support.film.watched import shared_top_reader
 
 
 class RecordedTable(Table):
-    def __init__(self, folder, *arguments, is_watched=False, limit_mb=200, **options):
+    def __init__(self, folder, *arguments, is_watched=False, limit_mb=None, **options):
         self.folder, self.now, self.posted = folder, 500.0, []
         self.photos = PhotoStore(folder, limit_mb=limit_mb)
         self.recorder, self._log = Recorder(self.photos, self.posted.append), GameLog(folder, self.posted.append)
