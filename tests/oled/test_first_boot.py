@@ -88,9 +88,28 @@ def test_the_first_releases_log_gets_no_guide(rig, tmp_path):
 def test_a_dead_button_is_named_and_passed_and_the_guide_comes_again(dead):
     other = "bluff" if dead == "next" else "next"
     table = first_boot().press(other).press(EACH_BUTTON.replace(dead, f"{other} " * 3))
-    assert table.screen.guide.failed == (Button(dead),)
+    assert table.screen.guide.unanswered == (Button(dead),)
     table.press("bluff back bluff" if dead == "next" else "next next next")
     assert isinstance(table.screen, SetupScreen) and not is_remembered(table)
+
+
+@pytest.mark.parametrize("good", EACH_BUTTON.split())
+def test_a_good_button_that_was_passed_over_by_mistake_is_asked_for_again(good):
+    slips = f"{'bluff' if good == 'next' else 'next'} " * 3
+    table = first_boot().press("next").press(EACH_BUTTON.replace(good, slips))
+    assert table.screen.guide.asked is Button(good)
+    assert isinstance(table.press(good).screen, ButtonResultScreen) and not table.screen.guide.unanswered
+    assert is_remembered(table.press("next next next"))
+
+
+def test_trying_one_button_after_another_passes_over_none():
+    table = first_boot().press("next").press("down face next bluff back " * 2)
+    assert table.screen.guide.asked is Button.UP and not table.press(EACH_BUTTON).screen.guide.unanswered
+
+
+def test_swapped_buttons_do_not_answer_for_each_other():
+    table = first_boot().press("next down down down up up up face next bluff back")
+    assert table.press("down").screen.guide.unanswered == (Button.UP, Button.DOWN)
 
 
 def test_pressing_everything_twice_fails_no_button_and_skips_no_screen():
@@ -106,7 +125,7 @@ def test_holding_a_button_that_is_asked_for_counts_once():
     for _ in range(5):
         table.post(Press(Button.UP, "repeat"))
     table.press("down face next bluff hold")
-    assert isinstance(table.screen, ButtonResultScreen) and not table.screen.guide.failed
+    assert isinstance(table.screen, ButtonResultScreen) and not table.screen.guide.unanswered
 
 
 def test_a_held_back_skips_it_for_good_and_a_phone_can_start_a_game_over_it():

@@ -43,15 +43,15 @@ def on_long_press(console: Console, guide: Guide, press: Press) -> Console:
     if press.kind != "hold":
         return console
     if guide.asked is Button.BACK:
-        return console.with_guide(guide.after(Button.BACK))
+        return console.with_guide(guide.answered())
     left = _leaving(console, guide)
     return left.opening(MainMenu()) if guide.step is GuideStep.READY else left  # as that screen says
 
 
 def _leaving(console: Console, guide: Guide) -> Console:
-    """After a failed button it is not remembered, so that it comes again once the wires have been mended."""
+    """After an unanswered button it is not remembered, so that it comes again once the wires have been mended."""
     evening = console.evening
-    if guide.is_first_boot and not guide.failed:
+    if guide.is_first_boot and not guide.unanswered:
         evening = evening.with_preferences(replace(evening.preferences, has_seen_guide=True))
     return replace(console, evening=evening).with_guide(None)
 
@@ -103,6 +103,8 @@ class ButtonResultScreen(Screen):
     leads_to_aiming: bool
 
     def press(self, console: Console, button: Button) -> Console:
+        if button is self.guide.asked:
+            return console.with_guide(self.guide.answered())
         if button is Button.FACE:
             return console.with_guide(self.guide.testing())
         if button not in GOING_ON:
@@ -113,10 +115,12 @@ class ButtonResultScreen(Screen):
         return console.doing(Aim(True)) if self.leads_to_aiming else console
 
     def draw(self, canvas: Canvas) -> None:
-        if self.guide.failed:
-            names = ", ".join(canvas.spell(NAMES[button]) for button in self.guide.failed)
-            body = say("{buttons}: dead, or swapped. Check the wires with the power off.", buttons=names)
-            canvas.message(say("A button has failed"), body, say("Next: go on  Face: again"))
+        if asked := self.guide.asked:
+            names = ", ".join(canvas.spell(NAMES[button]) for button in self.guide.unanswered)
+            body = say("No answer: {buttons}. Still none? Power off, check the wires.", buttons=names)
+            going_on = Button.BLUFF if Button.NEXT in self.guide.unanswered else Button.NEXT
+            hint = say("{button}: go on", button=canvas.spell(NAMES[going_on]))
+            canvas.message(say("Press {button}", button=canvas.spell(NAMES[asked])), body, hint)
         elif self.leads_to_aiming:
             body = say("Now the camera. Put a die where each cup will stand, and aim until it sees them all.")
             canvas.message(say("All buttons work"), body, say("Next: aim"))
