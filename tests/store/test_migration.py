@@ -1,23 +1,15 @@
-"""What earlier releases stored opens whole."""
+"""Converting a log of format 1, also if it is damaged or the work is cut short. See also `test_releases.py`."""
 
-import json
 import shutil
-import sqlite3
 import subprocess
 import sys
-import zipfile
-from contextlib import closing
 from pathlib import Path
 
 import pytest
-from click.testing import CliRunner
 
-from companion.commands import games
-from companion.game.record.to_notation import write_record
 from companion.store import database, exports
 from companion.store.folders import claim
 from companion.store.history import History, HistoryError
-from tests.support.bare_referee import Table
 from tests.support.logs import RELEASE_1, games_in, reopened, run_sql
 from tests.support.printed_games import PRINTED
 
@@ -58,28 +50,6 @@ def test_the_commands_print_what_the_release_printed(folder):
         )
         assert (done.stdout.decode(), done.stderr) == (printed, b""), command
         assert version(folder) == 3
-
-
-@pytest.mark.parametrize("game", PRINTED["labels"])
-def test_photos_and_their_labels_are_the_same(folder, bluff, game):
-    bluff("games", "--state", folder, "label", game, 1, folder / "out.zip")
-    with zipfile.ZipFile(folder / "out.zip") as archive:
-        labels, old = (
-            [json.loads(line) | {"reader": None} for line in text.splitlines()]
-            for text in (archive.read("labels.jsonl"), PRINTED["labels"][game])
-        )
-        photos = {path.read_bytes() for path in RELEASE_1.glob(f"photos/00000{game}-*")}
-        assert labels == old and {archive.read(label["file"]) for label in labels} == photos
-
-
-def test_the_unfinished_game_is_played_on(rig, folder):
-    table = rig(camera=False)
-    assert (table.view.game, table.view.language, len(table.view.preferences.board)) == (6, "de", 3)
-    assert (table.press("next").screen.call.bidder.text, table.screen.count) == ("=1+1", 1)
-    assert table.press("next").view.record.game.verdict.lost == ((2, 1),)
-    assert table.press("back back back back back back").view.record.rounds() == []
-    table.stop()
-    assert reopened(folder)[0].newest == (6, table.view.record)
 
 
 def test_a_log_that_a_referee_of_the_release_has_open_is_read_and_not_touched(folder):
@@ -154,28 +124,19 @@ def test_a_flipped_bit_in_an_old_log_shortens_and_hides_no_game(folder, byte, bi
     assert all(games_in(folder)[number] in (None, game) for number, game in whole.items())
 
 
-def opened_from_dump(folder, name):
-    """A dump is of a log as its format was first written. It is never made anew."""
-    with closing(sqlite3.connect(folder / database.FILE)) as connection:
-        connection.executescript((Path(__file__).parent / name).read_text())
-    return reopened(folder)
-
-
 def test_format_2_is_read_as_it_is_and_raised_with_the_same_rows(tmp_path):
     def rows():
         return [run_sql(tmp_path, f"SELECT * FROM {table}") for table in ("steps", "games", "preferences")]
 
-    with closing(sqlite3.connect(tmp_path / database.FILE)) as connection:
-        connection.executescript((Path(__file__).parent / "release-2.sql").read_text())
+    shutil.copy(Path(__file__).parent / "releases/8fa7094" / database.FILE, tmp_path)
     before, whole = rows(), games_in(tmp_path)
     assert version(tmp_path) == 2 and whole and all(whole.values())
     assert reopened(tmp_path)[1] == [] and (version(tmp_path), rows(), games_in(tmp_path)) == (3, before, whole)
 
 
-@pytest.mark.parametrize("dump", ["format-1.sql", "release-2.sql"])
-def test_an_old_log_that_cannot_be_written_is_read_and_offered(tmp_path, monkeypatch, dump):
-    with closing(sqlite3.connect(tmp_path / database.FILE)) as connection:
-        connection.executescript((Path(__file__).parent / dump).read_text())
+@pytest.mark.parametrize("release", ["7649f11", "8fa7094"])
+def test_an_old_log_that_cannot_be_written_is_read_and_offered(tmp_path, monkeypatch, release):
+    shutil.copy(Path(__file__).parent / "releases" / release / database.FILE, tmp_path)
     before, connect = (tmp_path / database.FILE).read_bytes(), database.connect
     with monkeypatch.context() as patch:
         patch.setattr(database, "connect", lambda uri="", *more: connect(uri.replace("mode=rw", "mode=ro"), *more))
@@ -191,52 +152,3 @@ def test_a_damaged_game_of_format_1_is_readable_up_to_the_damage(folder):
     *left, undone_later = game.record.verdicts()
     assert [(each.moves, each.lost) for each in left] == [(each.moves, each.lost) for each in verdicts[:3]]
     assert f"up to round {undone_later.round} may have been corrected" in exports.as_notation(game)
-
-
-def test_every_kind_of_step_of_format_2(tmp_path):
-    found, posted = opened_from_dump(tmp_path, "format-2.sql")
-    record = found.newest[1]
-    assert posted == [] and sorted(found.preferences) == ["board", "by_cup", "setup"]
-    assert write_record(record).split("\n")[2:] == [
-        *("players Anna=2 Bo=2 Gül=2", "", "Anna 2x3", "Bo shows", "Bo 2x4", "Gül challenge", "reveal count 2", ""),
-        *("seats Bo=2 Anna=1 Gül=1", "seats Bo=2 Anna=1 Gül=0", "Anna 1x2", "Bo challenge"),
-        *("# Anna: 2", "# Bo: * 4", "reveal 2 * 4", ""),
-    ]
-    assert (record.game.verdict.hands, record.left) == (((1, ("2",)), (2, ("*", "4"))), {3})
-    assert History(tmp_path).result(1).verdicts == record.verdicts()
-    assert [(row.name, row.challenges) for row in History(tmp_path).standings()] == [("Anna", 0), ("Bo", 1), ("Gül", 1)]
-
-
-def test_every_kind_of_step_of_format_1(tmp_path):
-    found, posted = opened_from_dump(tmp_path, "format-1.sql")
-    record = found.newest[1]
-    assert posted == [] and found.preferences["board"] == ((0.1, 0.2), (0.3, 0.2), (0.3, 0.4))
-    assert write_record(record).split("\n")[2:] == [
-        *("players Anna=2 Bo=2 Gül=2", "", "Anna 2x3", "Bo shows", "Bo 3x3", "Gül challenge", "reveal count 2", ""),
-        *("seats Anna=2 Bo=1 Gül=2", ""),
-    ]
-    (seen,) = record.rounds()[0].tally.sightings
-    assert (seen.photo, seen.dice[-1].corrected, len(seen.dice)) == ("000001-0123456789ab.jpg", True, 6)
-
-
-def check_printed(folder, name):
-    """The file holds what `bluff games` printed when the log was written."""
-    for words, printed in json.loads((Path(__file__).parent / name).read_text("utf-8")).items():
-        assert CliRunner().invoke(games.command, ["--state", str(folder), *words.split()]).output == printed, words
-
-
-def test_a_log_of_the_second_release_gives_the_same_verdicts_and_keeps_its_open_call(tmp_path):
-    found, posted = opened_from_dump(tmp_path, "release-2.sql")
-    check_printed(tmp_path, "release-2.json")
-    table = Table(start=False).post(found).press("next")
-    table.stored[1] = table.record.setup, []
-    assert posted == [] and table.press("next").game.verdict.challenger == table.id("Cem")
-
-
-def test_games_from_before_callers_and_points_were_stored_give_the_same_verdicts(tmp_path):
-    found, posted = opened_from_dump(tmp_path, "format-2-calls.sql")
-    check_printed(tmp_path, "format-2-calls.json")
-    table = Table(start=False).post(found).press("next")
-    assert posted == [] and str(table.screen.question) == "Called exact?"
-    table.stored[3] = table.record.setup, []
-    assert table.press("bluff").game.verdict.lost == ((1, 1),)
