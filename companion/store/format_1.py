@@ -1,7 +1,7 @@
 """Turns a log of format 1 into rows of today's format.
 
 Format 1 knew players by name, and stored no verdicts. So each game is played through once more here, and its verdicts
-are stored from then on. tests/store/release-1 holds what they must come to, whatever becomes of the rules.
+are stored from then on. tests/store/releases holds what they must come to, whatever becomes of the rules.
 """
 
 import contextlib
