@@ -11,7 +11,7 @@ from companion.rules.bid import MAX_BID
 from companion.store.folders import write_whole
 from companion.textfile import NotText, read_text
 from vision.board.board import RED, Board, Hsv
-from vision.photo import PhotoError, encode_jpeg, load_photo
+from vision.photo import PhotoError, encode_jpeg, load_reduced_photo
 
 VERSION = 1
 FILE_NAME = "board.json"
@@ -35,10 +35,10 @@ def load_board(path: Path) -> Board:
         raise BadBoard('"picture" must name the picture of the empty board, which lies beside this file')
     fields, bet_die = _fields(data.get("fields")), _colour(data.get("bet_die", list(RED)))
     try:
-        picture = load_photo(path.parent / name)
+        picture, reduction = load_reduced_photo(path.parent / name)
     except PhotoError as error:
         raise BadBoard(f"its picture {name[:60]}: {error}") from None
-    board = Board(picture, fields, bet_die)
+    board = Board(picture, {name: place / reduction for name, place in fields.items()}, bet_die)
     check_places(board)
     return board
 
