@@ -114,8 +114,8 @@ def notation(folder: Path) -> None:
         subprocess.run([*BLUFF, "referee", folder / "game.txt"], stdout=subprocess.DEVNULL, check=True)
         return time.perf_counter() - started
 
-    short, long = (min(seconds(rounds) for _ in range(3)) for rounds in (5000, 50_000))
-    print(f"bluff referee on 5,000 rounds: {short:.2f} s; on ten times as many: {long / short:.1f} x")
+    short, long = (min(seconds(rounds) for _ in range(3)) for rounds in (2000, 20_000))
+    print(f"bluff referee on 2,000 rounds: {short:.2f} s; on ten times as many: {long / short:.1f} x")
 
 
 if __name__ == "__main__":

@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 from typing import BinaryIO
 
-MAX_BYTES = 10 * 1024 * 1024
+MAX_BYTES = 250_000  # a hundred times what a long game takes
 # UTF-16 and UTF-32 are recognised by their byte order mark. Windows-1252 takes what is not valid UTF-8.
 ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
 # Control characters, the 0xFF bytes of erased flash memory, and the rich text that TextEdit saves by default.
@@ -23,19 +23,19 @@ class CutShort(NotText):
         self.text = text
 
 
-def read_text(path: Path) -> str:
+def read_text(path: Path, most_bytes: int = MAX_BYTES) -> str:
     """The file's text. Raises NotText, or OSError if it cannot be opened."""
     with path.open("rb") as file:
-        return read_stream(file)
+        return read_stream(file, most_bytes)
 
 
-def read_stream(file: BinaryIO) -> str:
+def read_stream(file: BinaryIO, most_bytes: int = MAX_BYTES) -> str:
     """All the text that is left in `file`. Raises NotText."""
     from charset_normalizer import from_bytes  # here, so that commands that read no text do not wait for it
 
-    data = file.read(MAX_BYTES + 1)
-    if len(data) > MAX_BYTES:
-        raise NotText("it is over 10 MB; check that this is the right file")
+    data = file.read(most_bytes + 1)
+    if len(data) > most_bytes:
+        raise NotText(f"it is over {most_bytes // 1000} kB; check that this is the right file")
     # The library would rate a sample by how much it looks like prose, and so misread short UTF-8 with names and signs
     # in it. Given an empty sample, it takes the first encoding that fits all the bytes.
     match = from_bytes(data, steps=1, chunk_size=0, cp_isolation=ENCODINGS, preemptive_behaviour=False).best()

@@ -36,8 +36,12 @@ UNSTATED_FRAME_COUNT = 2**30  # an AVI that was written to a pipe claims this ma
 END_SLACK = 3  # frames by which a whole film may fall short of its stated length
 TIME_ROUNDING = 0.001  # MKV and WebM store whole milliseconds
 USUAL_RATE = 30
+MOST_PIXELS = 4096 * 2304  # of one frame, as in 4K; a decoder holds several
+# Opening a file decodes a frame, and any later one may be of another size. FFmpeg counts its own padding too.
+_DECODING = {"max_pixels": str(MOST_PIXELS * 21 // 20)}
 CUT_SHORT = "the video is cut short or damaged; copy it again"
 NO_PICTURE = "it holds no picture that can be decoded; export it as MP4 with H.264"
+TOO_LARGE = "its frames are larger than 4K (4096 by 2304 pixels); export it at a smaller size"
 ROTATIONS = {90: cv2.ROTATE_90_COUNTERCLOCKWISE, 180: cv2.ROTATE_180, 270: cv2.ROTATE_90_CLOCKWISE}
 
 
@@ -72,13 +76,17 @@ class Film:
             # MPEG-TS states no length, but consists of packets of one size.
             self._is_cut_short = self._format == "mpegts" and all(size % each for each in MPEGTS_PACKET_BYTES)
             try:
-                self._container: Any = stack.enter_context(av.open(file, "r", self._format, metadata_errors="ignore"))
+                opened = av.open(file, "r", self._format, dict(_DECODING), metadata_errors="ignore")
+                self._container: Any = stack.enter_context(opened)
             except (av.FFmpegError, OSError):
                 raise FilmError(CUT_SHORT) from None
             if not self._container.streams.video or self._container.streams.video[0].codec_context is None:
                 raise FilmError(NO_PICTURE if any(packet.size for packet in self._container.demux()) else CUT_SHORT)
             self._stream: Any = self._container.streams.video[0]
             self._stream.codec_context.thread_count = 1  # each further thread would hold frames of its own in memory
+            self._stream.codec_context.options = dict(_DECODING)
+            if self._stream.codec_context.width * self._stream.codec_context.height > MOST_PIXELS:
+                raise FilmError(TOO_LARGE)
             self._rotation, self._hdr_curve = self._stated_look()
             self.seconds = self._stated_seconds()
             self._resources = stack.pop_all()
@@ -182,13 +190,17 @@ class Film:
 
     @contextmanager
     def _quiet(self) -> Iterator[None]:
-        """Keep FFmpeg's log off standard error, and look in it for the only sign that an MKV or WebM is cut short."""
+        """Keep FFmpeg's log off standard error, and look in it for the signs of a cut MKV or too large a frame."""
         import av.logging
 
         av.logging.set_level(av.logging.INFO)  # `dumps_format` is empty at a lower level
         av.logging.set_skip_repeated(False)
         with av.logging.Capture() as log:
-            yield
+            try:
+                yield
+            finally:
+                if any("exceeds specified max pixel count" in message for _, _, message in log):
+                    raise FilmError(TOO_LARGE)
         self._is_cut_short |= any("File ended prematurely" in message for _, _, message in log)
 
 

@@ -4,6 +4,7 @@ The file may come from a stranger. So only files with known names are unpacked, 
 only say which of those files and numbers belong to each part.
 """
 
+import io
 import json
 import re
 import zipfile
@@ -14,10 +15,26 @@ from typing import Any
 
 from companion.commands.errors import BadInput
 from companion.store.recording_export import EXPORT_VERSION
+from companion.textfile import NotText, read_text
 
 MOST_FILM_BYTES, MOST_OTHER_BYTES, MOST_FILES = 2 * 10**9, 20 * 10**6, 1000
+MOST_INDEX_BYTES = 2 * 10**6  # the ZIP's list of its files
+_PACKINGS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)  # any other is unpacked in one go, whatever size it states
 _FILM = re.compile(r"part-\d{1,4}/film\.mkv")
 _OTHER = re.compile(r"recording\.json|board\.json|board-[0-9a-f]{12}\.jpg|part-\d{1,4}/(game\.txt|calls\.jsonl)")
+
+
+class _TooLarge(Exception):
+    """Its text names the limit."""
+
+
+class _ZipOnDisk(io.FileIO):
+    """`zipfile` reads the list of files in one piece, and then needs ten times the memory. All else is read in bits."""
+
+    def read(self, size: int | None = -1) -> bytes:
+        if size and size > MOST_INDEX_BYTES:
+            raise _TooLarge(f"{MOST_FILES} files")
+        return super().read(size)
 
 
 def is_zip(path: Path) -> bool:
@@ -27,12 +44,19 @@ def is_zip(path: Path) -> bool:
 def unpack_parts(path: Path, folder: Path) -> list[dict[str, Any]]:
     """For each part, the arguments of `bluff watch` that replay it from that folder. Raises `BadInput`."""
     try:
-        with zipfile.ZipFile(path) as archive:
-            archive.extractall(folder, _known_entries(path, archive))
-        about = json.loads((folder / "recording.json").read_bytes())
+        with _ZipOnDisk(path) as file, zipfile.ZipFile(file) as archive:
+            archive.extractall(folder, _known_entries(archive))
+        about = json.loads(read_text(folder / "recording.json"))
         if about["version"] > EXPORT_VERSION:
             raise BadInput(f"{path}: a newer release has written it; update Bluff Companion")
         parts = [_arguments(folder, part) for part in about["parts"]]
+        if len({part["video"] for part in parts}) < len(parts):
+            raise ValueError("a part is listed twice")
+    except _TooLarge as limit:
+        remedy = "unpack it yourself, and follow its README.txt"
+        raise BadInput(f"{path}: it is too large to be unpacked, with over {limit}; {remedy}") from None
+    except NotText as error:
+        raise BadInput(f"{path}/recording.json: {error}") from None
     except FileNotFoundError:
         raise BadInput(f"{path}: this ZIP is no recording and no trial; give the file as the page saved it") from None
     except OSError as error:
@@ -44,11 +68,15 @@ def unpack_parts(path: Path, folder: Path) -> list[dict[str, Any]]:
     return parts
 
 
-def _known_entries(path: Path, archive: zipfile.ZipFile) -> list[zipfile.ZipInfo]:
+def _known_entries(archive: zipfile.ZipFile) -> list[zipfile.ZipInfo]:
     films, others = ([each for each in archive.infolist() if kind.fullmatch(each.filename)] for kind in (_FILM, _OTHER))
     for entries, most in ((films, MOST_FILM_BYTES), (others, MOST_OTHER_BYTES)):
-        if len(entries) > MOST_FILES or sum(each.file_size for each in entries) > most:
-            raise BadInput(f"{path}: it is too large to be unpacked; unpack it yourself, and follow its README.txt")
+        if len(entries) > MOST_FILES:
+            raise _TooLarge(f"{MOST_FILES} files")
+        if sum(each.file_size for each in entries) > most:
+            raise _TooLarge(f"{most // 10**6} MB of {'film' if entries is films else 'other files'}")
+        if any(each.compress_type not in _PACKINGS for each in entries):
+            raise ValueError("the referee has not packed this")
     return films + others
 
 

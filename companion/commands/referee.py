@@ -12,6 +12,8 @@ from companion.commands.output import print_verdict, print_who_is_left
 from companion.rules.events import RevealCount, RevealFaces
 from companion.rules.notation.reading import NotationError, play_through
 
+MOST_BYTES = 10**6  # more than other commands take, since this one keeps no round in memory
+
 
 @click.command("referee")
 @click.argument("file", metavar="GAME")
@@ -28,7 +30,7 @@ def command(file: str, as_json: bool) -> None:
     """
     game = None
     try:
-        for game, event in play_through(text_of(file), partial(read_photo, Path(file).parent)):
+        for game, event in play_through(text_of(file, MOST_BYTES), partial(read_photo, Path(file).parent)):
             if game.verdict and isinstance(event, RevealFaces | RevealCount):
                 print_verdict(game.verdict, as_json)
     except NotationError as error:

@@ -26,13 +26,15 @@ from companion.rules.game import Game, Verdict
 from companion.rules.notation.reading import NotationError
 from companion.rules.notation.words import split_statements
 from companion.rules.telling import as_json, tell
-from companion.textfile import NotText, read_stream
+from companion.textfile import MAX_BYTES, NotText, read_stream
 
 if TYPE_CHECKING:
     from companion.runtime.film_referee import FilmReferee, Shown
     from vision.arrays import Image
 
     Frames = Iterable[tuple[float, Image]]
+
+MOST_ROUNDS = 300  # of one game; each takes a little longer than the one before
 
 
 @click.command("watch", cls=CommandWithPlayers)
@@ -115,7 +117,7 @@ def command(
     def answer(shown: "Shown") -> Record:
         if drawn:
             drawn.show(_in_words(shown), is_question=shown.question is not None)
-        return _show_and_ask(shown, video, ask, in_json, details)
+        return _within_limit(_show_and_ask(shown, video, ask, in_json, details), video)
 
     referee = FilmReferee(record, answer, places, by_cup, taught)
     try:
@@ -176,7 +178,7 @@ def _first_record(game_file: str | None, players: str | None, dice: str | None) 
     if game_file is not None and dice:
         raise BadInput(f"--dice is for --players; with --game, put this line into {game_file}: dice {dice}")
     if game_file is not None:
-        return _read_game(game_file)
+        return _within_limit(_read_game(game_file), game_file)
     if players is None:
         raise BadInput("the players are not named; add --players Anna,Ben,Cem in turn order, or --game GAME")
     try:
@@ -184,6 +186,12 @@ def _first_record(game_file: str | None, players: str | None, dice: str | None) 
     except NotationError as error:
         raise BadInput(f"--players {players[:60]}: {error.cause}") from None
     assert record
+    return record
+
+
+def _within_limit(record: Record, file: str | Path) -> Record:
+    if record.game.round - 1 > MOST_ROUNDS:
+        raise BadInput(f"{file}: the game has over {MOST_ROUNDS} rounds; cut the film, and begin a new game there")
     return record
 
 
@@ -252,7 +260,7 @@ def _next_answer() -> str:
     if sys.stdin.isatty():
         print("yes, no, or the round in the notation: ", end="", file=sys.stderr, flush=True)
     try:
-        return read_stream(io.BytesIO(sys.stdin.buffer.readline()))
+        return read_stream(io.BytesIO(sys.stdin.buffer.readline(MAX_BYTES + 1)))
     except NotText as error:
         raise BadInput(f"the answer: {error}") from None
 

@@ -40,7 +40,9 @@ class Guide:
 
     def answered(self) -> Self:
         """After a press of the button that is asked for."""
-        return self._at_next_button() if self.step is GuideStep.BUTTONS else replace(self, unanswered=self.unanswered[1:])
+        return (
+            self._at_next_button() if self.step is GuideStep.BUTTONS else replace(self, unanswered=self.unanswered[1:])
+        )
 
     def after(self, pressed: Button) -> Self:
         """The button test after one press."""

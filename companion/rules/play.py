@@ -23,7 +23,7 @@ from companion.rules.game import Game, Verdict
 from companion.rules.names import check_names
 from companion.rules.phrase import Phrase, Refused, say, say_n
 from companion.rules.rule_sets import rule_set
-from companion.rules.track import beats_standing_bid, smallest_raise
+from companion.rules.track import beats_standing_bid, can_be_raised, smallest_raise
 
 NO_CHALLENGE = say("Nobody has challenged: the cups stay down until somebody does")
 NOT_SEATED = say("That player is not at the table")
@@ -147,7 +147,7 @@ def _show_dice(game: Game, event: ShowDice) -> Game:
         raise Refused(say("{name} must keep at least one die hidden", name=game.name_of(show.player)))
     if sum(is_double(face) for each in shown if each.player == show.player for face in each.faces) > 1:
         raise Refused(say("{name} has only one double die", name=game.name_of(show.player)))
-    if game.bid and not smallest_raise(game):
+    if game.bid and not can_be_raised(game):
         raise Refused(say("Nothing beats {standing}: challenge it", standing=game.bid))
     return replace(game, moves=(*game.moves, show))
 

@@ -36,6 +36,12 @@ def open_fields(game: Game, *, with_standing_bid: bool = False) -> tuple[Field, 
     return tuple(Field(field[0].count, tuple(bid.face for bid in field)) for field in fields)
 
 
+def can_be_raised(game: Game) -> bool:
+    """True if any bid may come next. It is enough to try the highest bid on each face."""
+    highest = (Bid(MAX_BID, face) for face in game.rules.faces)
+    return any(beats_standing_bid(game, bid) and game.rules.objection(game, bid) is None for bid in highest)
+
+
 def smallest_raise(game: Game) -> Bid | None:
     """The lowest bid that may come next, or None if nothing beats the standing bid."""
     lowest_of_fields = (Bid(field.count, field.faces[0]) for field in open_fields(game))

@@ -66,7 +66,7 @@ def test_a_bad_line_is_named_after_the_rounds_before_it(bluff, tmp_path, line, w
 
 @pytest.mark.parametrize(
     ("content", "words"),
-    [(b"#" * 11_000_000, "over 10 MB"), (b"PK\3\4\0\0\0\0", "not plain text"), (None, "No such file")],
+    [(b"#" * 1_000_001, "over 1000 kB"), (b"PK\3\4\0\0\0\0", "not plain text"), (None, "No such file")],
     ids=["huge", "zip", "missing"],
 )
 def test_what_is_no_game_file(bluff, tmp_path, content, words):

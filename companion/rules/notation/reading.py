@@ -30,6 +30,9 @@ from companion.rules.rule_sets import rule_set
 
 PhotoReader = Callable[[str, Game], tuple[str, ...]]
 
+MOST_NAMES = (
+    100  # in one game, with all who have left; each change of seats takes time and memory for every one of them
+)
 _LINE = re.compile(r"([^\r\n]*)(?:\r\r?\n|\r|\n|$)")
 _BID = re.compile(r"([0-9]{1,9}) ?[x×✕] ?([0-9]|\*)")
 _STARS = str.maketrans(dict.fromkeys("★☆⭐∗", STAR) | {"\ufe0f": ""})
@@ -133,6 +136,8 @@ def _reseat(game: Game, words: Sequence[Word], ids: dict[str, SeatId]) -> Reseat
     seats = tuple(
         Seat(ids.setdefault(name_key(name), len(ids) + 1), name, dice) for name, dice in _players(words, game.seats)
     )
+    if len(ids) > MOST_NAMES:
+        raise Unreadable(f"Over {MOST_NAMES} players have had a seat in this game: start a new file")
     return Reseat(seats, seats[0].id if seats else game.opener)
 
 

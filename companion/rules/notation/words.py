@@ -41,22 +41,24 @@ def split(line: str) -> list[Word]:
     words: list[Word] = []
     position = 0
     while position <= LONGEST_LINE:
-        match = _WORD.match(line, position)
+        match = _WORD.match(line, position, LONGEST_LINE + 1)  # or each open quote would search all of a huge line
+        if match is None and len(line) > LONGEST_LINE:
+            break
         if match is None:
             raise Unreadable('A quote is not closed: end the name with ", and write "" for a quote within it')
         kind, position = str(match.lastgroup), match.end()
-        if kind == "end":
+        if kind == "end" and position <= LONGEST_LINE:
             return words
         doubled = {"straight": '""', "curly": '[“”"]{2}'}.get(kind)
         words.append(Word(re.sub(doubled, '"', match[kind]) if doubled else match[kind], position, kind != "plain"))
-    raise Unreadable("This line is far too long: write one statement a line")
+    raise Unreadable(f"This line is far too long, at over {LONGEST_LINE} characters: write one statement a line")
 
 
 def split_statements(line: str) -> list[str]:
     """Split a line at each `;` that is not within a quoted name."""
     statements: list[str] = []
     start = position = 0
-    while (match := _WORD.match(line, position)) and match.lastgroup != "end":
+    while (match := _WORD.match(line, position, position + LONGEST_LINE)) and match.lastgroup != "end":
         gap = _GAP.match(line, position)
         if gap and ";" in gap[0]:
             statements, start = [*statements, line[start:position]], gap.end()
