@@ -27,7 +27,7 @@ from hardware.config import DEFAULT_BUTTON_PINS, CameraConfig, DisplayConfig
 DEFAULT_PATH = Path("/etc/bluff/settings.toml")
 # The installer writes files of its own beside the settings, so that it never has to edit what a user wrote.
 INSTALLERS_FILES = ("hotspot.toml", "spi-display.toml", "no-display.toml")
-MAX_BYTES = 32_000
+MAX_BYTES = 10_000  # four times the example; tomllib's memory grows with the square of a key's length
 
 Values = dict[str, Any]
 
@@ -58,7 +58,7 @@ def _read_file(path: Path, doubts_if_unreadable: Collection[str] = ()) -> tuple[
     text, problems = "", []
     try:
         if path.stat().st_size > MAX_BYTES or not path.is_file():
-            raise NotText("it is not a small TOML file")
+            raise NotText(f"it is not a TOML file of up to {MAX_BYTES // 1000} kB")
         text = read_text(path)
     except CutShort as error:
         text, doubts = error.text, () if error.text else doubts_if_unreadable
