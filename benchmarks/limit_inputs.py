@@ -267,7 +267,7 @@ def settings() -> Iterator[Case]:
         "a byte too many": "#" * (SETTINGS_BYTES + 1),
     }.items():
         command = f"simulate --no-browser --port 0 --state state --settings {written('settings.toml', text)}"
-        yield Case(title, command, "32 kB" if len(text) > SETTINGS_BYTES else "")
+        yield Case(title, command, "10 kB" if len(text) > SETTINGS_BYTES else "")
 
 
 GROUPS = {group.__name__: group for group in (notation, calls, boards, settings, photos, films, recordings)}

@@ -22,6 +22,7 @@ from PIL import Image as Pillow
 from benchmarks.limit_inputs import GROUPS, Case
 from benchmarks.measuring import BLUFF, SERVICE, memory_mb
 from benchmarks.upload_pictures import pictures
+from companion.web.messages import MOST_MARKS
 from companion.web.phones import LONGEST_MESSAGE, MOST_PHONES
 from companion.web.upload_limits import MOST_FRAME_BYTES
 from tests.support.uploads import saved
@@ -76,7 +77,7 @@ async def _send_all(address: str, process: psutil.Process) -> list[Cost]:
             async with session.post(url, data=data) as answer:
                 return answer.status
 
-        marks = [{"x": 1, "y": 1, "field": None}] * 250
+        marks = [{"x": 1, "y": 1, "field": None}] * MOST_MARKS
         tap = json.dumps({"id": 1, "revision": 1, "action": "mark-track", "marks": marks}).ljust(LONGEST_MESSAGE)
         for title, message, status in (
             ("the longest message", tap, 200),
