@@ -1,0 +1,163 @@
+"""Making a backup. It only reads the folder, so it works during play, and on a full or read-only disk."""
+
+import json
+import os
+import zipfile
+from collections.abc import Generator, Iterator
+from contextlib import closing, contextmanager, suppress
+from pathlib import Path
+from typing import Any
+
+from companion import __version__
+from companion.game.record.game_record import Record
+from companion.rules.phrase import Phrase, Refused, say
+from companion.store import backup_file, database
+from companion.store.backup_file import ABOUT, LOG, PIECE, STORED_FILE, LogSize, TooLarge, check_size, checksum_of
+from companion.store.folders import is_claimed, sync_folder
+from companion.store.log_rows import snapshot
+from companion.store.reader import LogReader
+from companion.store.recording_export import Pipe
+from companion.store.restored import finish_restore, played_here
+from companion.store.rows import Damaged
+
+_PLACES = ("*", "photos/*", "recordings/*/*", "boards/*/*")
+_BYTES_AN_ENTRY = 300  # the most that the ZIP's own headers take for one file
+
+
+def back_up(folder: Path, file: Path) -> list[Phrase]:
+    """Saves the folder's backup as a new file, and says what was left out. Raises `Refused`."""
+    taken = say("there is already a file of that name; choose another name")
+    if os.path.lexists(file):
+        raise Refused(taken)
+    backup, unfinished = Backup(folder), file.with_name(f"bluff-backup-{os.urandom(4).hex()}.part")
+    try:
+        with unfinished.open("xb") as out:
+            out.writelines(backup.pieces())
+            out.flush()
+            os.fsync(out.fileno())
+        if os.path.lexists(file):
+            raise Refused(taken)
+        unfinished.rename(file)
+        sync_folder(file.parent)
+    except OSError as error:
+        raise Refused(say("it cannot be written ({error}); choose another place", error=error.strerror)) from None
+    finally:
+        with suppress(OSError):
+            unfinished.unlink()
+    return backup.left_out
+
+
+class Backup:
+    """The backup of a folder. It and `pieces` raise `Refused`; what can be known beforehand is refused at once."""
+
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+        self.left_out: list[Phrase] = []
+        finish_restore(folder)
+        with _explained():
+            names, size = self._files(), 0
+            for name in names:
+                with suppress(FileNotFoundError):
+                    size += (folder / name).stat().st_size
+            check_size(len(names) + 2, size)
+
+    def pieces(self) -> Generator[bytes, None, None]:
+        """The ZIP in small pieces, none of them empty."""
+        pipe: Any = Pipe()
+        archive = zipfile.ZipFile(pipe, "w", zipfile.ZIP_DEFLATED, compresslevel=1)
+        with _explained(), archive, closing(self._fill(archive)) as filling:
+            yield from filter(None, (pipe.take() for _ in filling))
+        yield pipe.take()
+
+    def _fill(self, archive: zipfile.ZipFile) -> Generator[None, None, None]:
+        """Writes the ZIP, and pauses after each piece."""
+        size = LogSize()
+        with snapshot(self._folder) as rows, archive.open(LOG, "w") as log:
+            for game in rows.games():
+                for line in game.lines():
+                    size.add(line, game.number)
+                log.write(b"".join(line + b"\n" for line in game.lines()))
+                yield
+            for line in rows.preferences():
+                size.add(line, None)
+                log.write(line + b"\n")
+        for name in self._files():  # listed after the log was read, so that each photo that it names is there
+            with suppress(FileNotFoundError):  # it has just been deleted
+                yield from _copy(self._folder / name, archive, name)
+        entries = {entry.filename: entry for entry in archive.infolist()}
+        about = {"format": "bluff-backup", "version": backup_file.VERSION, "log_format": database.FORMAT_VERSION}
+        about |= {"referee": __version__, "left_out": list(map(str, self.left_out)), "checksum": checksum_of(entries)}
+        archive.writestr(zipfile.ZipInfo(ABOUT), json.dumps(about, indent=2) + "\n")
+        count = len(entries) + 1
+        check_size(count, sum(entry.file_size for entry in archive.infolist()) + count * _BYTES_AN_ENTRY)
+
+    def _files(self) -> list[str]:
+        """The names of the files that go in. It sets `left_out`."""
+        paths = (path for place in _PLACES for path in self._folder.glob(place) if path.is_file())
+        names = sorted(filter(STORED_FILE.fullmatch, (path.relative_to(self._folder).as_posix() for path in paths)))
+        hidden = _hidden_rolls(self._folder, names) if is_claimed(self._folder) else {}
+        self.left_out = list(dict.fromkeys(hidden.values()))
+        return [name for name in names if name not in hidden]
+
+
+def _hidden_rolls(folder: Path, names: list[str]) -> dict[str, Phrase]:
+    """The files that may show dice which are still in play, each with the words that say so."""
+    with closing(LogReader(folder)) as reader:
+        highest, newest = max(reader.numbers(), default=0), list(_two_newest(reader))
+    filmed, photographed, shown = set(), None, set()
+    if newest and not (newest[0][1] and newest[0][1].game.is_over):
+        number, record = newest[0]
+        # The film of the game before may end with this game's first roll.
+        filmed = {number} if record and record.game.round > 1 else {each for each, _ in newest}
+        if record:  # after an undo, the photo of a reveal shows the dice that are under the cups again
+            photographed, tallies = number, [*(each.tally for each in record.rounds()), record.tally]
+            shown = {f"photos/{seen.photo}" for tally in tallies if tally for seen in tally.sightings}
+    hidden = {}
+    for name in names:
+        kind, _, rest = name.partition("/")
+        if kind == "recordings":
+            game = int(rest.partition("/")[0])
+            if game in filmed or game > highest:  # a full disk may have kept the game in play out of the log
+                words = say("The recording of game {n} is left out, as it may show hidden dice.", n=game)
+                hidden[name] = words
+        elif kind == "photos" and int(rest.partition("-")[0]) == photographed and name not in shown:
+            hidden[name] = say("Photos of undone counts in the game in play are left out, as they may show its dice.")
+    return hidden
+
+
+def _two_newest(reader: LogReader) -> Iterator[tuple[int, Record | None]]:
+    """The last two games that were played at this table, the newest first. A damaged one has no record."""
+    found = 0
+    for number in reversed(played_here(reader)):
+        try:
+            if not (game := reader.game(number)):
+                continue
+            yield number, game.record
+        except Damaged:
+            yield number, None
+        if (found := found + 1) == 2:
+            return
+
+
+def _copy(path: Path, archive: zipfile.ZipFile, name: str) -> Iterator[None]:
+    with path.open("rb") as file:
+        entry = zipfile.ZipInfo(name)  # with no date, since a Pi's clock may be wrong
+        entry.file_size, entry.external_attr = os.fstat(file.fileno()).st_size, 0o100644 << 16
+        size = entry.file_size  # what a film gains from now on may be a hidden roll
+        with archive.open(entry, "w") as copy:
+            while piece := file.read(min(PIECE, size - file.tell())):
+                copy.write(piece)
+                yield
+
+
+@contextmanager
+def _explained() -> Iterator[None]:
+    try:
+        yield
+    except TooLarge as error:
+        words = say("a backup holds at most {limit}; stop the referee, and copy its folder instead", limit=error.limit)
+        raise Refused(words) from None
+    except database.TooNew:
+        raise Refused(say("a newer release wrote the log; update Bluff Companion")) from None
+    except database.LOG_ERRORS as error:
+        raise Refused(say("the games cannot be read ({error}); check your rights to them", error=str(error))) from None
