@@ -10,6 +10,7 @@ from typing import Any
 
 import click
 
+from companion.commands.backup import backup, restore
 from companion.commands.errors import BadInput, print_error, printable
 from companion.commands.output import print_json, print_verdict, print_who_is_left
 from companion.rules.odds import odds_of
@@ -34,7 +35,7 @@ class _Games(click.Group):
 
 
 @click.group("games", cls=_Games, invoke_without_command=True)
-@click.option("--state", type=click.Path(exists=True, file_okay=False, path_type=Path), help="The referee's folder.")
+@click.option("--state", type=click.Path(file_okay=False, path_type=Path), help="The referee's folder.")
 @click.option("--simulated", is_flag=True, help="The simulator's games.")
 @click.pass_context
 def command(context: click.Context, state: Path | None, simulated: bool) -> None:
@@ -47,12 +48,19 @@ def command(context: click.Context, state: Path | None, simulated: bool) -> None
       bluff games export 3 > game.txt
       bluff games export --csv > all.csv
     """
+    if state and not state.exists() and context.invoked_subcommand != "restore":
+        raise BadInput(f"--state {state}: that folder does not exist; check the name")
     if state or simulated:
         context.meta[FOLDER_OPTION] = f"--state {shlex.quote(str(state))}" if state else "--simulated"
     context.obj = History(state or (simulator_folder() if simulated else table_folder()), warn=_warn)
-    context.obj.migrate()
+    if context.invoked_subcommand not in ("backup", "restore"):  # one only reads, and the other may be refused
+        context.obj.migrate()
     if context.invoked_subcommand is None:
         context.invoke(list_games)
+
+
+command.add_command(backup)
+command.add_command(restore)
 
 
 @command.command("list")
@@ -252,7 +260,7 @@ def _save(file: Path, pieces: Iterable[bytes]) -> None:
 def _is_being_played(history: History, number: int) -> bool:
     with suppress(DamagedGame):
         is_unfinished = not history.game(number).record.game.is_over
-        return is_unfinished and history.games(1)[0].number == number and is_claimed(history.folder)
+        return is_unfinished and not history.games_after(number, 1) and is_claimed(history.folder)
     return False
 
 

@@ -33,6 +33,13 @@ class LogWithdrawal:
 
 
 @dataclass(frozen=True)
+class LogTakenUp:
+    """The table goes on from the further steps that a restore has added to this game."""
+
+    key: int
+
+
+@dataclass(frozen=True)
 class Remember:
     """Store the preferences that differ."""
 
@@ -56,6 +63,7 @@ class BoardJob(Enum):
     BEGIN = auto()  # teaching has begun
     CANCEL = auto()  # it has ended with no new board
     FORGET = auto()  # delete the taught board
+    LOAD = auto()  # a restore may have brought one
 
 
 @dataclass(frozen=True)
@@ -67,6 +75,6 @@ class KeepBoard:
 
 
 BoardEffect = BoardJob | KeepBoard
-LogEffect = LogStart | LogSteps | LogWithdrawal | Remember
+LogEffect = LogStart | LogSteps | LogWithdrawal | LogTakenUp | Remember
 DeviceEffect = Sound | DeleteRecording | BoardEffect
 Effect = LogEffect | DeviceEffect

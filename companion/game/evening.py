@@ -77,11 +77,14 @@ class Games:
     next_key: int = 1
     # A game's number in the log is its key plus this. It is None until the log could be read, and play does not wait.
     numbered_from: int | None = None
+    kept_numbers: Mapping[int, int] = field(default_factory=dict)  # by key, for games from before a restore
     deletions: int = 0  # counts deleted games, so that a phone can tell when its list of past games is outdated
 
     def number(self, game: OpenGame) -> int:
         """The game's number in the log, or 0 while that is not known."""
-        return 0 if self.numbered_from is None or game.key == PRACTICE else self.numbered_from + game.key
+        if self.numbered_from is None or game.key == PRACTICE:
+            return 0
+        return self.kept_numbers.get(game.key, self.numbered_from + game.key)
 
     @property
     def is_practice(self) -> bool:

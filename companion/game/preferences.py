@@ -6,6 +6,7 @@ from companion.rules.events import Setup
 
 # Corners as fractions of the camera picture's width and height.
 Outline = tuple[tuple[float, float], ...]
+Spans = tuple[tuple[int, int], ...]  # each is the number of a first game and of a last
 
 
 @dataclass(frozen=True)
@@ -20,3 +21,9 @@ class Preferences:
     regulars: tuple[str, ...] = ()  # the saved players' names, the most recently saved first
     nights: tuple[int, ...] = ()  # the first game's number for each of the last few nights; see `players/nights.py`
     has_seen_guide: bool = False  # the guide of the first boot has been finished or skipped
+    restored: Spans = ()  # the games that a restore has added to this table's own
+
+
+def is_restored(number: int, spans: Spans) -> bool:
+    """True for a game that was played elsewhere. Whatever its number, it is neither the newest nor one of tonight's."""
+    return any(first <= number <= last for first, last in spans)

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from companion.game import filming, reports, starting, trial
+from companion.game import filming, reports, restoring, starting, trial
 from companion.game.evening import Evening
 from companion.game.players import place_changes, roll_call
 from companion.game.round import bidding, counting, payment
@@ -61,6 +61,10 @@ def _handled(evening: Evening, report: reports.Report) -> Evening:
             return replace(evening, devices=replace(devices, has_camera=on))
         case reports.LogOpened():
             return starting.offer_stored_game(evening, report)
+        case reports.GamesRestored():
+            return restoring.take_games(evening, report)
+        case reports.FilesRestored():
+            return restoring.take_files(evening, report)
         case reports.RecordingStopped():
             return filming.stop(evening, report)
         case reports.GameDeleted(number):

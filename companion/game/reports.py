@@ -240,6 +240,23 @@ class LogOpened:
 
 
 @dataclass(frozen=True)
+class GamesRestored:
+    """A restore has changed the log. Games that were already saved keep their numbers, and new ones follow the rest."""
+
+    numbered_from: int  # this and the next are as in `Games`
+    kept_numbers: Mapping[int, int]
+    last_saved_key: int
+    newest: tuple[int, Record] | None  # if none was open: the key and record of the game to offer
+    longer: tuple[tuple[int, Record, Record], ...]  # the key of a game in memory, its record there, and that in the log
+    preferences: Mapping[str, Any]  # those that it has changed
+
+
+@dataclass(frozen=True)
+class FilesRestored:
+    """A restore's photos, recordings and board are in place too."""
+
+
+@dataclass(frozen=True)
 class RecordingStopped:
     key: int  # of the game; see `OpenGame`
     detail: Phrase  # the cause and the remedy
@@ -264,4 +281,5 @@ ViewReport = CameraBumped | CameraTurned | AimingAdvice
 CameraReport = BoardReport | ViewReport | DiceSeen | TableSeen | DiceLying | CupsDown | TableInUse
 TeachingReport = BoardPictured | FieldsCounted | DiceResting | BoardStored
 DeviceReport = CameraHealth | CameraSwitched | RecordingStopped
-Report = CameraReport | RollCallReport | TeachingReport | DeviceReport | LogOpened | GameDeleted | GameBroughtBack
+LogReport = LogOpened | GameDeleted | GameBroughtBack | GamesRestored | FilesRestored
+Report = CameraReport | RollCallReport | TeachingReport | DeviceReport | LogReport

@@ -76,7 +76,7 @@ def _rematch_setup(record: Record) -> Setup:
 
 def offer_stored_game(evening: Evening, log: LogOpened) -> Evening:
     """Takes the preferences from the log, and its newest game too unless players have already begun another."""
-    games = replace(evening.games, numbered_from=log.highest_number)
+    games = replace(evening.games, numbered_from=log.highest_number, kept_numbers={})
     if log.newest and games.current is None:
         number, record = log.newest
         is_over = record.game.is_over and not record.verdict_showing
@@ -90,7 +90,8 @@ def offer_again(evening: Evening, back: GameBroughtBack) -> Evening:
     games = replace(evening.games, deletions=evening.games.deletions + 1)
     is_idle = evening.phase in (Phase.SETUP, Phase.RESUME) and evening.trial is None
     if back.record and not back.record.game.is_over and is_idle and games.numbered_from is not None:
-        found = OpenGame(back.number - games.numbered_from, back.record)
+        kept = (key for key, number in games.kept_numbers.items() if number == back.number)
+        found = OpenGame(next(kept, back.number - games.numbered_from), back.record)
         return evening.with_games(replace(games, stage=Stage.OFFER, current=found, earlier=None, is_rematch=False))
     return replace(evening, games=games)
 

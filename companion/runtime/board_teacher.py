@@ -35,6 +35,8 @@ class BoardTeacher:
         self._counted_for: Teach | None = None
         self._has_file = False
         self._load()
+        if self._clear_unfinished():
+            self._post(BoardStored("interrupted", self._fields))
 
     def see(self, task: Teach, frame: Image, now: float) -> None:
         if task.lesson != self._lesson:
@@ -62,6 +64,10 @@ class BoardTeacher:
         if effect is BoardJob.BEGIN:
             with suppress(OSError):
                 (self._folder / UNFINISHED).touch()
+            return
+        if effect is BoardJob.LOAD:
+            if not self._has_file:  # a restore never replaces a board
+                self._load()
             return
         try:
             if isinstance(effect, KeepBoard):
@@ -91,8 +97,6 @@ class BoardTeacher:
         except BadBoard as error:
             self._post(BoardStored("unusable", 0, str(error)))
             self._post(Notice("board", mistake_in(FILE_NAME, str(error))))
-        if self._clear_unfinished():
-            self._post(BoardStored("interrupted", self._fields))
 
     def _clear_unfinished(self) -> bool:
         """Removes the file that marks a lesson as unfinished. True if it was there."""

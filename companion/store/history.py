@@ -19,6 +19,7 @@ from companion.store.folders import is_claimed
 from companion.store.photos import PhotoStore
 from companion.store.reader import LogReader
 from companion.store.remains import Remains
+from companion.store.restored import finish_restore, played_here
 from companion.store.rows import Damaged
 from companion.store.stored_game import Status, marker
 
@@ -92,6 +93,7 @@ class History:
         self.photos = photos or PhotoStore(folder)
         self._is_referees = photos is not None  # only the referee that has the folder has a store of photos to give
         self._older_bluffs: dict[object, BluffScore] = {}
+        finish_restore(folder)
 
     def migrate(self) -> None:
         """Migrates an old log, unless a referee has it or it cannot be written. It can be read all the same."""
@@ -106,9 +108,10 @@ class History:
             return list(islice(_each(numbers, lambda number: _past_game(reader, number)), min(most, len(numbers))))
 
     def games_after(self, number: int, most: int) -> list[PastGame]:
-        """Up to `most` undamaged games with higher numbers, the oldest first."""
+        """Up to `most` undamaged games that came after that one at its table, the oldest first."""
         with self._reading() as reader:
-            found = _each((each for each in reader.numbers() if each > number), lambda each: _past_game(reader, each))
+            numbers = own if number in (own := played_here(reader)) else reader.numbers()
+            found = _each((each for each in numbers if each > number), lambda each: _past_game(reader, each))
             return list(islice((game for game in found if isinstance(game, PastGame)), most))
 
     def game(self, number: int) -> PastGame:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import fields
 from typing import Any
 
-from companion.game.preferences import Outline, Preferences
+from companion.game.preferences import Outline, Preferences, Spans
 from companion.language import languages
 from companion.rules import play
 from companion.rules.events import Setup
@@ -57,6 +57,10 @@ def _nights(value: Any) -> tuple[int, ...]:
     return tuple(value)
 
 
+def _spans(value: Any) -> Spans:
+    return tuple((first, last) for first, last in map(_nights, value))
+
+
 _READERS: dict[str, Callable[[Any], Any]] = {
     "setup": _setup,
     "language": _language,
@@ -66,4 +70,5 @@ _READERS: dict[str, Callable[[Any], Any]] = {
     "regulars": _regulars,
     "nights": _nights,
     "has_seen_guide": bool,
+    "restored": _spans,
 }

@@ -60,7 +60,7 @@ def exportable(history: History, game: PastGame) -> list[Replay]:
     return found
 
 
-class _Pipe:
+class Pipe:
     """A file that hands on what was written to it. It cannot seek, so the ZIP is written from front to back."""
 
     def __init__(self) -> None:
@@ -89,7 +89,7 @@ def packed(
     files: Mapping[str, str | bytes], found: Sequence[Replay], game: int | None = None, *, reads_board: bool = False
 ) -> Generator[bytes, None, None]:
     """A ZIP of these files and the replays. With `reads_board`, these take their bids from the film alone."""
-    pipe: Any = _Pipe()
+    pipe: Any = Pipe()
     folders, board = _by_folder(found), ["--board", "board.json"] * ("board.json" in files)
     parts = [
         {"folder": folder, "seconds": replay.seconds, "rounds": replay.rounds, "dropped_frames": replay.part.dropped}

@@ -6,8 +6,8 @@ from collections.abc import Callable
 from contextlib import closing, suppress
 from pathlib import Path
 
-from companion.game.effects import LogEffect, LogStart, LogSteps, LogWithdrawal, Remember
-from companion.game.reports import GameBroughtBack, GameDeleted, LogOpened, Source
+from companion.game.effects import LogEffect, LogStart, LogSteps, LogTakenUp, LogWithdrawal, Remember
+from companion.game.reports import FilesRestored, GameBroughtBack, GameDeleted, GamesRestored, LogOpened, Source
 from companion.inbox import Post
 from companion.rules.phrase import Phrase, say
 from companion.status.faults import Fault, FaultCleared, Notice
@@ -17,6 +17,7 @@ from companion.store.log_file import LogFile
 from companion.store.preferences import changed_rows, read_preference
 from companion.store.reader import LogReader, stored_summary
 from companion.store.remains import set_aside
+from companion.store.restored import finish_restore, found_after_restore, played_here, restore_count
 from companion.store.rows import Damaged, read_row, write_rows
 from companion.store.stored_game import Entry, Status, StoredGame
 
@@ -46,6 +47,9 @@ class LogWriter:
         self._unsaved_preferences: set[str] = set()
         self._failing_since: float | None = None
         self._has_warned = self._is_full = False
+        self._restores, self._awaits_files = 0, False
+        self._kept_numbers: dict[int, int] = {}  # by key, for games from before a restore
+        self._longer: dict[int, StoredGame] = {}  # by key: as a restore has left it, until the table takes that up
 
     def add(self, effect: LogEffect, at: str, source: Source | None) -> None:
         if isinstance(effect, LogSteps | LogWithdrawal) and effect.key in self._on_offer:
@@ -64,6 +68,10 @@ class LogWriter:
                 self._games[key].record = record
             case LogWithdrawal(key) if key in self._games:
                 self._games[key].entries.append(Entry(Withdrawn(), at, source))
+            case LogTakenUp(key) if key in self._longer:
+                self._on_offer.pop(key, None)
+                self._games[key] = self._longer.pop(key)
+                self._saved_steps[key] = len(self._games[key].entries)
 
     def save(self, damage: Exception | None = None) -> LogOpened | None:
         """Repairs the file first if `damage` was found in it. Gives what the log holds when it first opens."""
@@ -116,10 +124,55 @@ class LogWriter:
                 raise Damaged("it is missing")
             connection, self._is_adopted = self.file.connect(self.on_migrating), self._opened is None
         if self._opened is None:
+            self._restores = restore_count(connection)
             self._load(may_repair=True)
         if not self._is_adopted:
-            self._adopt(connection)
+            with connection:
+                connection.execute("BEGIN")  # so that no restore can come between the two
+                self._follow_restore(connection)
+                self._adopt(connection)
+        if finish_restore(self._folder) and self._awaits_files:
+            self._awaits_files = False
+            self._post(FilesRestored())
         self._write(connection)
+
+    def _number(self, key: int) -> int:
+        return self._kept_numbers.get(key, self._numbered_from + key)
+
+    def _follow_restore(self, connection: sqlite3.Connection) -> None:
+        """After a restore, numbers new games from the end of the log, and tells the table what has changed."""
+        count = restore_count(connection)
+        if count <= self._restores and not self._longer:
+            self._restores = count
+            return
+        last_saved = self._highest_number - self._numbered_from
+        saved = {key: game for key, game in self._games.items() if key <= last_saved}
+        found = found_after_restore(self._folder, saved, self._on_offer, self._number)
+        saved |= self._on_offer
+        self._longer, is_news, self._restores = found.longer, count > self._restores, count
+        if not (is_news or found.parted):
+            return
+        # A game that has gone another way here than in the backup is saved anew, under a number of its own.
+        parted = {key: number for number, key in enumerate(found.parted, found.highest + 1)}
+        self._kept_numbers = {key: self._number(key) for key in saved} | parted
+        self._saved_steps = {key: steps for key, steps in self._saved_steps.items() if key not in parted}
+        self._highest_number = found.highest + len(parted)
+        self._numbered_from, self._awaits_files, newest = self._highest_number - last_saved, True, None
+        self._damaged -= parted.keys()
+        if found.newest and not self._games:
+            key, game = found.newest[0] - self._numbered_from, found.newest[1]
+            self._games[key], self._saved_steps[key], newest = game, len(game.entries), (key, game.record)
+        values = {}
+        for name, row in found.preferences.items():
+            is_unsaved, known = name in self._unsaved_preferences, self._preferences.get(name)
+            if is_unsaved and name not in ("regulars", "nights"):  # the table merges those two with its own
+                continue
+            with suppress(Damaged):
+                if not known or read_preference(known) != read_preference(row):
+                    values[name] = read_preference(row)
+                self._preferences |= {} if is_unsaved else {name: row}
+        longer = tuple((key, saved[key].record, game.record) for key, game in self._longer.items())
+        self._post(GamesRestored(self._numbered_from, self._kept_numbers, last_saved, newest, longer, values))
 
     def _adopt(self, connection: sqlite3.Connection) -> None:
         """Makes sure that the games in play are written whole to what may be another log, and over no other game."""
@@ -129,17 +182,18 @@ class LogWriter:
         is_older_copy, saved_steps = False, {}
         for key, game in (self._games | self._on_offer).items():
             query = "SELECT step, checksum FROM steps WHERE game = ? ORDER BY number"
-            stored = connection.execute(query, (self._numbered_from + key,)).fetchall()
+            stored = connection.execute(query, (self._number(key),)).fetchall()
             start = read_row(*stored[0]) if stored else None
             is_other_log |= start is not None and start.get("at") != game.entries[0].at
             is_older_copy |= len(stored) < self._saved_steps.get(key, 0)
             times = [(read_row(*row, step=index) or {}).get("at", "") for index, row in enumerate(stored)]
-            summary = stored_summary(connection, self._numbered_from + key) or {}
+            summary = stored_summary(connection, self._number(key)) or {}
             if times == [entry.at for entry in game.entries[: summary.get("steps", 0)]] and key not in self._damaged:
                 saved_steps[key] = len(stored)
         if is_other_log:
             self._numbered_from = highest + 1 - min(self._games | self._on_offer, default=1)
             self._highest_number, self._damaged, saved_steps = highest, set(), {}
+            self._kept_numbers = {}
             self._post(LogOpened(self._numbered_from, None, {}))
         if is_other_log or is_older_copy:
             self._post(Notice("history", say("the game log was replaced during play; the game in play is added to it")))
@@ -150,7 +204,9 @@ class LogWriter:
         """Takes up the newest game again if it has come out of the recycle bin since this writer last had it."""
         with closing(LogReader(self._folder)) as reader:
             number, game, is_damaged = _newest(reader)
-        key = number - self._numbered_from
+        key = next((key for key, kept in self._kept_numbers.items() if kept == number), number - self._numbered_from)
+        if self._number(key) != number:  # since a restore, that key is another game's; the next start offers this one
+            return
         known = self._games.get(key) or self._on_offer.get(key)
         if game is None or game.moves == (known.moves if known else 0) or key < max(self._games, default=key):
             return
@@ -167,20 +223,21 @@ class LogWriter:
         if not (unsaved or self._unsaved_preferences):
             return
         with database.transaction(connection):
+            self._follow_restore(connection)
             self._forget_deleted(connection)
-            for key in self._games.keys() & unsaved:
+            for key in (self._games.keys() - self._longer.keys()) & set(unsaved):
                 self._write_game(connection, key)
             write_rows(connection, (self._preferences[name] for name in self._unsaved_preferences))
         self._unsaved_preferences.clear()
         self._damaged.clear()
-        self._highest_number = max([self._highest_number, *(self._numbered_from + key for key in self._games)])
+        self._highest_number = max([self._highest_number, *map(self._number, self._games)])
         kept = sorted(key for key, game in self._games.items() if not game.is_withdrawn)[-GAMES_IN_MEMORY:]
         self._games = {key: self._games[key] for key in kept}
         self._saved_steps = {key: len(game.entries) for key, game in self._games.items()}
         self._forget_deleted(connection)
 
     def _write_game(self, connection: sqlite3.Connection, key: int) -> None:
-        number = self._numbered_from + key
+        number = self._number(key)
         *steps, summary = self._games[key].rows(number, self._saved_steps.get(key, 0))
         stored = stored_summary(connection, number)
         if key in self._damaged:
@@ -191,11 +248,11 @@ class LogWriter:
     def _forget_deleted(self, connection: sqlite3.Connection) -> None:
         """Drops and reports each game in play that has been deleted. One in the bin first gets its unsaved steps."""
         for key, game in (self._games | self._on_offer).items():
-            summary = stored_summary(connection, self._numbered_from + key) or {}
+            summary = stored_summary(connection, self._number(key)) or {}
             lacks_steps = key in self._damaged or (key in self._games and len(game.entries) > summary.get("steps", 0))
             if summary.get("status") == Status.DELETED or (summary.get("status") == Status.BINNED and not lacks_steps):
                 del (self._games if key in self._games else self._on_offer)[key]
-                self._post(GameDeleted(self._numbered_from + key))
+                self._post(GameDeleted(self._number(key)))
 
     def _load(self, *, may_repair: bool) -> None:
         notices = []
@@ -265,7 +322,7 @@ class LogWriter:
 
 def _newest(reader: LogReader) -> tuple[int, StoredGame | None, bool]:
     """The newest game's number, the game or as much of it as can be played on, and whether it is damaged."""
-    for number in reversed(reader.numbers()):
+    for number in reversed(played_here(reader)):
         try:
             if game := reader.game(number):
                 return number, game, False

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import asdict
 
+from companion.game.preferences import is_restored
 from companion.game.record.game_record import Record
 from companion.game.record.hindsight import bids_by_round, changes_by_round
 from companion.game.record.renamed import labelled
@@ -37,7 +38,8 @@ def _judged(bid: JudgedBid) -> Json:
 
 def standings_json(scores: Sequence[GameScore], view: View) -> Json:
     nights = view.preferences.nights
-    tonight = [game for game in scores if nights and game.number >= nights[-1]]
+    since = (game for game in scores if nights and game.number >= nights[-1])
+    tonight = [game for game in since if not is_restored(game.number, view.preferences.restored)]
     first = min((game.number for game in tonight), default=None)  # `nights` may name one that is gone
     night = {"first": first, "is_over": view.is_night_over, "has_earlier": len(nights) > 1} if nights else None
     return {"night": night, "tonight": _tables(tonight), "all": _tables(scores)}

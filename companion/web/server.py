@@ -22,6 +22,7 @@ from companion.store.photos import PhotoStore
 from companion.view import View
 from companion.web import files
 from companion.web.address_file import write_addresses
+from companion.web.backups import Backups
 from companion.web.camera_page import CameraPage, FrameTaker
 from companion.web.certificate import https_context
 from companion.web.deleting import Deleting
@@ -156,6 +157,7 @@ class PageServer:
         host_routes = [
             *links.host_routes(),
             *Deleting(lambda: self._view, history, self._post).host_routes(),
+            *Backups(self._folder, self._words).host_routes(),
             *([web.post("/camera", self._camera_page.hand_over)] if self._camera_page else []),
         ]
         for prefix, group in (

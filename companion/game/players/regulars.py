@@ -18,6 +18,12 @@ def is_placeholder(name: str) -> bool:
     return len(name) == 1 and name in string.ascii_uppercase
 
 
+def united(ours: tuple[str, ...], theirs: tuple[str, ...]) -> tuple[str, ...]:
+    """Our regulars, and then those of theirs who are not among them."""
+    known = set(map(name_key, ours))
+    return (*ours, *(name for name in theirs if name_key(name) not in known))
+
+
 def absent(preferences: Preferences, seats: tuple[Seat, ...]) -> list[str]:
     """The regulars who have none of these seats, in alphabetical order."""
     seated = {name_key(seat.name) for seat in seats}

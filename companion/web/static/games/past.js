@@ -1,5 +1,6 @@
 // The Games tab: it loads what its address asks for, and again whenever the game in play has changed that.
 
+import { backupCard } from "./backup.js";
 import { h } from "../core/dom.js";
 import { isHost } from "../table/host.js";
 import { damageCard, damagedTitle, keepingCards } from "./keeping.js";
@@ -73,5 +74,5 @@ export function pastScreen({ game, phase, language, history, faults, recording }
   return h("div", { class: "stack", "data-key": `past ${number}`, "data-past": true },
     number && h("a", { href: "#games", class: "quiet" }, `‹ ${t("All games")}`),
     !content ? note(t("Loading…")) : content.trouble ? h("p", { class: "advice" }, content.trouble)
-      : number ? oneGame(content) : list(content, isShortOfRoom));
+      : number ? oneGame(content) : [list(content, isShortOfRoom), backupCard()]);
 }
