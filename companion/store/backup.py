@@ -5,6 +5,7 @@ import os
 import zipfile
 from collections.abc import Generator, Iterator
 from contextlib import closing, contextmanager, suppress
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -15,6 +16,7 @@ from companion.store import backup_file, database
 from companion.store.backup_file import ABOUT, LOG, PIECE, STORED_FILE, LogSize, TooLarge, check_size, checksum_of
 from companion.store.folders import is_claimed, sync_folder
 from companion.store.log_rows import snapshot
+from companion.store.photos import game_of
 from companion.store.reader import LogReader
 from companion.store.recording_export import Pipe
 from companion.store.restored import finish_restore, played_here
@@ -103,40 +105,38 @@ class Backup:
 def _hidden_rolls(folder: Path, names: list[str]) -> dict[str, Phrase]:
     """The files that may show dice which are still in play, each with the words that say so."""
     with closing(LogReader(folder)) as reader:
-        highest, newest = max(reader.numbers(), default=0), list(_two_newest(reader))
-    filmed, photographed, shown = set(), None, set()
-    if newest and not (newest[0][1] and newest[0][1].game.is_over):
-        number, record = newest[0]
+        highest, newest = max(reader.numbers(), default=0), list(islice(_newest_first(reader), 2))
+    filmed, in_play, shown = set(), None, set()
+    if newest and (record := newest[0][1]) and not record.game.is_over:
+        in_play = newest[0][0]
         # The film of the game before may end with this game's first roll.
-        filmed = {number} if record and record.game.round > 1 else {each for each, _ in newest}
-        if record:  # after an undo, the photo of a reveal shows the dice that are under the cups again
-            photographed, tallies = number, [*(each.tally for each in record.rounds()), record.tally]
-            shown = {f"photos/{seen.photo}" for tally in tallies if tally for seen in tally.sightings}
+        filmed = {in_play} if record.game.round > 1 else {number for number, _ in newest}
+        # After an undo, the photo of a reveal shows the dice that are under the cups again.
+        tallies = [*(each.tally for each in record.rounds()), record.tally]
+        shown = {f"photos/{seen.photo}" for tally in tallies if tally for seen in tally.sightings}
     hidden = {}
     for name in names:
         kind, _, rest = name.partition("/")
         if kind == "recordings":
             game = int(rest.partition("/")[0])
             if game in filmed or game > highest:  # a full disk may have kept the game in play out of the log
-                words = say("The recording of game {n} is left out, as it may show hidden dice.", n=game)
-                hidden[name] = words
-        elif kind == "photos" and int(rest.partition("-")[0]) == photographed and name not in shown:
+                hidden[name] = say("The recording of game {n} is left out, as it may show hidden dice.", n=game)
+        elif kind == "photos" and game_of(rest) == in_play and name not in shown:
             hidden[name] = say("Photos of undone counts in the game in play are left out, as they may show its dice.")
     return hidden
 
 
-def _two_newest(reader: LogReader) -> Iterator[tuple[int, Record | None]]:
-    """The last two games that were played at this table, the newest first. A damaged one has no record."""
-    found = 0
+def _newest_first(reader: LogReader) -> Iterator[tuple[int, Record | None]]:
+    """The games that were played at this table. A damaged one has a record only if it can be played on."""
     for number in reversed(played_here(reader)):
         try:
-            if not (game := reader.game(number)):
-                continue
-            yield number, game.record
+            if game := reader.game(number):
+                yield number, game.record
         except Damaged:
-            yield number, None
-        if (found := found + 1) == 2:
-            return
+            remains = None
+            with suppress(Damaged):
+                remains = reader.remains(number)
+            yield number, remains.game.record if remains and remains.may_go_on else None
 
 
 def _copy(path: Path, archive: zipfile.ZipFile, name: str) -> Iterator[None]:

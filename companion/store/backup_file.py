@@ -26,7 +26,7 @@ STORED_FILE = re.compile(
     r"photos/[0-9]{6,12}-[0-9a-f]{12}\.jpg"
     r"|recordings/[0-9]{6,12}/([0-9]{4}\.(mkv|jsonl)|switched-on)"
     r"|(boards/[0-9a-f]{12}/)?board(\.json|[-0-9A-Za-z_]{0,40}\.(jpe?g|png))"
-    r"|bench-table\.json"
+    r"|damaged-game-[0-9]{1,10}-[0-9]{1,6}\.txt|bench-table\.json"
 )
 
 MOST_BYTES = 32 * 10**9  # of the ZIP, and of all that it holds

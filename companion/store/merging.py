@@ -167,12 +167,14 @@ def completed(ours: GameRows, theirs: GameRows) -> GameRows:
     steps |= {index: line for index, line in ours.steps.items() if index not in steps}
     game = GameRows(ours.number, dict(sorted(steps.items())), theirs.summary)
     is_theirs = len(steps) == len(theirs.steps) and not any(map(is_remains, theirs.steps.values()))
-    if is_theirs and (theirs.status == Status.KEPT or ours.status != Status.KEPT):
-        return game
-    try:
-        with as_damage("a step"):
-            stored = StoredGame.from_rows([json.loads(game.steps[index]) for index in range(len(steps))])
-            game.summary = as_line(stored.summary(game.number))
-    except Damaged:
-        game.summary = ours.summary if len(ours.steps) >= len(theirs.steps) else theirs.summary
+    if not (is_theirs and (theirs.status == Status.KEPT or ours.status != Status.KEPT)):
+        try:
+            with as_damage("a step"):
+                stored = StoredGame.from_rows([json.loads(game.steps[index]) for index in range(len(steps))])
+                game.summary = as_line(stored.summary(game.number))
+        except Damaged:
+            game.summary = ours.summary if len(ours.steps) >= len(theirs.steps) else theirs.summary
+    if game.status and (moves := json.loads(ours.summary or b"{}").get("moves")):
+        # A repair tells the newest summary by this count, and a referee sees by it that a game has left the bin.
+        game.summary = as_line(json.loads(game.summary or b"") | {"moves": moves + (game.status != ours.status)})
     return game

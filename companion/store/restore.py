@@ -1,10 +1,9 @@
 """Restoring a backup into a folder, where a referee may be playing. `restored.py` tells how it outlasts a kill."""
 
-import errno
 import hashlib
 import json
 import os
-import shutil
+import re
 import sqlite3
 from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager, suppress
@@ -15,7 +14,7 @@ from typing import IO, Any
 from companion.game.players.regulars import MOST_REGULARS, united
 from companion.game.preferences import is_restored
 from companion.rules.phrase import Phrase, Refused, say, say_n
-from companion.store import database, upkeep
+from companion.store import database, room, upkeep
 from companion.store.backup_file import BENCH_TABLE, BOARD, PIECE, BackupFile
 from companion.store.codec import Json
 from companion.store.folders import AlreadyRunning, claim, is_claimed, sync_folder
@@ -26,10 +25,10 @@ from companion.store.restored import STAGING, restore_count, set_restore_count, 
 from companion.store.rows import Damaged, write_rows
 from companion.store.stored_game import Status
 
-SPARE_DISK = 5 * 10**6  # stays free, for the game in play
 DISK_FOR_ROWS = 3  # times their size: they are written to the write-ahead file and to the log, with an index
 LOCK_SECONDS = 10
 TRIES = 3
+_OF_A_GAME = re.compile(r"(photos/|recordings/|damaged-game-)([0-9]+)(.*)")
 
 
 @dataclass
@@ -42,7 +41,7 @@ class _Files:
 
 def restore(folder: Path, file: IO[bytes]) -> list[Phrase]:
     """Adds a backup to the folder, and says in sentences what that did. If it raises `Refused`, nothing has changed."""
-    with closing(BackupFile(file)) as backup, _explained():
+    with closing(BackupFile(file)) as backup, _explained(folder):
         theirs = list(map(Print.of, backup.games()))
         backup.check_files()
         folder.mkdir(parents=True, exist_ok=True)
@@ -54,7 +53,7 @@ def restore(folder: Path, file: IO[bytes]) -> list[Phrase]:
 
 
 def check_room(folder: Path, size: int) -> None:
-    if (lack := size + SPARE_DISK - shutil.disk_usage(folder).free) > 0:
+    if (lack := size + room.SPARE_BYTES - room.free_bytes(folder)) > 0:
         raise Refused(say("the disk lacks {n} MB for it; delete recordings or games first", n=lack // 10**6 + 1))
 
 
@@ -184,20 +183,20 @@ def _files_to_add(folder: Path, backup: BackupFile, plan: Plan) -> _Files:
         if ours != theirs:
             files.other_board = board_goes_to = f"boards/{theirs}/"
     for name in backup.files:
-        kind, _, rest = name.partition("/")
-        target = name
-        if kind in ("photos", "recordings"):
-            mark = "-" if kind == "photos" else "/"
-            digits, _, rest = rest.partition(mark)
-            if int(digits) not in plan.numbers and kind == "recordings" and not plan.is_first:
+        target, is_replaced = name, False
+        if found := _OF_A_GAME.fullmatch(name):
+            place, digits, rest = found.groups()
+            if number := plan.numbers.get(int(digits)):
+                target = f"{place}{number:0{1 if place == 'damaged-game-' else 6}}{rest}"
+            elif not plan.is_first and place != "photos/":  # a photo may be from before its game had a number
                 continue  # its game is not in the backup, and its number may be another game's
-            target = f"{kind}/{plan.numbers.get(int(digits), int(digits)):06}{mark}{rest}"
-        elif name == BENCH_TABLE and not plan.is_first:
-            continue  # it has the dice of that table's game in play
-        elif kind != "boards" and name != BENCH_TABLE:
-            target = board_goes_to + name
-        is_new_board = name.startswith("board") and "/" not in target and not (folder / BOARD).exists()
-        if is_new_board or name == BENCH_TABLE or _adds_to(folder / target, backup, name):
+        elif name == BENCH_TABLE:
+            if not plan.is_first:
+                continue  # it has the dice of that table's game in play
+            is_replaced = True
+        elif "/" not in name:  # the taught board
+            target, is_replaced = board_goes_to + name, not (folder / BOARD).exists()
+        if is_replaced or _adds_to(folder / target, backup, name):
             files.targets[name] = target
     return files
 
@@ -285,7 +284,7 @@ def _told_of_files(files: _Files) -> Iterator[Phrase]:
 
 
 @contextmanager
-def _explained() -> Iterator[None]:
+def _explained(folder: Path) -> Iterator[None]:
     try:
         yield
     except AlreadyRunning:
@@ -293,7 +292,7 @@ def _explained() -> Iterator[None]:
     except database.TooNew:
         raise Refused(say("a newer release wrote the log; update Bluff Companion")) from None
     except database.LOG_ERRORS as error:
-        if getattr(error, "errno", None) == errno.ENOSPC or database.error_code(error) == sqlite3.SQLITE_FULL:
+        if room.is_full(error, folder):
             raise Refused(say("the disk has no room for it; delete recordings or games first")) from None
         words = say("the games here cannot be changed ({error}); check the disk and your rights", error=str(error))
         raise Refused(words) from None

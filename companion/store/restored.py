@@ -96,19 +96,21 @@ class Found:
 
 
 def found_after_restore(
-    folder: Path, games: Mapping[int, StoredGame], number_of: Callable[[int], int], *, wants_newest: bool
+    folder: Path, games: Mapping[int, StoredGame], damaged: Mapping[int, StoredGame], number_of: Callable[[int], int]
 ) -> Found:
+    """`damaged` has what was left of a damaged game, which the restore may have made whole."""
     with closing(LogReader(folder)) as reader:
         found = Found(max(reader.numbers(), default=0), {k: row for k, row in reader.preferences().items() if row})
-        for key, game in games.items():
+        for key, game in {**games, **damaged}.items():
             with suppress(Damaged):
                 if stored := reader.game(number_of(key)):
                     ours, theirs = ([entry.at for entry in each.entries] for each in (game, stored))
-                    if ours[: len(theirs)] != theirs[: len(ours)]:
+                    if key not in damaged and ours[: len(theirs)] != theirs[: len(ours)]:
                         found.parted.append(key)
-                    elif len(theirs) > len(ours):
+                    elif key in damaged or len(theirs) > len(ours):
                         found.longer[key] = stored
-        with suppress(Damaged):
-            kept = ((number, reader.game(number)) for number in reversed(played_here(reader)) if wants_newest)
-            found.newest = next(((number, game) for number, game in kept if game), None)
+        if not (games or damaged):
+            with suppress(Damaged):
+                kept = ((number, reader.game(number)) for number in reversed(played_here(reader)))
+                found.newest = next(((number, game) for number, game in kept if game), None)
     return found

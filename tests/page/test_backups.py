@@ -20,7 +20,7 @@ from tests.page.test_routes import ask
 from tests.store.test_backup import shortened
 from tests.store.test_board_file import BOARD
 from tests.support.backups import backed_up, club, restored
-from tests.support.logs import games_in, reopened
+from tests.support.logs import games_in, reopened, run_sql
 from tests.support.page.phone import Phone
 from tests.support.threaded_referee import until
 
@@ -136,6 +136,31 @@ def test_the_backup_has_more_of_the_game_in_play(rig, tmp_path, monkeypatch, pla
     table.stop()
     assert len(games := games_in(table.folder)) == 1 + plays_on
     assert games[table.view.game][0].game == table.view.record.game and games[table.view.game][0].call
+
+
+def test_a_damaged_game_that_is_on_offer_is_made_whole(rig, tmp_path):
+    folder = club(tmp_path / "state", games=0, is_last_open=True)
+    whole, file = games_in(folder)[1][0], backed_up(folder)
+    run_sql(folder, "DELETE FROM steps WHERE number > 0")
+    table = rig(camera=False)
+    assert table.view.record != whole and "1 game now has more steps" in restored(folder, file)
+    noticed(table)
+    assert table.view.record == whole
+    table.do(actions.Proceed(), actions.CallBluff()).stop()
+    assert games_in(folder)[1][0].previous == whole and not list(folder.glob("damaged*"))
+
+
+def test_the_game_in_play_goes_into_the_bin_and_out_after_a_restore(rig, file):
+    table = rig(camera=False).start("Anna Ben")
+    restored(table.folder, file)
+    noticed(table)
+    own = backed_up(table.folder)
+    History(table.folder).delete(1)
+    until(lambda: table.view.phase is Phase.SETUP)
+    restored(table.folder, own)
+    until(lambda: table.view.phase is Phase.RESUME)
+    table.do(actions.Proceed(), actions.CallBluff()).stop()
+    assert table.view.game == 1 and games_in(table.folder)[1][0].call and len(games_in(table.folder)) == 5
 
 
 def test_a_backup_during_play_shows_no_hidden_roll(rig, tmp_path):

@@ -71,6 +71,7 @@ def media(folder, number):
 def test_an_empty_folder_becomes_the_same_but_for_the_secrets(ours, tmp_path):
     rewrite(ours, lambda row: [row | {"status": "unheard-of"} if row["game"] == 1 and "status" in row else row])
     History(ours).delete(2)
+    (ours / "damaged-game-1-1.txt").write_text("remains")
     stored = contents(ours)
     for name in ("secret", "host-secret", "certificate.pem", "address.json", "photos/secret", "something-new"):
         (ours / name).write_text("hush")
@@ -136,6 +137,7 @@ def test_a_game_that_was_lost_since_comes_back_under_its_number(ours, loss):
     whole, file = contents(ours), backed_up(ours)
     if loss == "deleted":
         History(ours).delete(2)
+        History(ours).purge(2)
     elif loss == "another status":
         rewrite(ours, lambda row: [row | {"status": "in-a-bin"} if row["game"] == 2 and "status" in row else row])
     elif loss == "a flipped bit":
@@ -146,6 +148,15 @@ def test_a_game_that_was_lost_since_comes_back_under_its_number(ours, loss):
         os.truncate(ours / database.FILE, (ours / database.FILE).stat().st_size - 4096)
     restored(ours, file)
     assert contents(ours).items() >= whole.items() and all(games_in(ours).values()) and len(games_in(ours)) == 3
+
+
+@pytest.mark.parametrize("is_binned_here", [True, False])
+def test_a_game_that_is_in_the_bin_on_one_side_is_kept_with_all_its_steps(ours, tmp_path, is_binned_here):
+    whole, short = games_in(ours), shortened(shutil.copytree(ours, tmp_path / "short"), 2, 2)
+    History(ours).delete(2)
+    here, there = (ours, short) if is_binned_here else (short, ours)
+    restored(here, backed_up(there))
+    assert games_in(here) == whole
 
 
 def test_a_game_that_comes_back_is_not_offered_in_place_of_the_open_one(ours):
@@ -267,7 +278,7 @@ def test_what_is_too_large_to_restore_is_never_made(ours, tmp_path, monkeypatch,
 
 def test_a_restore_for_which_there_is_no_room_changes_nothing(ours, theirs, monkeypatch):
     before, file = contents(ours), backed_up(theirs)
-    with monkeypatch.context() as patch, pytest.raises(Refused, match=r"lacks \d MB"):
+    with monkeypatch.context() as patch, pytest.raises(Refused, match=r"lacks \d+ MB"):
         patch.setattr(shutil, "disk_usage", lambda _: SimpleNamespace(free=10**6))
         restored(ours, file)
     open_log = upkeep.open_log

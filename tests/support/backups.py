@@ -60,7 +60,7 @@ def restored(folder, file):
 def contents(folder):
     """Every row and every other file, as the next command finds them."""
     History(folder)
-    paths = (path for path in folder.rglob("*") if path.is_file() and not path.name.startswith("games."))
+    paths = (path for path in folder.rglob("*") if path.is_file() and not path.name.startswith(("games.", "reserve")))
     found = {path.relative_to(folder).as_posix(): path.read_bytes() for path in paths}
     if (folder / database.FILE).exists():
         with closing(sqlite3.connect(folder / database.FILE)) as log:
