@@ -13,8 +13,9 @@ from pathlib import Path
 from benchmarks.history import long_history
 from benchmarks.measuring import BLUFF
 from companion.store import database, upkeep
+from companion.store.backup_file import MOST_FILES, MOST_GAME_BYTES, MOST_ROW_BYTES
 from companion.store.log_rows import LogRows, write_game
-from tests.support.backups import backed_up, club, contents, restored
+from tests.support.backups import backed_up, club, contents, restored, rezipped, with_log
 
 PHOTO_BYTES, PHOTO_BYTES_A_GAME = 100_000, 40_000  # 200 MB for 5,000 games
 # The child is started from a bare interpreter: a process inherits the peak of the one that it was forked from.
@@ -58,6 +59,20 @@ def sizes(root: Path) -> None:
         shutil.rmtree(folder)
 
 
+def limits(root: Path) -> None:
+    """Restores files that are just within the limits on files, on one game and on one row."""
+    model = backed_up(club(root / "model", games=1))
+    photos = {f"photos/000001-{index:012x}.jpg": b"x" for index in range(MOST_FILES - 10)}
+    steps = b"".join(b'{"game":1,"step":%d,"a":1}\n' % index for index in range(MOST_GAME_BYTES // 30))
+    row = b'{"game":1,"step":0,"a":[' + b"[]," * (MOST_ROW_BYTES // 3 - 20) + b"[]]}\n"
+    for name, change in (
+        ("files", lambda files: with_log(files | photos, files["log.jsonl"])),
+        ("one game", lambda files: with_log(files, steps)),
+        ("one row", lambda files: with_log(files, row)),
+    ):
+        print(f"at the limit on {name}:", _cost(root / name, "restore", rezipped(model, change)), flush=True)
+
+
 def kills(root: Path) -> None:
     """Kills `bluff games restore` at each system call that changes a file, those within SQLite included."""
     file, empty = backed_up(club(root / "theirs", "Cem Dora", 1)), root / "empty"
@@ -82,7 +97,7 @@ def kills(root: Path) -> None:
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (sizes, kills)}
+    parts = {part.__name__: part for part in (sizes, limits, kills)}
     for name in sys.argv[1:] or parts:
         with tempfile.TemporaryDirectory() as temporary:
             parts[name](Path(temporary))

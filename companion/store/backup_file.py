@@ -28,6 +28,7 @@ STORED_FILE = re.compile(
     r"|(boards/[0-9a-f]{12}/)?board(\.json|[-0-9A-Za-z_]{0,40}\.(jpe?g|png))"
     r"|damaged-game-[0-9]{1,10}-[0-9]{1,6}\.txt|bench-table\.json"
 )
+_STEP = re.compile(rb'\{"game":(\d+),"step":(\d+),')
 
 MOST_BYTES = 32 * 10**9  # of the ZIP, and of all that it holds
 MOST_FILES = 100_000
@@ -77,7 +78,7 @@ class LogSize:
             self._game, self._games, self._bytes_of_game = game, self._games + (game is not None), 0
         self._rows, self._bytes = self._rows + 1, self._bytes + len(line) + 1
         self._bytes_of_game += len(line)
-        if len(line) > MOST_ROW_BYTES:
+        if (len(line) if game else self._bytes_of_game) > MOST_ROW_BYTES:  # the preferences count as one row
             raise TooLarge(say("{n} MB in one row of the log", n=MOST_ROW_BYTES // 10**6))
         if self._bytes_of_game > MOST_GAME_BYTES:
             raise TooLarge(say("{n} MB in one game", n=MOST_GAME_BYTES // 10**6))
@@ -141,6 +142,7 @@ class BackupFile:
             if self.about["checksum"] != checksum_of(self.files | {LOG: self._log}):
                 raise Refused(DAMAGED)
         self.preferences: dict[str, Json] = {}  # rows by name; known once all the games have been read
+        self._is_checked = False
 
     def check_files(self) -> None:
         """Reads every file but the log, which `games` checks."""
@@ -162,16 +164,18 @@ class BackupFile:
             yield from self._games_in(iter(lambda: log.readline(MOST_ROW_BYTES + 2), b""))
 
     def _games_in(self, lines: Iterable[bytes]) -> Iterator[GameRows]:
-        game, size = GameRows(0), LogSize()
+        game, size, self.preferences = GameRows(0), LogSize(), {}
         for line in (each.removesuffix(b"\n") for each in lines):
             if len(line) > MOST_ROW_BYTES:
                 size.add(line, None)
-            row = json.loads(line.decode("ascii"))
+            step = self._is_checked and _STEP.match(line)  # the second reading keeps the referee waiting
+            row = {"game": int(step[1]), "step": int(step[2])} if step else json.loads(line.decode("ascii"))
             size.add(line, number := row.get("game"))
             if number is None:
                 _require(isinstance(row["preference"], str) and "value" in row)
                 self.preferences[row["preference"]] = row
                 continue
+            _require(not self.preferences)  # they come last
             if number != game.number:
                 if game.number:
                     yield game
@@ -184,6 +188,7 @@ class BackupFile:
             else:
                 _require(is_remains(line) or isinstance(row["status"], str))
                 game.summary = line
+        self._is_checked = True
         if game.number:
             yield game
 

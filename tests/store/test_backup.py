@@ -22,7 +22,7 @@ from companion.store.backup import back_up
 from companion.store.history import History
 from companion.store.reader import LogReader
 from companion.store.rows import write_rows
-from tests.support.backups import backed_up, club, contents, restored, rezipped, with_about
+from tests.support.backups import backed_up, club, contents, restored, rezipped, with_about, with_log
 from tests.support.logs import RELEASE_1, games_in, reopened, run_sql
 
 
@@ -201,14 +201,6 @@ def a_link():
     entry = zipfile.ZipInfo("photos/000001-000000000000.jpg")
     entry.external_attr = (stat.S_IFLNK | 0o777) << 16
     return entry
-
-
-def with_log(files, log):
-    """With another log, and a checksum that fits."""
-    files = files | {"log.jsonl": log}
-    entries = {name: SimpleNamespace(file_size=len(data), CRC=zipfile.crc32(data)) for name, data in files.items()}
-    del entries["backup.json"]
-    return with_about(files, checksum=backup_file.checksum_of(entries))
 
 
 BAD_FILES = {

@@ -13,9 +13,10 @@ import sys
 import zipfile
 from contextlib import closing
 from pathlib import Path
+from types import SimpleNamespace
 
 from companion.game import actions
-from companion.store import database
+from companion.store import backup_file, database
 from companion.store.backup import back_up
 from companion.store.history import History
 from companion.store.restore import restore
@@ -79,6 +80,14 @@ def rezipped(file, change):
 
 def with_about(files, **changes):
     return (files | {"backup.json": json.dumps(json.loads(files["backup.json"]) | changes)}).items()
+
+
+def with_log(files, log):
+    """With another log, and a checksum that fits."""
+    files = files | {"log.jsonl": log}
+    entries = {name: SimpleNamespace(file_size=len(data), CRC=zipfile.crc32(data)) for name, data in files.items()}
+    del entries["backup.json"]
+    return with_about(files, checksum=backup_file.checksum_of(entries))
 
 
 def _restore_until(folder, file, writes):
