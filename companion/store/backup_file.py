@@ -169,7 +169,7 @@ class BackupFile:
             if len(line) > MOST_ROW_BYTES:
                 size.add(line, None)
             step = self._is_checked and _STEP.match(line)  # the second reading keeps the referee waiting
-            row = {"game": int(step[1]), "step": int(step[2])} if step else json.loads(line.decode("ascii"))
+            row: Json = {"game": int(step[1]), "step": int(step[2])} if step else json.loads(line.decode("ascii"))
             size.add(line, number := row.get("game"))
             if number is None:
                 _require(isinstance(row["preference"], str) and "value" in row)

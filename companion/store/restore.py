@@ -8,6 +8,7 @@ import sqlite3
 from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass, field
+from itertools import takewhile
 from pathlib import Path
 from typing import IO, Any
 
@@ -222,12 +223,12 @@ def _adds_to(path: Path, backup: BackupFile, name: str) -> bool:
 def _unpack(backup: BackupFile, files: _Files, into: Path, folder: Path) -> None:
     folders = {into.parent, folder}
     for name, target in files.targets.items():
-        for parent in reversed((into / target).parents):
-            if parent.is_relative_to(into) and parent not in folders:
-                _make_folder(parent, folder)
-                folders.add(parent)
-        with (into / target).open("wb") as out:
-            _hand_over(into / target, folder)
+        path = into / target
+        for parent in reversed(list(takewhile(lambda each: each not in folders, path.parents))):
+            _make_folder(parent, folder)
+            folders.add(parent)
+        with path.open("wb") as out:
+            _hand_over(path, folder)
             out.writelines(backup.pieces(name))
             out.flush()
             os.fsync(out.fileno())

@@ -5,7 +5,6 @@ import json
 import shutil
 import zipfile
 from contextlib import closing
-from types import SimpleNamespace
 from urllib.parse import urlsplit
 
 import pytest
@@ -33,7 +32,7 @@ def file(tmp_path_factory):
 
 
 def as_host(table, path, method="GET", body=None):
-    return ask(table, "/host" + path, method, urlsplit(table.referee.page.host_address).path.rstrip("/"), body)
+    return ask(table, "/host" + path, method, urlsplit(table.host_address).path.rstrip("/"), body)
 
 
 def noticed(table, deletions=0):
@@ -180,11 +179,7 @@ def test_a_backup_during_play_shows_no_hidden_roll(rig, tmp_path):
 @pytest.mark.browser
 def test_the_host_saves_and_restores_on_the_games_tab(browser, rig, file, tmp_path):
     table = rig(page=True, camera=False).start("Anna Ben")
-
-    class AsHost(SimpleNamespace):
-        view = property(lambda _: table.view)
-
-    host = Phone(browser, AsHost(address=table.referee.page.host_address), "#games", (360, 640))
+    host = Phone(browser, table, "#games", (360, 640), is_host=True)
     with host.page.expect_download() as download:
         host.tap("Download a backup")
     assert "Added 1 game" in restored(tmp_path / "new", download.value.path())

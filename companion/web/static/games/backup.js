@@ -1,8 +1,8 @@
 // The Games tab's card for taking a backup and for restoring one. Only the host may do either.
 
 import { h } from "../core/dom.js";
-import { isHost } from "../table/host.js";
 import { button, card, note, row } from "../widgets/parts.js";
+import { isHost } from "../role.js";
 import { page } from "../core/state.js";
 import { t } from "../core/words.js";
 
@@ -39,7 +39,7 @@ async function restore({ target }) {
 }
 
 export function backupCard() {
-  if (!isHost()) return card("backup", t("Backup"), note(t("The host can take a backup, and restore one.")));
+  if (!isHost) return card("backup", t("Backup"), note(t("The host can take a backup, and restore one.")));
   const { isRestoring, told, trouble } = backup;
   return card("backup", t("Backup"),
     note(t("One file with all games, photos and recordings, and the taught board. Restoring adds its games to these.")),
