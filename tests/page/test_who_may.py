@@ -45,6 +45,7 @@ ROUTES = [
     (PLAYERS, ["GET /games", "GET /games.csv", "GET /standings", f"GET {GAME}", f"GET {GAME}.txt", f"GET {GAME}.csv"]),
     (PLAYERS, [f"GET {GAME}/rounds/{{round}}.zip"]),
     (HOSTS, within("host", ["POST /new-code", "GET /invitation.svg", "GET /camera.svg", "POST /camera"])),
+    (HOSTS, within("host", ["GET /backup", "GET /backup.zip", "POST /restore"])),
     ({"invited phone"}, within("invited", [*FILES, "POST /accept"])),
     (CAMERAS, within("camera", [*FILES, "GET /words/{language}", "GET /about", "POST /start"])),
     ({"camera"}, ["POST /camera/frame"]),
