@@ -2,7 +2,7 @@
 
 import { confirmFirst } from "../widgets/confirming.js";
 import { h } from "../core/dom.js";
-import { isHost } from "../table/host.js";
+import { isHost } from "../role.js";
 import { request } from "../core/link.js";
 import { button, card, download, note, row } from "../widgets/parts.js";
 import { t } from "../core/words.js";
@@ -28,12 +28,12 @@ function recordingCard({ number, why_recording_stays }, reload) {
   const save = async () => (await request(path)) && Object.assign(document.createElement("a"), { href: `${path}.zip`, download: "" }).click();
   return card("recording", t("Recording"),
     note(t("The film of this game, to send in. It shows everybody's hands, and has their names.")),
-    isHost() ? [row(button(t("Download the recording"), save), !why_recording_stays && deleteRecordingButton(number, t("Delete the recording"), reload)), note(why_recording_stays)]
+    isHost ? [row(button(t("Download the recording"), save), !why_recording_stays && deleteRecordingButton(number, t("Delete the recording"), reload)), note(why_recording_stays)]
       : note(t("The host can download or delete it.")));
 }
 
 function deleting({ number, why_game_stays }) {
-  if (!isHost()) return note(t("The host can delete this game."));
+  if (!isHost) return note(t("The host can delete this game."));
   const question = t("Delete game {n}? You can bring it back from the recycle bin.", { n: number });
   return note(why_game_stays) || row(deleteButton({ label: t("Delete this game"), question, yes: t("Delete"), path: `games/${number}`, number }, () => location.replace("#games")));
 }

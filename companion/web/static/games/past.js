@@ -2,7 +2,7 @@
 
 import { backupCard } from "./backup.js";
 import { h } from "../core/dom.js";
-import { isHost } from "../table/host.js";
+import { isHost } from "../role.js";
 import { damageCard, damagedTitle, keepingCards } from "./keeping.js";
 import { button, card, download, note, row } from "../widgets/parts.js";
 import { gameLine, outcome, replayScreen } from "./replay.js";
@@ -27,7 +27,7 @@ async function loadList() {
     const { games, more } = await load(`games?before=${list.games.at(-1)?.number ?? 0}`);
     Object.assign(list, { games: [...list.games, ...games], more });
   }
-  return { ...list, standings: await load("standings"), storage: isHost() && (await load("host/storage")) };
+  return { ...list, standings: await load("standings"), storage: isHost && (await load("host/storage")) };
 }
 
 async function refresh(number, wanted) {
@@ -68,7 +68,7 @@ const oneGame = (game) => [damageCard(game), game.rounds && replayScreen(game), 
 
 export function pastScreen({ game, phase, language, history, faults, recording }) {
   const number = route().game, isShortOfRoom = faults.some(({ part }) => ["log", "photos"].includes(part));
-  const wanted = JSON.stringify([number, past.pages, page.link, language, history, phase, game?.number, game?.round, game?.players, recording, isShortOfRoom, isHost()]);
+  const wanted = JSON.stringify([number, past.pages, page.link, language, history, phase, game?.number, game?.round, game?.players, recording, isShortOfRoom, isHost]);
   if (wanted !== past.wanted) refresh(number, wanted);
   const content = past.shown === number && past.content;
   return h("div", { class: "stack", "data-key": `past ${number}`, "data-past": true },
