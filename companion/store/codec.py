@@ -25,7 +25,14 @@ class Withdrawn:
     """The last entry of a game whose start was undone."""
 
 
-Logged = Started | steps.Step | Withdrawn
+@dataclass(frozen=True)
+class Dated:
+    """When the game really began. The clock was wrong then, and a phone has told the time since."""
+
+    started: str
+
+
+Logged = Started | steps.Step | Withdrawn | Dated
 
 _NO_OWNER: list[Any] = [None, None]
 _PLAIN: dict[str, type[steps.BidConfirmed | steps.Continued | steps.Ended | Withdrawn]] = {
@@ -40,6 +47,8 @@ def write_step(step: Logged) -> Json:
     match step:
         case Started(setup):
             return {"kind": "start", "setup": write_setup(setup)}
+        case Dated(started):
+            return {"kind": "date", "started": started}
         case steps.BidPlaced(move) | steps.DiceShown(move):
             return {"kind": "move", "move": _write_move(move)}
         case steps.BidDialled(move, after_moves, is_placed):
@@ -76,6 +85,8 @@ def read_step(data: Json) -> Logged:
     match data["kind"]:
         case "start":
             return Started(read_setup(data["setup"]))
+        case "date":
+            return Dated(str(data["started"]))
         case "move":
             move = _read_move(data["move"])
             return steps.BidPlaced(move) if isinstance(move, PlaceBid) else steps.DiceShown(move)

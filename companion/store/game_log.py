@@ -6,7 +6,7 @@ import queue
 import threading
 import time
 from collections.abc import Callable
-from datetime import UTC, datetime
+from datetime import timedelta
 from pathlib import Path
 
 from companion.game.effects import LogEffect
@@ -15,6 +15,7 @@ from companion.inbox import Post
 from companion.rules.phrase import say
 from companion.status.faults import Fault, FaultCleared
 from companion.store import database, room
+from companion.store.clock import CLOSE_ENOUGH_SECONDS, Clock
 from companion.store.folders import claim
 from companion.store.recycle_bin import BinTimer
 from companion.store.writer import LogWriter
@@ -26,8 +27,8 @@ STALL_SECONDS = 10  # a card that stalls for longer is worth a warning
 BIN_SECONDS = 3600  # how often the time in the recycle bin is counted
 STALLED = say("the disk does not answer; rounds wait until it does, so leave the referee on")
 
-# Something to add; an event to set once all is saved; damage that was found; or None, to stop.
-_Job = tuple[LogEffect, str, Source | None] | threading.Event | Exception | None
+# Something to add; an event to set once all is saved; damage that was found; an error of the clock; or None, to stop.
+_Job = tuple[LogEffect, str, Source | None] | threading.Event | Exception | timedelta | None
 
 log = logging.getLogger(__name__)
 
@@ -42,6 +43,7 @@ class GameLog:
             folder.mkdir(parents=True, exist_ok=True)
             self._unlock = claim(folder)
         self._writer = LogWriter(folder, post)
+        self._clock = Clock()
         self._jobs = queue.SimpleQueue[_Job]()
         self._last_wait = threading.Event()
         self._last_wait.set()
@@ -62,7 +64,14 @@ class GameLog:
 
     def write(self, effect: LogEffect, source: Source | None) -> None:
         """Queues something for the log. It is saved when nothing more has come for a moment, or by `save`."""
-        self._jobs.put((effect, datetime.now(UTC).isoformat(timespec="milliseconds"), source))
+        self._jobs.put((effect, self._clock.now().isoformat(timespec="milliseconds"), source))
+
+    def hear_time(self, phone: str, seconds_since_1970: float) -> None:
+        """If that corrects the clock, the games of this run are dated anew. Any one thread may call it."""
+        before = self._clock.behind()
+        self._clock.hear(phone, seconds_since_1970)
+        if abs(change := self._clock.behind() - before) > CLOSE_ENOUGH_SECONDS:
+            self._jobs.put(timedelta(seconds=change))
 
     def save(self) -> None:
         """Waits until all that was written is on disk, unless the disk is already known to fail or to stall."""
@@ -120,6 +129,8 @@ class GameLog:
             self._writer.close()
         elif isinstance(job, tuple):
             self._writer.add(*job)
+        elif isinstance(job, timedelta):
+            self._writer.redate(job)
         else:
             if opened := self._writer.save(job if isinstance(job, Exception) else None):
                 self._post(opened)

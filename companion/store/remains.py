@@ -16,7 +16,7 @@ from companion.game.record.game_record import Record, advance, begin
 from companion.game.record.steps import Counted, Reseated, Settled, Undone
 from companion.rules.events import Seat, Setup
 from companion.rules.game import Verdict
-from companion.store.codec import Json, Started, Withdrawn
+from companion.store.codec import Dated, Json, Started, Withdrawn
 from companion.store.folders import write_whole
 from companion.store.rows import Damaged, as_damage
 from companion.store.stored_game import Entry, StoredGame
@@ -72,7 +72,7 @@ def _take(game: StoredGame, entries: list[Entry], ending_in_round: int | None = 
         for entry in entries:
             if isinstance(entry.step, Started | Withdrawn):
                 return False
-            record = advance(record, entry.step)
+            record = record if isinstance(entry.step, Dated) else advance(record, entry.step)
         if ending_in_round in (None, record.game.round):
             game.entries, game.record = game.entries + entries, record
             return True

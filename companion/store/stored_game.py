@@ -13,7 +13,7 @@ from companion.game.reports import Source
 from companion.rules.bluffing import bluff_score
 from companion.rules.standings import score
 from companion.store import codec
-from companion.store.codec import Json, Logged, Started, Withdrawn
+from companion.store.codec import Dated, Json, Logged, Started, Withdrawn
 
 
 class Status(StrEnum):
@@ -50,12 +50,13 @@ class StoredGame:
         start = entries[0].step
         if not isinstance(start, Started):
             raise ValueError("a game begins with its start")
-        steps = (entry.step for entry in entries if not isinstance(entry.step, Started | Withdrawn))
+        steps = (entry.step for entry in entries if not isinstance(entry.step, Started | Withdrawn | Dated))
         return cls(entries, replay(start.setup, steps))
 
     @property
     def started(self) -> str:
-        return (self.entries[0].at or "")[:19] + "+00:00"
+        dates = (entry.step.started for entry in reversed(self.entries) if isinstance(entry.step, Dated))
+        return next(dates, self.entries[0].at or "")[:19] + "+00:00"
 
     @property
     def is_withdrawn(self) -> bool:

@@ -4,6 +4,7 @@ import sqlite3
 import time
 from collections.abc import Callable
 from contextlib import closing, suppress
+from datetime import datetime, timedelta
 from pathlib import Path
 
 from companion.game.effects import LogEffect, LogStart, LogSteps, LogTakenUp, LogWithdrawal, Remember
@@ -12,7 +13,7 @@ from companion.inbox import Post
 from companion.rules.phrase import Phrase, say
 from companion.status.faults import Fault, FaultCleared, Notice
 from companion.store import database, recycle_bin, room, upkeep
-from companion.store.codec import Json, Started, Withdrawn
+from companion.store.codec import Dated, Json, Started, Withdrawn
 from companion.store.log_file import LogFile
 from companion.store.preferences import changed_rows, read_preference
 from companion.store.reader import LogReader, stored_summary
@@ -50,6 +51,8 @@ class LogWriter:
         self._restores, self._awaits_files = 0, False
         self._kept_numbers: dict[int, int] = {}  # by key, for games from before a restore
         self._longer: dict[int, StoredGame] = {}  # by key: as a restore has left it, until the table takes that up
+        self._begun: dict[int, datetime] = {}  # by key: when each game of this run began
+        self._misdated: set[int] = set()  # the keys of those for which the log has another time
 
     def add(self, effect: LogEffect, at: str, source: Source | None) -> None:
         if isinstance(effect, LogSteps | LogWithdrawal) and effect.key in self._on_offer:
@@ -63,6 +66,7 @@ class LogWriter:
                 self._unsaved_preferences |= changed.keys()
             case LogStart(key, record):
                 self._games[key] = StoredGame([Entry(Started(record.setup), at, source)], record)
+                self._begun[key] = datetime.fromisoformat(at)
             case LogSteps(key, steps, record) if key in self._games:  # otherwise it has just been deleted
                 self._games[key].entries += (Entry(step, at, source) for step in steps)
                 self._games[key].record = record
@@ -72,6 +76,11 @@ class LogWriter:
                 self._on_offer.pop(key, None)
                 self._games[key] = self._longer.pop(key)
                 self._saved_steps[key] = len(self._games[key].entries)
+
+    def redate(self, late_by: timedelta) -> None:
+        """The clock has been found to be behind by so much, for all games that were begun in this run."""
+        self._begun = {key: at + late_by for key, at in self._begun.items()}
+        self._misdated = set(self._begun)
 
     def save(self, damage: Exception | None = None) -> LogOpened | None:
         """Repairs the file first if `damage` was found in it. Gives what the log holds when it first opens."""
@@ -134,7 +143,19 @@ class LogWriter:
         if finish_restore(self._folder) and self._awaits_files:
             self._awaits_files = False
             self._post(FilesRestored())
+        self._add_dates()
         self._write(connection)
+
+    def _add_dates(self) -> None:
+        for key in sorted(self._misdated):
+            if key not in self._games:
+                with closing(LogReader(self._folder)) as reader, suppress(Damaged):
+                    if game := reader.game(self._number(key)):
+                        self._games[key], self._saved_steps[key] = game, len(game.entries)
+            if key in self._games and not self._games[key].is_withdrawn:
+                started = self._begun[key].isoformat()
+                self._games[key].entries.append(Entry(Dated(started), started, None))
+            self._misdated.remove(key)
 
     def _number(self, key: int) -> int:
         return self._kept_numbers.get(key, self._numbered_from + key)
@@ -154,7 +175,8 @@ class LogWriter:
             return
         # A game that has gone another way here than in the backup is saved anew, under a number of its own.
         parted = {key: number for number, key in enumerate(found.parted, found.highest + 1)}
-        self._kept_numbers = {key: self._number(key) for key in saved} | parted
+        earlier = (key for key in self._begun if key <= last_saved)
+        self._kept_numbers = {key: self._number(key) for key in (*earlier, *saved)} | parted
         self._saved_steps = {key: steps for key, steps in self._saved_steps.items() if key not in parted}
         self._highest_number = found.highest + len(parted)
         self._numbered_from, self._awaits_files, newest = self._highest_number - last_saved, True, None
@@ -193,7 +215,8 @@ class LogWriter:
         if is_other_log:
             self._numbered_from = highest + 1 - min(self._games | self._on_offer, default=1)
             self._highest_number, self._damaged, saved_steps = highest, set(), {}
-            self._kept_numbers = {}
+            self._kept_numbers, self._misdated = {}, self._misdated & self._games.keys()
+            self._begun = {key: at for key, at in self._begun.items() if key in self._games}
             self._post(LogOpened(self._numbered_from, None, {}))
         if is_other_log or is_older_copy:
             self._post(Notice("history", say("the game log was replaced during play; the game in play is added to it")))

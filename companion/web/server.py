@@ -36,6 +36,7 @@ from companion.web.presenting import Presenter
 from companion.web.printing import PdfNamed, printing_route
 from companion.web.roles import Role, TableSecrets
 from companion.web.secret import Secret
+from companion.web.time_of_day import HearTime, time_route
 from companion.web.uploads import Uploads
 
 CHECK_SECONDS = 5  # for a busy port, and for a network that comes up late or changes
@@ -70,6 +71,7 @@ class PageServer:
         camera: PictureSource,
         view: View,
         pdf_named: PdfNamed,
+        hear_time: HearTime,
         bench: BenchRoutes | None = None,
         browser_camera: FrameTaker | None = None,
     ) -> None:
@@ -81,7 +83,7 @@ class PageServer:
         self._bench_secret = Secret(folder / "bench-secret") if bench else None
         self._camera_page = browser_camera and CameraPage(browser_camera, lambda: self._view, folder, self._announce)
         self._phones = Phones(lambda: self._view, post)
-        self.app = self._application(History(folder, photos), camera, pdf_named)
+        self.app = self._application(History(folder, photos), camera, pdf_named, hear_time)
         self._loop = asyncio.new_event_loop()
         self._closing, self._tried = asyncio.Event(), threading.Event()
         self._thread = threading.Thread(target=self._run, name="page", daemon=True)
@@ -139,7 +141,9 @@ class PageServer:
             words = self._words(say("The log cannot be used just now. Try again in a moment."))
             raise web.HTTPServiceUnavailable(text=words) from None
 
-    def _application(self, history: History, camera: PictureSource, pdf_named: PdfNamed) -> web.Application:
+    def _application(
+        self, history: History, camera: PictureSource, pdf_named: PdfNamed, hear_time: HearTime
+    ) -> web.Application:
         guard = Guard(self._identify, self._words)
         links = Links(self._secrets, lambda: self.served, lambda: self._view, self._announce, self._renew)
         app = web.Application(middlewares=[guard.check, links.send_tv_away, self._explain_history_errors])
@@ -151,6 +155,7 @@ class PageServer:
             *self._phones.routes(),
             *links.routes(),
             printing_route(pdf_named),
+            time_route(hear_time),
             *Pictures(lambda: self._view, history, camera, self._bench.uploads if self._bench else Uploads()).routes(),
             *PastGames(lambda: self._view, history).routes(),
         ]

@@ -39,7 +39,7 @@ def within(section, routes):
 GAME = "/games/{game}"
 ROUTES = [
     (WATCHERS, ["GET ", *FILES, "GET /words/{language}", "GET /socket", "GET /view", "GET /photos/{name}"]),
-    (PLAYERS, ["POST /tap", "POST /photo", "GET /links", "GET /tv.svg", "GET /print/{name}"]),
+    (PLAYERS, ["POST /tap", "POST /photo", "POST /time", "GET /links", "GET /tv.svg", "GET /print/{name}"]),
     (PLAYERS, ["GET /join.svg"]),  # watchers too, while the host has put it on the TV
     (PLAYERS, ["GET /aiming.jpg", "GET /teaching.jpg", "GET /trial.jpg"]),
     (PLAYERS, ["GET /games", "GET /games.csv", "GET /standings", f"GET {GAME}", f"GET {GAME}.txt", f"GET {GAME}.csv"]),

@@ -15,6 +15,8 @@ WITHOUT_UNIX = """
 import asyncio, os, shutil, signal, socket, subprocess, sys, tempfile
 import psutil
 
+usage = shutil.disk_usage(".")
+shutil.disk_usage = lambda _: usage  # Windows has one of its own, which needs no statvfs
 for module in "fcntl grp pty pwd resource termios tty".split():
     sys.modules[module] = None
 for module, names in {

@@ -1,6 +1,7 @@
 // Takes in the referee's views, and sends it this phone's taps, one after another.
 
 import { connect, reconnect, transmit } from "./connection.js";
+import { isTv } from "../role.js";
 import { page, refuse } from "./state.js";
 import { buttonsReleased, noteAnswered, noteGameMoved, renderUnasked, SETTLE_MS, tappedControl } from "./taps.js";
 import { t, useLanguage } from "./words.js";
@@ -19,6 +20,8 @@ const moment = (view) => `${view?.phase} ${view?.game?.number} ${view?.game?.rou
 async function show(view) {
   await Promise.all([useLanguage(view.language), buttonsReleased()]);
   const before = page.view;
+  // A Pi with no internet does not know the time, and has forgotten it after each restart.
+  if (page.link !== "live" && !isTv) fetch(`time?now=${Math.round(Date.now() / 1000)}`, { method: "POST" }).catch(() => {});
   if (moment(view) !== moment(before)) Object.assign(page, { local: {}, notice: null });
   if (page.asking?.isOutdated(view)) page.asking = null;
   if (before && view.game_revision !== before.game_revision) noteGameMoved(performance.now());
