@@ -70,6 +70,7 @@ class Reseat:
 
     seats: tuple[Seat, ...]
     opener: SeatId
+    is_correction: bool = False  # the dice make up for a wrong verdict, so this may take back a win or a palifico
 
 
 @dataclass(frozen=True)

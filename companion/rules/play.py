@@ -1,7 +1,7 @@
 """The moves that all rule sets share: `apply` gives the game after an event, or refuses it."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from companion.rules.bid import MAX_BID, MAX_DICE, MAX_PLAYERS, MIN_PLAYERS, Bid, count_of, face_sign, is_double
@@ -39,7 +39,8 @@ def start(setup: Setup) -> Game:
 
 def apply(game: Game, event: Event) -> Game:
     """The game after that event. Raises `Refused` if the rules do not allow it."""
-    check_not_over(game)
+    if game.was_ended or not (isinstance(event, Reseat) and event.is_correction):
+        check_not_over(game)
     if game.challenge and not isinstance(event, RevealFaces | RevealCount):
         raise Refused(say("{name} has challenged: reveal the dice first", name=game.name_of(game.challenge.player)))
     match event:
@@ -70,6 +71,15 @@ def next_round(game: Game, verdict: Verdict) -> Game:
         memory=game.rules.remember(game, verdict),
         points=verdict.points,
     )
+
+
+def with_running_points(verdicts: Iterable[Verdict]) -> Iterator[Verdict]:
+    """A game's verdicts with their totals of points added up afresh, for when an early one has been replaced."""
+    points = Counter[SeatId]()
+    for verdict in verdicts:
+        if verdict.point_to:
+            points[verdict.point_to] += 1
+        yield replace(verdict, points=tuple(sorted(points.items()))) if points else verdict
 
 
 def check_seats(seats: Sequence[Seat], opener: SeatId, *, fewest_dice: int = 1) -> None:
@@ -244,6 +254,8 @@ def _reseat(game: Game, event: Reseat) -> Game:
     check_seats(event.seats, event.opener, fewest_dice=0)
     check_names([seat.name for seat in event.seats])
     seated = replace(game, seats=event.seats)
+    if event.is_correction:
+        seated = replace(seated, memory=game.rules.remember_correction(game, seated))
     return replace(seated, opener=seated.first_in_from(event.opener))
 
 

@@ -63,15 +63,19 @@ def play_through(
             words = split(match[1])
             if not words:
                 continue
-            event = None
+            event: Event | None = None
             if words[0].key in ("rules", "dice", "players"):
                 header = _with_header_line(header, words, stated, has_begun)
                 game = start(header) if "players" in stated else None
             elif game is None:
                 raise Unreadable("The players are not named yet: begin with a line such as: players Anna Ben")
             else:
-                is_reseat = words[0].key == "seats"
-                event = _reseat(game, words[1:], ids) if is_reseat else _event(game, words, match[1], read_photo)
+                if words[0].key == "seats":
+                    event = _reseat(game, words[1:], ids)
+                elif words[0].key == "corrected" and words[1:] and words[1].key == "seats":
+                    event = replace(_reseat(game, words[2:], ids), is_correction=True)
+                else:
+                    event = _event(game, words, match[1], read_photo)
                 game, has_begun = apply(game, event), True
         except ValueError as cause:
             raise NotationError(number, cause) from None

@@ -62,5 +62,6 @@ def _statement(event: Event, names: Mapping[SeatId, str]) -> str:
             return " ".join(["reveal", *faces]) + "\n"
         case RevealCount(count):
             return f"reveal count {count}\n"
-        case Reseat(seats, opener):
-            return " ".join(["seats", *(f"{names[seat.id]}={seat.dice}" for seat in _opener_first(seats, opener))])
+        case Reseat(seats, opener, is_correction):
+            keyword = "corrected seats" if is_correction else "seats"
+            return " ".join([keyword, *(f"{names[seat.id]}={seat.dice}" for seat in _opener_first(seats, opener))])

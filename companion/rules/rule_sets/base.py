@@ -146,6 +146,14 @@ class RuleSet:
         """What to carry over from this round, which the next one finds in `GameState.memory`."""
         return None
 
+    def remember_correction(self, before: GameState, after: GameState) -> object:
+        """The memory once dice have changed hands to make up for a wrong verdict."""
+        return before.memory
+
+    def special_opener(self, game: GameState) -> SeatId | None:
+        """Who has to open the present round because it has rules of its own."""
+        return None
+
     def round_title(self, game: GameState) -> Phrase | None:
         """The name of the present round if it has rules of its own, such as "Palifico"."""
         return None

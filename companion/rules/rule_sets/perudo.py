@@ -83,5 +83,21 @@ class Perudo(RuleSet):
                 return _Palificos(so_far | {player}, player)
         return _Palificos(so_far)
 
+    def remember_correction(self, before: GameState, after: GameState) -> object:
+        """A palifico round that is called off has not been had. Whoever comes down to one die only now has theirs."""
+        known = _palificos(before)
+        if known.now and after.dice_of(known.now) == 1:
+            return known
+        so_far, verdict = known.so_far - {known.now}, before.verdict
+        for seat in after.seats:
+            # A player who only hands back the die of a wrong calza has not come down.
+            had_one = verdict and verdict.dice_of(seat.id) + dict(verdict.lost).get(seat.id, 0) == 1
+            if before.dice_of(seat.id) > seat.dice == 1 and seat.id not in so_far and not had_one:
+                return _Palificos(so_far | {seat.id}, seat.id)
+        return _Palificos(so_far)
+
+    def special_opener(self, game: GameState) -> SeatId | None:
+        return _palificos(game).now if _is_palifico(game) else None
+
     def round_title(self, game: GameState) -> Phrase | None:
         return say("Palifico") if _is_palifico(game) else None
