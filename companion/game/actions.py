@@ -15,7 +15,25 @@ class Proceed:
 
 @dataclass(frozen=True)
 class Undo:
-    pass
+    """Take back the last entry of the play. Changes of names and seats are kept."""
+
+
+@dataclass(frozen=True)
+class UndoSeats:
+    """Take back the last change of names or seats. The play is kept."""
+
+
+@dataclass(frozen=True)
+class MendRound:
+    """Say how a finished round of the game in play really ended."""
+
+    round: int
+    bidder: SeatId
+    bid: Bid
+    challenger: SeatId | None  # None: whoever may call that bidder's bid first
+    exact: bool
+    count: int | None  # None: the dice in the round's pictures are counted
+    misread: tuple[tuple[int, str], ...] = ()  # each such die's index in `Tally.marks`, and what it showed
 
 
 @dataclass(frozen=True)
@@ -61,6 +79,7 @@ class Leave:
 class Rename:
     player: SeatId
     name: str
+    old: str | None = None  # the name that was typed over; if the seat has another by now, the rename is refused
 
 
 @dataclass(frozen=True)
@@ -327,6 +346,8 @@ class SetLanguage:
 
 
 SeatChange = Join | Leave | SetDice | MoveUp | ChooseOpener
+# These name all that they are about, so they mean the same however the game has moved on since the player looked.
+Timeless = Rename | Join | SeatRegular | ForgetRegular | ReadBoard | SetLanguage
 LessonAction = (
     ChooseStarFields
     | TakeBoardPicture
@@ -340,6 +361,8 @@ LessonAction = (
 Action = (
     Proceed
     | Undo
+    | UndoSeats
+    | MendRound
     | NewGame
     | ChooseRules
     | ChooseDiceSet

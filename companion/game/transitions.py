@@ -28,8 +28,8 @@ from typing import Any
 
 from companion.game import actions, camera_and_language, filming, starting, trial
 from companion.game.evening import NOT_NOW, Evening, Phase
-from companion.game.players import drawing_lots, nights, place_changes, regulars, roll_call, roster
-from companion.game.record import undo
+from companion.game.players import drawing_lots, next_game, nights, place_changes, regulars, roll_call, roster
+from companion.game.record import mending, undo, undo_seats
 from companion.game.round import bidding, counting
 from companion.game.table import no_presses
 from companion.game.teaching import teach
@@ -89,6 +89,8 @@ TRANSITIONS = (
     Transition(IN_A_GAME,         actions.PlacePlayer,   place_changes.place_player,       SAME),
     Transition(IN_A_GAME,         actions.Rename,        roster.rename_in_game,            SAME),
     Transition(IN_A_GAME,         actions.ChooseDiceSet, starting.choose_dice_set,         SAME),
+    Transition(IN_A_GAME,         actions.MendRound,     mending.mend,                     BIDDING | WON),
+    Transition(IN_A_GAME,         actions.UndoSeats,     undo_seats.undo_seats,            IN_A_GAME),
     Transition(SETUP | IN_A_GAME, actions.Undo,          undo.undo,                        SETUP | IN_A_GAME),
     Transition(ANY,               actions.NewGame,       starting.open_setup,              SETUP),
     Transition(ANY,               actions.ForgetRegular, regulars.forget,                  SAME),
@@ -129,5 +131,6 @@ def perform(evening: Evening, action: actions.Action) -> Evening:
         if phase in row.phases and isinstance(action, row.action):
             after = row.carry_out(evening, action)
             assert after.phase in {phase, *row.leads_to}, f"{action} led from {phase} to {after.phase}"
-            return trial.following_play(regulars.with_names_saved(evening, nights.following_play(evening, after)))
+            after = next_game.with_players_carried_over(evening, nights.following_play(evening, after))
+            return trial.following_play(regulars.with_names_saved(evening, after))
     raise Refused(NOT_NOW)

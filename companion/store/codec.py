@@ -67,9 +67,17 @@ def write_step(step: Logged) -> Json:
             return {"kind": "verdict", **_write_verdict(verdict)}
         case steps.Renamed(player, name):
             return {"kind": "rename", "seat": player, "name": name}
-        case steps.Reseated(seats, opener, left, void):
-            who = {"opener": opener, "left": sorted(left), "void": sorted(void)}
-            return {"kind": "seats", "seats": write_seats(seats), **who}
+        case steps.Reseated():
+            return {"kind": "seats", **_write_reseated(step)}
+        case steps.Postponed(changes):
+            return {"kind": "postpone", "changes": list(map(_write_rearrangement, changes))}
+        case steps.Mended(verdict, tally, seats):  # `read_verdict` reads this row as it does that of a verdict
+            return {
+                "kind": "mend",
+                **_write_verdict(verdict),
+                "tally": _write_tally(tally),
+                "now": _write_reseated(seats),
+            }
         case steps.DiceSetChosen(dice):
             return {"kind": "dice-set", "dice": dice}
         case steps.OfferAnswered(option, is_taken):
@@ -111,8 +119,11 @@ def read_step(data: Json) -> Logged:
         case "rename":
             return steps.Renamed(data["seat"], data["name"])
         case "seats":
-            seats = read_seats(data["seats"])
-            return steps.Reseated(seats, data["opener"], frozenset(data["left"]), frozenset(data["void"]))
+            return _read_reseated(data)
+        case "postpone":
+            return steps.Postponed(tuple(map(_read_rearrangement, data["changes"])))
+        case "mend":
+            return steps.Mended(read_verdict(data), read_tally(data["tally"]), _read_reseated(data["now"]))
         case "dice-set":
             return steps.DiceSetChosen(data["dice"])
         case "offer":
@@ -139,6 +150,27 @@ def write_seats(seats: tuple[Seat, ...]) -> list[Any]:
 
 def read_seats(data: list[Any]) -> tuple[Seat, ...]:
     return tuple(Seat(player, name, dice) for player, name, dice in data)
+
+
+def _write_reseated(step: steps.Reseated) -> Json:
+    who = {"opener": step.opener, "left": sorted(step.left), "void": sorted(step.void)}
+    flags = {"kept": step.is_kept, "correction": step.is_correction}
+    return {"seats": write_seats(step.seats), **who, **{key: True for key, is_set in flags.items() if is_set}}
+
+
+def _read_reseated(data: Json) -> steps.Reseated:
+    who = data["opener"], frozenset(data["left"]), frozenset(data["void"])
+    return steps.Reseated(read_seats(data["seats"]), *who, data.get("kept", False), data.get("correction", False))
+
+
+def _write_rearrangement(change: steps.Rearrangement) -> Json:
+    who = {"joined": write_seats(change.joined), "left": sorted(change.left), "keeps_seat": change.keeps_seat}
+    return {**who, "order": change.order, "opener": change.opener}
+
+
+def _read_rearrangement(data: Json) -> steps.Rearrangement:
+    who = read_seats(data["joined"]), frozenset(data["left"]), data["keeps_seat"]
+    return steps.Rearrangement(*who, tuple(data["order"]), data["opener"])
 
 
 def _write_move(move: Move) -> list[Any]:

@@ -12,6 +12,7 @@ from functools import lru_cache
 from companion import __version__
 from companion.game.record.to_notation import write_record
 from companion.rules.odds import odds_of
+from companion.rules.play import with_running_points
 from companion.store.history import GameResult, NotStored, PastGame
 from companion.store.photos import PhotoStore
 
@@ -64,12 +65,12 @@ def _lines(rows: Iterable[Iterable[object]]) -> str:
 def _rows(game: GameResult) -> Iterator[tuple[object, ...]]:
     """A row for each player in each round. The last round has the winner, also where the others left after it."""
     about, winner = (game.number, game.started, game.rules), _text_cell(game.winner or "")
-    for verdict in game.verdicts:
+    for verdict in with_running_points(game.verdicts):
         names, lost = {seat.id: _text_cell(seat.name) for seat in verdict.seats}, dict(verdict.lost)
         call = names[verdict.bidder], verdict.bid.notation, names[verdict.challenger]
         outcome = "exact" if verdict.exact else "challenge", verdict.count, f"{float(odds_of(verdict)):.4f}"
         round_ = *about, verdict.round, *call, *outcome
-        won, hands = winner if verdict is game.verdicts[-1] else "", dict(verdict.hands)
+        won, hands = winner if verdict.round == game.verdicts[-1].round else "", dict(verdict.hands)
         for seat in verdict.seats:
             hand, points = _hand_cell(hands.get(seat.id)), verdict.points_of(seat.id) if verdict.points else ""
             yield *round_, names[seat.id], lost.get(seat.id, 0), seat.dice, won, hand, points

@@ -32,9 +32,11 @@ CORNER = v.All([SHARE], v.Length(2, 2), v.Coerce(tuple))
 OUTLINE = v.All([CORNER], v.Any(v.Length(max=0), v.Length(3, MOST_CORNERS)), v.Coerce(tuple))
 
 
-def _message(make: Callable[..., Tapped], **fields: object) -> v.Schema:
+def _message(
+    make: Callable[..., Tapped], optional: dict[v.Optional, object] | None = None, **fields: object
+) -> v.Schema:
     """A schema that checks these fields, and passes them to `make` by name."""
-    shape = v.Schema(fields, required=True, extra=v.REMOVE_EXTRA)
+    shape = v.Schema({**fields, **(optional or {})}, required=True, extra=v.REMOVE_EXTRA)
     return v.Schema(v.All(shape, lambda values: make(**values)))
 
 
@@ -47,16 +49,30 @@ def _mark_track(marks: list[dict[str, Any]], **track: Any) -> actions.MarkTrack:
 
 
 MARKS = v.All([v.Schema({"x": PIXEL, "y": PIXEL, "field": v.Maybe(TEXT)}, required=True)], v.Length(max=MOST_MARKS))
+MISREAD_DICE = v.All([v.All(list, v.ExactSequence([WHOLE, TEXT]), v.Coerce(tuple))], v.Coerce(tuple))
+MEND = _message(
+    lambda bid, face, **others: actions.MendRound(bid=Bid(bid, face), **others),
+    round=WHOLE,
+    bidder=WHOLE,
+    bid=WHOLE,
+    face=TEXT,
+    challenger=v.Maybe(WHOLE),
+    exact=bool,
+    count=v.Maybe(WHOLE),
+    misread=MISREAD_DICE,
+)
 ACTIONS = {
     "proceed": _message(actions.Proceed),
     "undo": _message(actions.Undo),
+    "undo-seats": _message(actions.UndoSeats),
+    "mend": MEND,
     "new-game": _message(actions.NewGame),
     "rules": _message(actions.ChooseRules, rules=TEXT, options=v.All([TEXT], v.Coerce(frozenset)), dice=TEXT),
     "dice-set": _message(actions.ChooseDiceSet, dice=TEXT),
     "answer-offer": _message(actions.AnswerOffer, is_taken=bool),
     "join": _message(actions.Join, name=NAME),
     "leave": _message(actions.Leave, player=WHOLE),
-    "rename": _message(actions.Rename, player=WHOLE, name=NAME),
+    "rename": _message(actions.Rename, {v.Optional("old"): NAME}, player=WHOLE, name=NAME),
     "dice": _message(lambda player, count: actions.SetDice(((player, count),)), player=WHOLE, count=WHOLE),
     "move-up": _message(actions.MoveUp, player=WHOLE),
     "opener": _message(actions.ChooseOpener, player=WHOLE),

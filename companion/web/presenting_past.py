@@ -1,12 +1,13 @@
 """A replay and the standings, as the JSON that the Games tab draws."""
 
 from collections.abc import Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
 
 from companion.game.preferences import is_restored
-from companion.game.record.game_record import Record
+from companion.game.record.game_record import Record, Round
 from companion.game.record.hindsight import bids_by_round, changes_by_round
-from companion.game.record.renamed import labelled
+from companion.game.record.renamed import labelled_verdict
+from companion.game.record.steps import Settled
 from companion.rules.bluffing import Bluffer, JudgedBid, bluffers
 from companion.rules.standings import Standing, standings
 from companion.store.history import GameScore
@@ -21,12 +22,15 @@ def replay_json(presenter: Presenter, record: Record, with_photos: bool) -> Json
     def changes_in(number: int) -> list[str | None]:
         return [presenter.words(each) for each in changes.get(number, ())]
 
-    rounds = [
-        presenter.round(record, each, with_photos)
-        | {"bids": list(map(_judged, bids[each.verdict.round])), "changes": changes_in(each.verdict.round)}
-        for each in record.rounds()
-    ]
-    start = seats_json(labelled(record.setup.seats, record.names))
+    def as_played(then: Record, played: Round) -> Json:
+        """The round under the names that its players had `then`. A later rename is told where it happened."""
+        number, named = played.verdict.round, replace(played, verdict=labelled_verdict(played.verdict, then.names))
+        told = {"bids": list(map(_judged, bids[number])), "changes": changes_in(number)}
+        return presenter.round(then, named, with_photos) | told
+
+    settled = (each for each in record.forwards() if isinstance(each.step, Settled))
+    rounds = [as_played(*pair) for pair in zip(settled, record.rounds(), strict=True)]
+    start = seats_json(record.setup.seats)
     return {"start": start, "rounds": rounds, "last_changes": changes_in(record.game.round)}
 
 

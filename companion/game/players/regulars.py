@@ -4,7 +4,7 @@ import string
 from dataclasses import replace
 
 from companion.game.actions import ForgetRegular, Join, Rename, SeatRegular
-from companion.game.evening import Evening
+from companion.game.evening import Evening, Phase
 from companion.game.players import roster
 from companion.game.preferences import Preferences
 from companion.rules.events import Seat
@@ -31,17 +31,17 @@ def absent(preferences: Preferences, seats: tuple[Seat, ...]) -> list[str]:
 
 
 def with_names_saved(before: Evening, after: Evening) -> Evening:
-    """Called after each action: saves whoever has begun to play, or has given up a seat in the set-up.
+    """Called after each action: saves whoever has given up a seat, and the players of a game that has been left.
 
-    A name that is only typed over in the set-up is not saved, since it may have been a slip.
+    So a name is not saved while it can still be corrected, which is in the set-up and during its first game.
     """
-    was, now = before.preferences.setup.seats, after.preferences.setup.seats
+    was, now, game = before.preferences.setup.seats, after.preferences.setup.seats, before.games.current
     seats = [seat for seat in was if all(seat.id != other.id for other in now)]
-    if (game := after.games.current) and game is not before.games.current:
-        old = before.games.current
-        had_a_seat = old.record.names if old and old.key == game.key else {}
-        present = (seat for seat in game.record.game.seats if seat.id not in game.record.left)
-        seats += [seat for seat in present if had_a_seat.get(seat.id) != seat.name]
+    if before.phase is not Phase.SETUP:  # somebody whose joining is undone has not left
+        seats = [seat for seat in seats if after.games.current and seat.id in after.record.left]
+    is_left = after.phase is Phase.SETUP and after.games.current is game
+    if game and (is_left or after.games.next_key != before.games.next_key):
+        seats += [seat for seat in was if seat.name in game.record.names.values()]
     names = {name_key(seat.name): seat.name for seat in seats if not is_placeholder(seat.name)}
     others = (name for name in after.preferences.regulars if name_key(name) not in names)
     return after.with_preferences(replace(after.preferences, regulars=(*names.values(), *others)[:MOST_REGULARS]))

@@ -46,8 +46,8 @@ def _steps(after: Game, event: Event) -> Iterator[steps.Step]:
             yield steps.OnesNoted(were_bid=True)
         case End():
             yield steps.Ended()
-        case Reseat(seats, opener):
-            yield steps.Reseated(seats, opener)
+        case Reseat(seats, opener, is_correction):
+            yield steps.Reseated(seats, opener, is_correction=is_correction)
         case _:
             assert after.verdict
             yield from (steps.Settled(after.verdict), steps.Continued())

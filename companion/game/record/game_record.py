@@ -9,13 +9,16 @@ A round goes through these steps:
     cups up     Counted and CountedByHand make the count, and the bid may still be corrected, until Settled.
     verdict     It is shown until Continued, or until the first step of the next round.
 
+Mended replaces the verdict of a finished round. The chain still has that round as it was played, so whatever tells of
+results reads them from `Record.rounds`.
+
 `advance` trusts each step and asks the rules for no verdict, so a stored game opens as it was played, whatever the
 rules have become. New steps are checked against the rules in `Evening.taking`.
 """
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 from functools import reduce
@@ -27,7 +30,7 @@ from companion.game.record.steps import Called, Placed, Reseated, Settled, Step
 from companion.game.round.tally import NOT_COUNTED, Tally
 from companion.rules.events import Move, PlaceBid, SeatId, Setup
 from companion.rules.game import Game, Verdict
-from companion.rules.play import ended, next_round
+from companion.rules.play import ended, next_round, with_running_points
 from companion.rules.rule_sets import rule_set
 
 
@@ -69,6 +72,8 @@ class Record:
     reopened: Reopened | None = None  # set while the cups are up again because their verdict was undone
     last_tally: Tally = NOT_COUNTED  # what was counted for `game.verdict`
     placed: Placed | None = None  # the players' places as they were last given; see `players/places.py`
+    waiting: tuple[steps.Rearrangement, ...] = ()  # changes of seat that hold from the end of this round
+    mended: Mapping[int, Round] = field(default_factory=dict)  # by number: the rounds that were put right later
     step: Step | None = None  # the step that made this record; None at the start
     previous: Record | None = field(default=None, compare=False, repr=False)  # the record before that step
 
@@ -117,9 +122,11 @@ class Record:
     @property
     def verdict_showing(self) -> bool:
         """True from a verdict until play goes on. Correcting a name or the dice set is not play."""
-        corrections = steps.Renamed | steps.DiceSetChosen
-        last_play = next(each.step for each in self.backwards() if not isinstance(each.step, corrections))
-        return isinstance(last_play, Settled)
+        for each in self.backwards():
+            is_kept = isinstance(each.step, Reseated) and each.step.is_kept
+            if not (is_kept or isinstance(each.step, steps.Renamed | steps.DiceSetChosen)):
+                break
+        return isinstance(each.step, Settled)
 
     @property
     def winner_name(self) -> str | None:
@@ -151,12 +158,14 @@ class Record:
         return (each.step for each in takewhile(lambda each: each.call, self.backwards()))
 
     def rounds(self) -> list[Round]:
-        """The finished rounds, in order and under today's names."""
-        return [
-            Round(labelled_verdict(each.step.verdict, self.names), each.last_tally)
+        """The finished rounds, in order, as they stand after any mending, and under today's names."""
+        rounds = [
+            self.mended.get(each.step.verdict.round) or Round(each.step.verdict, each.last_tally)
             for each in self.forwards()
             if isinstance(each.step, Settled)
         ]
+        verdicts = with_running_points(labelled_verdict(each.verdict, self.names) for each in rounds)
+        return [Round(verdict, each.tally) for verdict, each in zip(verdicts, rounds, strict=True)]
 
     def verdicts(self) -> list[Verdict]:
         return [each.verdict for each in self.rounds()]
@@ -182,6 +191,8 @@ def advance(record: Record, step: Step) -> Record:
         return record
     if isinstance(step, Placed):  # it stays out of the chain of records, so that no undo takes it back
         return replace(record, placed=step)
+    if isinstance(step, steps.Postponed):  # and so does this
+        return replace(record, waiting=step.changes)
     after = replace(record, step=step, previous=record)
     match step:
         case steps.BidPlaced(bid):
@@ -215,6 +226,8 @@ def advance(record: Record, step: Step) -> Record:
             return _with_names(after, record.game, with_name(record.names, player, name))
         case steps.Reseated():
             return _reseated(after, step)
+        case steps.Mended():
+            return _mended(after, step)
         case steps.DiceSetChosen(dice):
             game = replace(record.game, rules=replace(record.game.rules, dice=dice))
             return replace(after, setup=replace(record.setup, dice=dice), game=game)
@@ -255,11 +268,11 @@ def _with_ones(game: Game, were_bid: bool) -> Game:
 
 
 def _step_back(record: Record) -> Record:
-    """The record before the last step. It keeps the players' places, and notes if a verdict was taken back."""
+    """The record before the last step. It keeps what is outside the chain, and notes if a verdict was taken back."""
     earlier = record.previous
     if earlier is None:
         raise ValueError("more steps are undone than were taken")
-    earlier = replace(earlier, placed=record.placed)
+    earlier = replace(earlier, placed=record.placed, waiting=record.waiting)
     if isinstance(record.step, Settled):
         return replace(earlier, reopened=Reopened.AT_BID if earlier.is_from_board else Reopened.AT_COUNT)
     if record.is_reopened and earlier.call and not earlier.is_reopened:
@@ -289,6 +302,15 @@ def _between_rounds(record: Record, game: Game) -> Record:
     )
 
 
+def _mended(record: Record, step: steps.Mended) -> Record:
+    number = step.verdict.round
+    record = _reseated(record, replace(step.seats, is_correction=True))
+    record = replace(record, mended={**record.mended, number: Round(step.verdict, step.tally)})
+    last = record.rounds()[-1]
+    game = replace(record.game, verdict=last.verdict, points=last.verdict.points)
+    return replace(record, game=game, last_tally=last.tally)
+
+
 def _reseated(record: Record, step: Reseated) -> Record:
     names, before = record.names, record.game
     for seat in step.seats:
@@ -296,6 +318,8 @@ def _reseated(record: Record, step: Reseated) -> Record:
             names = with_name(names, seat.id, seat.name)
     moves = tuple(move for move in before.moves if move.player not in step.void)
     game = replace(before, seats=step.seats, moves=moves)
+    if step.is_correction:
+        game = replace(game, memory=game.rules.remember_correction(before, game))
     # If the bid on ones has left with its bidder, ones still are not wild for the bids that remain.
     if game.rules.ones_are_wild_until_bid and before.ones_were_bid and moves:
         game = _with_ones(game, were_bid=True)

@@ -111,6 +111,38 @@ class Reseated:
     opener: SeatId
     left: frozenset[SeatId] = frozenset()  # everybody who has left the game, whether or not they keep a seat
     void: frozenset[SeatId] = frozenset()  # the players whose bids and shown dice of this round are struck out
+    is_kept: bool = False  # an undo has passed through this change and made it again, so a verdict stays on show
+    is_correction: bool = False  # see `events.Reseat`
+
+
+@dataclass(frozen=True)
+class Rearrangement:
+    """What a `Reseated` has changed, apart from dice. It is no step itself. See `rearranging.py`."""
+
+    joined: tuple[Seat, ...] = ()
+    left: frozenset[SeatId] = frozenset()
+    keeps_seat: bool = False  # whoever has left stays on the screens, with no dice
+    order: tuple[SeatId, ...] = ()  # the new turn order, if there is one
+    opener: SeatId | None = None
+
+
+@dataclass(frozen=True)
+class Postponed:
+    """These changes of seat wait for the end of the round, in place of any that waited before.
+
+    An undo has gone back to before they were made. No further undo takes this step back.
+    """
+
+    changes: tuple[Rearrangement, ...]
+
+
+@dataclass(frozen=True)
+class Mended:
+    """This verdict replaces the one that its round had. Later rounds stand as they were played. See `mending.py`."""
+
+    verdict: Verdict
+    tally: Tally
+    seats: Reseated  # the dice that the players hold from now on
 
 
 @dataclass(frozen=True)
@@ -161,6 +193,8 @@ Step = (
     | Ended
     | Renamed
     | Reseated
+    | Postponed
+    | Mended
     | DiceSetChosen
     | OfferAnswered
     | Placed

@@ -1,20 +1,21 @@
 """What an undo would take back, for the button that offers it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import reduce
 
 from companion.game.evening import Evening, Phase
 from companion.game.record import steps
 from companion.game.record.game_record import Record, advance
 from companion.game.record.hindsight import changes
-from companion.game.record.undo import can_undo, steps_to_undo
+from companion.game.record.undo import can_undo, next_undoing
 from companion.rules.phrase import Phrase, say
 
 
 @dataclass(frozen=True)
 class UndoOffer:
     words: Phrase
-    is_about_seats: bool = False  # it takes back a change of names or seats, and no play
+    # Set if the undo changes who plays or with how many dice. Back has no label, so the OLED says this afterwards.
+    change_of_seats: Phrase | None = None
 
 
 def undo_offer(evening: Evening) -> UndoOffer | None:
@@ -23,24 +24,25 @@ def undo_offer(evening: Evening) -> UndoOffer | None:
         return None
     if evening.phase is Phase.SETUP:
         return UndoOffer(say("Return to the last game"))
-    record = evening.record
-    if record.previous is None:
+    record, undoing = evening.record, next_undoing(evening)
+    if undoing is None:
         return UndoOffer(say("Undo the rematch") if evening.games.is_rematch else say("Undo the start of the game"))
-    undone = reduce(advance, steps_to_undo(record), record) if record.call else record
+    entry = undoing.entry
+    undone = reduce(advance, undoing.steps, record) if record.call else record
     if record.call and not undone.call:
         return UndoOffer(say("Undo the challenge"))
     if (undone.declined, undone.setup.options) != (record.declined, record.setup.options):
         return UndoOffer(say("Undo the last answer"))
-    if change := _first_change(record):
-        is_about_seats = isinstance(record.step, steps.Renamed | steps.Reseated) and not record.game.is_over
-        return UndoOffer(say("Undo: {change}", change=change), is_about_seats)
-    return UndoOffer(_words(record))
+    if change := _first_change(entry, record):
+        is_about_seats = isinstance(entry.step, steps.Renamed | steps.Reseated | steps.Mended)
+        return UndoOffer(say("Undo: {change}", change=change), change if is_about_seats else None)
+    return UndoOffer(_words(replace(entry, names=record.names)))
 
 
-def _first_change(record: Record) -> Phrase | None:
-    assert record.previous
-    is_verdict = isinstance(record.step, steps.Settled)
-    return None if is_verdict else next(changes(record.previous, record, record.names), None)
+def _first_change(entry: Record, record: Record) -> Phrase | None:
+    assert entry.previous
+    is_verdict = isinstance(entry.step, steps.Settled)
+    return None if is_verdict else next(changes(entry.previous, entry, record.names), None)
 
 
 def _words(record: Record) -> Phrase:

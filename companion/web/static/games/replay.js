@@ -17,7 +17,8 @@ export function gameLine({ number, title, started }) {
 
 function plot(game, round) {
   const moments = [game.start, ...game.rounds.map(({ players }) => players)];
-  const everybody = new Map(moments.flat().map((player) => [player.id, player]));
+  // Everybody has the name that they had in this round or, if they join later, their first.
+  const everybody = new Map([...moments.flat(), ...[...moments].reverse().flat(), ...moments.slice(0, round + 1).flat()].map((player) => [player.id, player]));
   const isForPoints = hasPoints(moments.flat());
   const figure = (player) => (isForPoints ? player?.points : player?.dice) ?? 0;
   const scale = 5 / Math.max(5, ...moments.at(-1).map(figure));
@@ -52,13 +53,18 @@ function bluffCard(verdict) {
       : verdict.by_hand ? t("This round was counted by hand, so the dice are not known.") : t("Whose dice were whose is not known. That needs the roll call, or a count cup by cup.")));
 }
 
+function mendLink({ number }, round) {
+  const { game, phase } = page.view;
+  return game?.number === number && phase !== "resume" && h("a", { href: `#mend/${round}`, class: "quiet", "data-key": "mend" }, t("Correct round {n}", { n: round }));
+}
+
 const changesCard = (key, title, changes) => changes.length > 0 && card(key, title, h("ul", { class: "changes" }, changes.map((words) => h("li", {}, words))));
 
 export function replayScreen(game) {
   const round = Math.min(route().round, game.rounds.length), verdict = game.rounds[round - 1];
   return [
     card("replay", outcome(game), note(gameLine(game)), plot(game, round)),
-    verdict && [stepper(game, round), changesCard("changes", t("In this round"), verdict.changes), bluffCard(verdict), verdictStage(verdict), photoCard(verdict, game.number)],
+    verdict && [stepper(game, round), changesCard("changes", t("In this round"), verdict.changes), bluffCard(verdict), verdictStage(verdict), mendLink(game, round), photoCard(verdict, game.number)],
     round === game.rounds.length && changesCard("afterwards", t("Afterwards"), game.last_changes),
   ];
 }

@@ -38,9 +38,13 @@ export function playerChoices(label, players, chosen, choose) {
   return choices(label, players.map((each) => [each.id, each.name, `player ${hue(each)} ${hasLongNames(players) ? "roomy" : ""}`]), chosen, choose);
 }
 
-// It stands only beside what it takes back: the list of players, or the play.
-export function undoButton({ undo }, isBesideSeats = false) {
-  return undo?.is_about_seats === isBesideSeats && button(undo.words, () => send("undo"), { class: "quiet undo", "data-key": "undo" });
+// An undo goes back entry by entry. For a verdict that play has gone on from, there is the link beside it.
+export function undoButton({ undo, game, phase }) {
+  const earlier = game && phase !== "reveal" && game.round - (phase === "verdict" ? 2 : 1);
+  return [
+    undo && button(undo.words, () => send("undo"), { class: "quiet undo", "data-key": "undo" }),
+    earlier > 0 && h("a", { href: `#mend/${earlier}`, class: "quiet", "data-key": "mend" }, t("Correct an earlier round")),
+  ];
 }
 
 export function toggle(label, checked, change, description) {
