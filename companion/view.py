@@ -10,6 +10,7 @@ from companion.game.filming import is_recording, why_recording_stopped
 from companion.game.players.places_view import PlacesView, places_view
 from companion.game.preferences import Preferences
 from companion.game.record.game_record import Record
+from companion.game.record.undo_seats import seats_undo_offer
 from companion.game.record.undo_words import UndoOffer, undo_offer
 from companion.game.reports import AimingAdvice
 from companion.game.round.payment import payment_question
@@ -44,6 +45,7 @@ class View:
     trial: TrialView | None
     status: Status
     undo: UndoOffer | None
+    seats_undo: Phrase | None  # the words for taking back the last change of names or seats
     is_night_over: bool
     deletions: int  # how many past games have been deleted since the start
     has_camera: bool
@@ -89,6 +91,7 @@ def view_of(evening: Evening, status: Status, revision: int, game_revision: int,
         trial=trial_view(evening),
         status=status,
         undo=undo_offer(evening),
+        seats_undo=seats_undo_offer(evening),
         is_night_over=evening.is_night_over,
         deletions=evening.games.deletions,
         has_camera=evening.devices.camera_works,

@@ -21,6 +21,7 @@ from functools import reduce
 from companion.game.effects import Effect, LogSteps, LogWithdrawal, Remember
 from companion.game.preferences import Preferences
 from companion.game.record.game_record import Record, advance
+from companion.game.record.rearranging import steps_now_due
 from companion.game.record.steps import Step, Undone
 from companion.game.reports import AimingAdvice, BetMoved, RecordingStopped
 from companion.game.round.standing_bid import checked_round
@@ -254,6 +255,8 @@ class Evening:
         record = reduce(advance, steps, before)
         if not any(isinstance(step, Undone) for step in steps):  # what once stood can always be returned to
             checked_round(record)
+        due = steps_now_due(record)
+        steps, record = (*steps, *due), reduce(advance, due, record)
         after = replace(self, games=replace(self.games, current=OpenGame(key, record)))
         after = replace(after, roll_call=self.roll_call.after(record)).causing(LogSteps(key, steps, record))
         return after if _picture_conditions(record) == _picture_conditions(before) else after.with_new_request()

@@ -5,13 +5,14 @@ from dataclasses import replace
 from companion.game.actions import ChooseDiceSet, ChooseRules, NewGame, Proceed
 from companion.game.effects import LogStart
 from companion.game.evening import Evening, OpenGame, Phase, Stage
+from companion.game.players.next_game import next_seats, with_seats
 from companion.game.players.place_changes import with_places
 from companion.game.players.places import known_places
 from companion.game.record.game_record import Record, begin
 from companion.game.record.steps import DiceSetChosen
 from companion.game.reports import GameBroughtBack, LogOpened
 from companion.rules import play
-from companion.rules.bid import MAX_DICE, MIN_PLAYERS
+from companion.rules.bid import MIN_PLAYERS
 from companion.rules.events import Setup
 
 
@@ -33,14 +34,6 @@ def choose_dice_set(evening: Evening, action: ChooseDiceSet) -> Evening:
 
 
 def open_setup(evening: Evening, _: NewGame) -> Evening:
-    """Goes to the set-up. Players who have joined, left or changed seats during the game carry over to it."""
-    if evening.phase is not Phase.SETUP:
-        record, setup = evening.record, evening.preferences.setup
-        seats = _rematch_setup(record).seats
-        ids = [seat.id for seat in seats]
-        if len(seats) >= MIN_PLAYERS and ids != [seat.id for seat in record.setup.seats]:
-            opener = setup.opener if setup.opener in ids else ids[0]
-            evening = with_setup(evening, replace(setup, seats=seats, opener=opener))
     return evening.at_stage(Stage.SETUP)
 
 
@@ -68,10 +61,7 @@ def rematch(evening: Evening, action: Proceed) -> Evening:
 def _rematch_setup(record: Record) -> Setup:
     """The next game's set-up: everybody who has not left, with the dice that they began with. The winner opens."""
     game = record.game
-    stayed = [seat for seat in game.seats if seat.id not in record.left]
-    dice = {seat.id: seat.dice for seat in record.setup.seats}
-    dealt = tuple(replace(seat, dice=dice.get(seat.id, MAX_DICE)) for seat in stayed)
-    return replace(record.setup, seats=dealt, opener=game.winner or game.opener)
+    return with_seats(replace(record.setup, opener=game.winner or game.opener), next_seats(record))
 
 
 def offer_stored_game(evening: Evening, log: LogOpened) -> Evening:

@@ -14,7 +14,6 @@ from companion.game.camera_tasks import Scene, Survey, Watch
 from companion.game.evening import Phase
 from companion.game.filming import is_taken_over
 from companion.game.record.game_record import Record
-from companion.game.record.steps import Settled
 from companion.game.reports import RecordingStopped
 from companion.inbox import Post
 from companion.rules.phrase import Phrase, Refused, say
@@ -214,7 +213,7 @@ def _switch_state(view: View) -> object:
 def _events(before: Record, after: Record) -> list[tuple[Event, int]]:
     """What has happened between two views of one game. An undo that reopens a verdict is no new challenge."""
     now, is_same_round = after.game.round, before.game.round == after.game.round
-    if now > before.game.round and isinstance(after.step, Settled):
+    if now > before.game.round and after.verdict_showing:
         is_news = is_taken_over(after.last_tally) and not is_taken_over(before.tally)
         return [(Event.TAKEN_OVER, now - 1)] * is_news + [(Event.VERDICT, now - 1)]
     if after.call and is_same_round and not before.call:

@@ -28,6 +28,7 @@ from companion.status.faults import FAULT_TITLES, Fault, Notice
 from companion.status.network import MOBILE_DATA_ADVICE, Network, WifiSeen
 from companion.view import View
 from companion.web.name_tags import hands_in, name_tag
+from companion.web.presenting_corrections import corrections_json
 from companion.web.presenting_lesson import teaching_json
 from companion.web.presenting_seats import Json, isolated, players_json, seats_json
 from companion.web.presenting_track import track_stretch
@@ -92,7 +93,7 @@ class Presenter:
             "language": view.language,
             "languages": dict(view.languages),
             "limits": LIMITS,
-            "undo": view.undo and {"words": self.words(view.undo.words), "is_about_seats": view.undo.is_about_seats},
+            **corrections_json(view, self.words),
             "history": [view.deletions, view.is_night_over, view.preferences.nights],
             "absent": list(map(isolated, absent(view.preferences, _seated(view)))),
             "has_camera": view.has_camera,
