@@ -8,7 +8,7 @@ from typing import Self
 
 from companion.game.record.game_record import Record, replay
 from companion.game.record.hindsight import bids_by_round
-from companion.game.record.steps import Settled
+from companion.game.record.steps import Mended, Settled
 from companion.game.reports import Source
 from companion.rules.bluffing import bluff_score
 from companion.rules.standings import score
@@ -72,6 +72,9 @@ class StoredGame:
         record, verdicts = self.record, self.record.verdicts()
         # A round that was undone and settled again has several verdicts, and the last of them stands.
         settled = {e.step.verdict.round: at for at, e in enumerate(self.entries) if isinstance(e.step, Settled)}
+        for at, entry in enumerate(self.entries):  # a mended round has its verdict in the step that mended it
+            if isinstance(entry.step, Mended) and any(entry.step.verdict == e.verdict for e in record.mended.values()):
+                settled[entry.step.verdict.round] = at
         return {
             "game": number,
             "status": Status.WITHDRAWN if self.is_withdrawn else Status.KEPT,
