@@ -70,6 +70,8 @@ class Revisions:
     of_game: int = 0  # the last in which the game changed, and not only the camera's doubtful picture
 
     def accept(self, tap: Tap) -> bool:
+        if isinstance(tap.action, actions.Timeless):
+            return True
         # A restless camera must not keep players from entering the count themselves.
         oldest = self.newest if isinstance(tap.action, ABOUT_THE_PICTURE) else self.of_game
         return oldest <= tap.revision <= self.newest

@@ -71,7 +71,8 @@ def _round(game: Game, played: Round, rules_today: RuleSet) -> Iterator[Event | 
     yield Challenge(verdict.challenger, verdict.exact)
     for name, faces in hands_by_name(verdict).items():
         yield f"{name}: {' '.join(faces)}"
-    yield RevealCount(verdict.count) if verdict.faces is None else _reveal(played.tally, game.rules, rules_today)
+    has_dice = verdict.faces is not None and played.tally.sightings  # a damaged game may lack them
+    yield _reveal(played.tally, game.rules, rules_today) if has_dice else RevealCount(verdict.count)
 
 
 def _moves(game: Game, moves: tuple[Move, ...]) -> tuple[Event, ...]:

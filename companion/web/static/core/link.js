@@ -10,6 +10,8 @@ const STALLED_MS = 1200;
 // These leave every other control meaning what it did, so a tap that was made before their answer came still counts.
 const EDITS = new Set(["rename", "join", "seat-regular", "leave", "dice", "move-up", "opener", "shuffle", "draw-opener", "rules",
   "dice-set", "count", "add-die", "ones", "language", "record", "read-board", "by-cup", "board", "place", "mark-track", "close-notices", "code-on-tv"]);
+// The referee takes these on any view. If that was an old one, the taps that wait behind them are still outdated.
+const TIMELESS = new Set(["rename", "join", "seat-regular", "read-board", "language"]);
 
 let messages = Promise.resolve(), lastId = 0;
 let run = null; // the taps that have been made since this phone last had all its answers
@@ -67,13 +69,14 @@ async function deliver(own, action, fields, madeOn) {
   const { refusal, revision } = await new Promise((done) => {
     awaited = { id: ++lastId, done };
     // An undo is only ever of what it has named.
-    transmit({ id: lastId, revision: action === "undo" ? madeOn : own.revision, action, ...(typeof fields === "function" ? fields(page.view) : fields) });
+    transmit({ id: lastId, revision: action.startsWith("undo") ? madeOn : own.revision, action, ...(typeof fields === "function" ? fields(page.view) : fields) });
   });
   awaited = null;
   own.hasFailed = Boolean(refusal);
   if (refusal || page.notice?.isRefusal) refuse(refusal);
   if (refusal) return false;
-  if (EDITS.has(action)) own.revision = revision;
+  const hasSkippedAhead = TIMELESS.has(action) && revision > own.revision + 1;
+  if (EDITS.has(action) && !hasSkippedAhead) own.revision = revision;
   const isExpected = EDITS.has(action) || performance.now() - sentAt < SETTLE_MS;
   if (isExpected && revision >= page.view.game_revision) noteGameMoved(-Infinity);
   return true;
