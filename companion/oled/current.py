@@ -8,6 +8,7 @@ from PIL import Image
 from companion.game.actions import StopTeaching
 from companion.game.evening import Evening, Phase
 from companion.game.players.places_view import current_roll_call
+from companion.game.record.undo_words import undo_offer
 from companion.game.round.reveal import current_reveal
 from companion.game.round.standing_bid import is_bid_asked
 from companion.language import catalogue
@@ -19,6 +20,7 @@ from companion.oled.screens.aiming import AimingScreen
 from companion.oled.screens.bidding import BiddingScreen
 from companion.oled.screens.count import CountScreen
 from companion.oled.screens.guide import guide_screen, on_long_press
+from companion.oled.screens.mending import with_mending_told
 from companion.oled.screens.menus import MainMenu
 from companion.oled.screens.message import CLOSE, MessageScreen, notices_among
 from companion.oled.screens.offer import OfferScreen
@@ -94,6 +96,9 @@ def on_press(console: Console, press: Press) -> Console:
         after = screen.press(console, press.button)
     except Refused as refusal:
         return console.opening(MessageScreen(say("Not possible"), refusal.why, CLOSE))
+    is_undo = press.button is Button.BACK and after.evening.games.current is not console.evening.games.current
+    if is_undo and (offer := undo_offer(console.evening)) and offer.change_of_seats:
+        after = after.opening(MessageScreen(say("Taken back"), offer.change_of_seats, CLOSE))
     return _without_outdated_choices(after, console.evening)
 
 
@@ -113,8 +118,10 @@ def after_outside_change(console: Console, evening: Evening) -> Console:
         overlays = tuple(each for each in overlays if not isinstance(each, TeachingOutcome))
     # The cups may go down while somebody corrects the dice in the menu.
     if evening.phase is before.phase or (before.phase, evening.phase) == (Phase.VERDICT, Phase.BIDDING):
-        return after.with_overlays(*(each for each in overlays if each.subject(evening) == each.subject(before)))
-    return after.with_overlays(*notices_among(overlays))
+        kept = [each for each in overlays if each.subject(evening) == each.subject(before)]
+    else:
+        kept = notices_among(overlays)
+    return with_mending_told(after.with_overlays(*kept), before)
 
 
 def _without_outdated_choices(console: Console, before: Evening) -> Console:

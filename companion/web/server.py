@@ -28,6 +28,7 @@ from companion.web.certificate import https_context
 from companion.web.deleting import Deleting
 from companion.web.guard import Guard, Handler
 from companion.web.links import Links
+from companion.web.mending import Mending
 from companion.web.network import address_family, free_port, host_for_phones, own_host
 from companion.web.past import PastGames
 from companion.web.phones import Phones
@@ -157,6 +158,7 @@ class PageServer:
             printing_route(pdf_named),
             time_route(hear_time),
             *Pictures(lambda: self._view, history, camera, self._bench.uploads if self._bench else Uploads()).routes(),
+            *Mending(lambda: self._view).routes(),
             *PastGames(lambda: self._view, history).routes(),
         ]
         host_routes = [

@@ -11,13 +11,16 @@ from companion.game.filming import is_recording
 from companion.game.players.places import known_places
 from companion.game.players.places_view import may_call_the_roll
 from companion.game.record.game_record import Record
+from companion.game.record.undo_seats import seats_undo_offer
 from companion.game.round.questions import may_note_ones
 from companion.game.round.standing_bid import callers_to_choose, shown_bid
 from companion.oled.console import Console, Overlay, PowerOff, RenewSecret, Screen
 from companion.oled.guide import Guide
 from companion.oled.screens.lists import OFF, ON, Change, ListScreen, Row, doing, next_choice, opening
+from companion.oled.screens.mending import LastCount
 from companion.oled.screens.message import MessageScreen
 from companion.oled.screens.qr_code import CameraCode, HostCode, JoinCode, WifiCode, with_join_code
+from companion.oled.screens.seat_questions import SeatQuestion, changing_seats
 from companion.oled.screens.teaching import TeachingOutcome
 from companion.oled.words import name_in
 from companion.rules.bid import MAX_DICE
@@ -110,6 +113,11 @@ class MainMenu(Menu):
             rows.append(Row(say("Correct dice"), on_next=opening(DiceMenu(dice=dice))))
         if phase in (Phase.BIDDING, Phase.VERDICT) and not game.is_over:
             rows.append(Row(say("A player leaves"), on_next=opening(LeaveMenu())))
+        if phase in (Phase.BIDDING, Phase.VERDICT, Phase.WON) and game.verdict:
+            rows.append(Row(say("Correct last count"), on_next=opening(LastCount())))
+        if words := seats_undo_offer(evening):
+            question = SeatQuestion(say("Take it back?"), words, actions.UndoSeats())
+            rows.append(Row(say("Undo seat change"), on_next=opening(question)))
         if phase is not Phase.RESUME and not game.is_over:
             other_set = actions.ChooseDiceSet(next_choice(list(DICE_SETS), game.rules.dice))
             rows.append(Row(say("Dice"), DICE_SETS[game.rules.dice], on_face=doing(other_set)))
@@ -205,7 +213,8 @@ class LeaveMenu(PlayerMenu):
     title = say("Who leaves?")
 
     def rows(self, console: Console) -> list[Row]:
-        return _player_rows(console.evening.game, lambda player: actions.Leave(player, keeps_seat=True))
+        game = console.evening.game
+        return [Row(name_in(game, s.id), on_next=changing_seats(actions.Leave(s.id, True))) for s in game.active]
 
 
 @dataclass(frozen=True)
@@ -216,7 +225,7 @@ class DiceMenu(PlayerMenu):
 
     def rows(self, console: Console) -> list[Row]:
         game = console.evening.game
-        done, hint = _finishing(actions.SetDice(self.dice)), say("Face: dice  Next: OK")
+        done, hint = changing_seats(actions.SetDice(self.dice)), say("Face: dice  Next: OK")
         return [
             Row(name_in(game, player), say_n("{n} die", "{n} dice", dice), done, self._one_fewer(player), hint)
             for player, dice in self.dice

@@ -5,6 +5,7 @@ import { cameraSourceCard, goOnFilming, needsACamera } from "./table/host.js";
 import { followLinks } from "./table/links.js";
 import { follow, send } from "./core/link.js";
 import { isBetweenGames, tableScreen } from "./table/options.js";
+import { mendingScreen } from "./games/mending.js";
 import { button } from "./widgets/parts.js";
 import { isHost, isTv } from "./role.js";
 import { outdatePast, pastScreen } from "./games/past.js";
@@ -20,7 +21,7 @@ import { fitStage, tvScreen } from "./tv/tv.js";
 import { wifiBanner } from "./table/wifi.js";
 import { t, useLanguage } from "./core/words.js";
 
-const TABS = { play: playScreen, table: tableScreen, games: pastScreen };
+const TABS = { play: (view) => mendingScreen(view) ?? playScreen(view), table: tableScreen, games: pastScreen };
 let shown = {};
 
 function banners(view) {
@@ -35,6 +36,7 @@ function banners(view) {
     view.is_asleep && !isBetweenGames(view) && h("div", { class: "banner", role: "status", "data-key": "asleep" }, t("Nobody has played for a while, so the camera is resting."),
       !isTv && button(t("Wake it"), () => send("close-notices"))),
     view.notices.map(({ title, detail }) => h("div", { class: "banner", role: "alert" }, `${title}: ${detail}`, !isTv && button(t("OK"), () => send("close-notices")))),
+    !isTv && view.mended.length > 0 && h("p", { class: "banner", role: "status", "data-key": "mended" }, view.mended.join(" · ")),
     teachingBanner(view),
     wifiBanner(view),
     recording.on && h("p", { class: "banner", role: "status", "data-key": "recording" },

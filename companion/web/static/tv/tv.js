@@ -14,10 +14,10 @@ const STAGES = {
   setup: ({ setup }) => stage("setup", h("h2", {}, t("Who is playing?")), h("div", { class: "bid" }, cups(setup)),
     h("p", { class: "ruling" }, `${setup.rule_sets.find(({ name }) => name === setup.rules).title} · ${setup.summary}`)),
   resume: ({ game }) => stage("resume", h("h2", {}, t("A game was left unfinished")), h("div", { class: "bid" }, cups(game))),
-  bidding: (view) => stage("bid", bidShow(view), advice(view.payment_question, "payment")),
+  bidding: (view) => stage("bid", bidShow(view), advice(view.mended.join(" · "), "mended"), advice(view.payment_question, "payment")),
   reveal: (view) => stage("count", h("p", { class: "call" }, callTitle(view.game)), advice(view.game.bid_doubt, "doubt"), countShow(view)),
   verdict: ({ verdict }) => verdictStage(verdict),
-  won: ({ game }) => stage("winner", winnerShow(game)),
+  won: ({ game, mended }) => stage("winner", winnerShow(game), advice(mended.join(" · "), "mended")),
 };
 
 function track(game) {
