@@ -23,7 +23,7 @@ INTERRUPTIONS = {
     "the set-up": lambda table: table.press("hold").choose("New game").press("back"),
     "aiming": lambda table: table.do(actions.Aim(True)).press("next"),
     "cup by cup": lambda table: table.do(actions.CountByCup(True)),
-    "an undone rename": lambda table: table.rename("Ben", "Bo").press("back"),
+    "an undone rename": lambda table: table.rename("Ben", "Bo").do(actions.UndoSeats()),
 }
 SEAT_CHANGES = [actions.ChooseOpener(ANNA), actions.ChooseOpener(CEM), actions.Join("Eve"), actions.MoveUp(DORA)]
 
@@ -54,7 +54,7 @@ def test_a_change_that_changes_nothing_leaves_nothing_to_undo():
 
 def test_whoever_leaves_takes_only_their_own_bid_with_them():
     table = Table().do(PlaceBid(ANNA, Bid(3, "2"))).dial("Ben", "7x4").do(actions.Leave(BEN))
-    assert table.shown == "Anna 3x2" and table.press("back").shown == "Ben 7x4"
+    assert table.shown == "Anna 3x2" and table.do(actions.UndoSeats()).shown == "Ben 7x4"
 
 
 def test_a_change_that_would_make_entered_bids_illegal_is_refused():

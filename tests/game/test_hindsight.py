@@ -89,14 +89,14 @@ def test_the_standings_know_who_bluffs_and_who_gets_away_with_it(tmp_path, is_ol
 def test_a_replay_has_joins_departures_and_corrections():
     table = Table("Anna=2 Ben=2 Cem=2").reopened("Anna", "1x2", "111111").do(actions.ChangeDie(0, 0, "2"))
     table.do(actions.Proceed(), actions.Join("Dora"), actions.Leave(3), actions.SetDice(((1, 4),)), actions.MoveUp(4))
-    table.rename("Ben", "Bo").do(actions.Join("Undone"), actions.Undo())
+    table.rename("Ben", "Bo").do(actions.Join("Undone"), actions.UndoSeats())
     assert {number: list(map(str, said)) for number, said in changes_by_round(table.record).items()} == {
         1: ["Dice were corrected on the photo", "The verdict was taken back and given again"],
         2: [
             "Dora joined",
             "Cem left",
             "Anna: dice corrected from 2 to 4",
-            "New order: Anna, Dora, Bo",
+            "New order: Anna, Dora, Ben",
             "Ben is now called Bo",
         ],
     }

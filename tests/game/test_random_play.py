@@ -6,8 +6,11 @@ from itertools import takewhile
 
 from companion.game.effects import LogStart, LogSteps, LogWithdrawal
 from companion.game.evening import Phase
+from companion.game.players.next_game import next_seats
 from companion.game.record import steps
+from companion.game.record.hindsight import mending_news
 from companion.game.record.to_notation import write_record
+from companion.game.record.undo_words import undo_offer
 from companion.game.reports import CupsDown, DiceSeen
 from companion.game.round.standing_bid import known_caller
 from companion.game.transitions import TRANSITIONS
@@ -26,14 +29,14 @@ from tests.support.mashing import RULES, has_a_way_out, random_happening, random
 # What players have entered, and the only steps that may change it. An undo may too, and is checked by itself.
 MAY_CHANGE = {
     "bid": (steps.BidPlaced, steps.BidDialled, steps.BidsSeen, steps.Settled, steps.Ended),
-    "ones": (steps.OnesNoted, steps.Reseated, steps.Settled, steps.Ended),
+    "ones": (steps.OnesNoted, steps.Reseated, steps.Mended, steps.Settled, steps.Ended),
     "shown dice": (steps.DiceShown, steps.Settled),
     "call": (steps.Called, steps.Settled),
     "hand count": (steps.CountedByHand, steps.OnesNoted, steps.Settled),
     "pictures": (steps.Counted, steps.Settled),
     "names": (steps.Renamed, steps.Reseated),
-    "seats": (steps.Reseated, steps.Settled),
-    "verdicts": (steps.Settled,),
+    "seats": (steps.Reseated, steps.Settled, steps.Mended),
+    "verdicts": (steps.Settled, steps.Mended),
 }
 # The taps that may take each step. No other tap may, so a rename cannot hide a change of the bid in a step of its own.
 MAY_TAKE = {
@@ -48,7 +51,9 @@ MAY_TAKE = {
     steps.CountedByHand: "SetCount",
     steps.Settled: "Proceed ConfirmBid AnswerOffer Answer CallBluff NoteOnes",
     steps.Continued: "Proceed StartRollCall",
-    steps.Renamed: "Rename",
+    steps.Renamed: "Rename UndoSeats",
+    steps.Mended: "MendRound",
+    steps.Postponed: "UndoSeats",
     steps.DiceSetChosen: "ChooseDiceSet",
     steps.OfferAnswered: "AnswerOffer Proceed",
     steps.Placed: "Aim MoveUp",
@@ -75,23 +80,27 @@ def name_of(event):
     return type(event.action if isinstance(event, Tap) else event).__name__
 
 
-def check_changes(before, after, event, taken):
+def check_changes(before, after, event, taken, offer):
     """Gives the names of what changed."""
     was, now = entered(before), entered(after)
     changed = {name for name in was if was[name] != now[name]}
     if any(isinstance(step, steps.Undone) for step in taken):
-        check_undo(before, after, event, changed)
+        check_undo(before, after, event, changed, offer)
         return changed
     excused = {name for name in changed if any(isinstance(step, MAY_CHANGE[name]) for step in taken)}
+    if before.waiting and name_of(event) != "UndoSeats" and isinstance(taken and taken[-1], steps.Postponed):
+        assert not (after.call or after.game.moves)  # the changes of seat that had waited for the round's end
+        taken = [step for step in taken[:-1] if not (isinstance(step, steps.Reseated) and step.is_kept)]
+    settled = next((each for each in after.backwards() if isinstance(each.step, steps.Settled)), None)
     for step in taken:
         assert not isinstance(event, Tap) or name_of(event) in MAY_TAKE[type(step)]
         assert not isinstance(event, DiceSeen) or isinstance(step, steps.Counted | steps.Settled)
         assert not isinstance(event, CupsDown) or isinstance(step, steps.Continued)
         is_asked_for = name_of(event) == "Proceed" or event == Press(Button.NEXT) or any(map(steps.is_answer, taken))
         if isinstance(step, steps.Settled):  # the players have named the caller, or only one can have called
-            assert known_caller(after.previous, step.verdict.bidder) == step.verdict.challenger
+            assert known_caller(settled.previous, step.verdict.bidder) == step.verdict.challenger
         if isinstance(step, steps.Settled) and not is_asked_for:
-            check_unasked_verdict(after)
+            check_unasked_verdict(settled)
         if isinstance(step, steps.BidsSeen):  # the camera may change its own bids, and only raise those of players
             run = list(takewhile(lambda each: each.bid_is_seen, before.backwards()))
             entered_moves = len(run[-1].previous.game.moves) if run else len(before.game.moves)
@@ -100,6 +109,9 @@ def check_changes(before, after, event, taken):
         if isinstance(step, steps.Reseated):  # it may void only the moves of somebody who is no longer playing
             assert after.game.winner or not any(map(after.game.dice_of, step.void))
             assert after.game.moves == tuple(move for move in before.game.moves if move.player not in step.void)
+            excused |= {"bid", "shown dice"}
+        if isinstance(step, steps.Mended) and after.game.moves != before.game.moves:
+            assert after.game.is_over or any("void" in each.template for each in mending_news(after))
             excused |= {"bid", "shown dice"}
         if isinstance(step, steps.Counted) and name_of(event) in ("ChangeDie", "AddDie", "LookAgain"):
             excused.add("hand count")
@@ -125,13 +137,21 @@ def check_unasked_verdict(record):
     assert not isinstance(next(about_the_bid, None), steps.BidDialled)
 
 
-def check_undo(before, after, event, changed):
+def check_undo(before, after, event, changed, offer):
     """One undo takes back one entry. With a count it may take back the challenge, and never the bid or a name."""
     if name_of(event) == "BetMoved":  # the bidding has gone on after a stray Bluff
         assert isinstance(before.step, steps.Called) and (before.bid_is_seen or not before.game.bid)
         assert changed <= {"call", "bid"}
         return
+    if name_of(event) == "UndoSeats" or event == Press(Button.NEXT):  # the buttons have it in the menu
+        is_struck_out = isinstance(before.step, steps.Reseated) and before.step.void
+        assert changed <= {"names", "seats", "ones", *(("bid", "shown dice") if is_struck_out else ())}
+        return
     assert name_of(event) == "Undo" or event.button is Button.BACK
+    if before.waiting or after.waiting or isinstance(before.step, steps.Renamed | steps.Reseated):
+        if not offer.change_of_seats:
+            assert [seat.name for seat in next_seats(after)] == [seat.name for seat in next_seats(before)]
+        return
     if isinstance(before.step, steps.Counted | steps.CountedByHand):
         assert changed <= {"pictures", "hand count", "call"}
     elif isinstance(before.step, steps.BidDialled | steps.BidConfirmed):
@@ -159,13 +179,18 @@ def check_screens(table):
 
 def check_notation(record):
     """Written down and refereed again, the game gives the same rounds."""
-    games = play_through(write_record(record), None)
+    games = list(play_through(write_record(record), None))
     again = [game.verdict for game, event in games if isinstance(event, RevealFaces | RevealCount)]
     paid = [
         [(v.bid, v.count, sorted((s.name.casefold(), s.dice, v.points_of(s.id)) for s in v.seats)) for v in each]
         for each in (again, record.verdicts())
     ]
     assert paid[0] == paid[1]
+    ends = [
+        (game.is_over, game.rules.round_title(game), sorted((s.name.casefold(), s.dice) for s in game.seats))
+        for game in (games[-1][0], record.game)
+    ]
+    assert ends[0] == ends[1]
 
 
 def play(seed, turns):
@@ -182,10 +207,11 @@ def play(seed, turns):
         if chance.random() < 0.7:
             table.post(GuardTimerRang())
         event = random_press(chance) if chance.random() < 0.55 else random_happening(chance, table.view)
+        offer = undo_offer(table.state.evening)
         after, effects = table.post(event).state.evening.games.current, table.effects[logged:]
         if before and not any(isinstance(effect, LogStart | LogWithdrawal) for effect in effects):
             taken = [step for effect in effects if isinstance(effect, LogSteps) for step in effect.steps]
-            seen.update(check_changes(before.record, after.record, event, taken))
+            seen.update(check_changes(before.record, after.record, event, taken, offer))
             seen.update(type(step) for step in taken)
         check_screens(table)
         seen[table.view.phase] += 1

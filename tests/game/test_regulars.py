@@ -13,8 +13,28 @@ def away(table):
 def test_whoever_plays_or_stays_away_is_saved_but_no_letter_and_no_slip_of_the_thumb():
     table = Table("A B Cem Dora", start=False).rename("A", "Ana").rename("Ana", "Anna").do(actions.Leave(4))
     assert table.view.preferences.regulars == ("Dora",)
-    table.do(actions.Proceed(), actions.Join("Emil"))
+    table.do(actions.Proceed(), actions.Join("Emil"), actions.NewGame())
     assert set(table.view.preferences.regulars) == {"Anna", "Cem", "Dora", "Emil"}
+
+
+def test_changes_to_the_players_reach_the_next_set_up_over_a_restart(tmp_path):
+    table = Table("Anna=1 Ben=1 Cem=1").do(actions.Leave(2), actions.Join("Dora"), actions.MoveUp(3))
+    table.do(actions.SetDice(((4, 0),))).round("Anna", "2x4", "12").press("next")
+    store(tmp_path, table)
+    stored = reopened(tmp_path)[0].preferences
+    assert [(seat.name, seat.dice) for seat in stored["setup"].seats] == [("Cem", 1), ("Anna", 1), ("Dora", 5)]
+    assert stored["regulars"] == ("Ben",)
+
+
+def test_a_corrected_name_is_no_regular_and_a_regular_whose_seat_is_taken_stays_one():
+    table = Table("Ana=1 Ben=1").round("Ana", "2x4", "12").restarted().press("next").rename("Ana", "Anna")
+    table.press("next next").rename("Ben", "Dora").do(actions.Join("Emli"), actions.UndoSeats(), actions.NewGame())
+    assert set(table.view.preferences.regulars) == {"Anna", "Ben", "Dora"}
+
+
+def test_whoever_has_played_stays_a_regular_when_typed_over_after_a_restart():
+    table = Table("Anna=1 Ben=1").round("Anna", "2x4", "12").press("next").restarted()
+    assert away(table.rename("Ben", "Dora")) == ["Ben"]
 
 
 def test_regulars_outlast_a_restart_and_can_be_forgotten(tmp_path):

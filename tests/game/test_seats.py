@@ -40,7 +40,7 @@ def test_whoever_comes_back_under_another_spelling_is_the_same_player():
 def test_a_rename_reaches_past_rounds_and_the_next_set_up_unless_it_is_undone():
     table = loses_all(Table(), "Ben").rename("Ben", "Bo")
     assert as_json(table.record.verdicts()[0])["lost"] == {"Bo": 5} and table.setup.seats[1].name == "Bo"
-    assert table.press("back").do(actions.NewGame()).names == "Anna Ben Cem Dora"
+    assert table.do(actions.UndoSeats(), actions.NewGame()).names == "Anna Ben Cem Dora"
 
 
 @pytest.mark.parametrize("keeps_seat", [False, True])
@@ -72,7 +72,8 @@ def test_a_full_table_makes_room_where_somebody_has_left():
 
 def test_a_game_that_is_won_because_the_others_left_is_announced():
     table = Table("Anna Ben").dial("Anna", "3x2").press("hold").choose("A player leaves", "Ben")
-    assert table.screen.winner.text == "Anna" and Sound.WINNER in table.effects
+    assert str(table.screen.body).startswith("Only ") and not table.game.is_over
+    assert table.press("next").screen.winner.text == "Anna" and Sound.WINNER in table.effects
     assert Presenter("en").view(table.view)["game"]["end_words"] == "Anna wins!"
     assert table.press("next").view.record is None  # there is nobody for a rematch
 

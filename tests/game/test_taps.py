@@ -103,7 +103,7 @@ def test_undo_says_what_it_would_take_back():
     table.do(actions.SetCount(0), actions.Proceed(), actions.Proceed(), actions.Proceed(), actions.NewGame())
     said = []
     while offer := table.view.undo:
-        said.append(str(offer.words) + " (seats)" * offer.is_about_seats)
+        said.append(str(offer.words))
         table.do(actions.Undo())
     assert said == [
         "Return to the last game",
@@ -112,7 +112,6 @@ def test_undo_says_what_it_would_take_back():
         "Undo the verdict, to correct it",
         "Undo the challenge",
         "Undo 2×4 by Anna",
-        "Undo: Cem left (seats)",
         "Undo the start of the game",
     ]
 
@@ -126,7 +125,7 @@ def test_aiming_is_a_pause_that_the_oled_announces():
 
 
 def test_a_menu_about_the_game_closes_when_a_phone_changes_the_game():
-    table = Table().press("hold").choose("Correct dice")
+    table = Table().rename("Ben", "Bo").press("hold").choose("Correct dice")
     table.do(actions.Leave(3))
     assert str(table.screen.title) == "Menu"
 

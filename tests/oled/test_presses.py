@@ -153,7 +153,8 @@ def test_the_menu_corrects_dice_and_lets_a_player_leave():
     assert table.dice == [5, 3, 5, 5]
     assert table.press("hold").choose("A player leaves", "Anna").dice == [0, 3, 5, 5]
     assert table.shown.startswith("Ben")
-    assert table.press("back back").dice == [5, 5, 5, 5]
+    assert table.press("back back").dice == [0, 5, 5, 5]
+    assert table.press("hold").choose("Undo seat change").press("next").dice == [5, 5, 5, 5]
 
 
 def test_a_rematch_leaves_out_who_has_left_and_the_winner_opens():

@@ -105,7 +105,7 @@ def test_undo_stands_only_beside_what_it_takes_back(browser, staged):
 
     assert offered() == [[], ["Undo 2×4 by Anna"], []]
     phone.do("Remove Cem")
-    assert offered() == [[], [], ["Undo: Cem left"]]
+    assert offered() == [[], ["Undo 2×4 by Anna"], ["Undo: Cem left"]]
 
 
 def test_the_games_tab_follows_the_play_and_back_and_reload_keep_their_place(browser, rig):

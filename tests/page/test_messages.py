@@ -31,6 +31,7 @@ def tables():
         Table(rules="bluff reroll"),
         Table(three, "perudo calza").dial("Anna", "2x2"),
         Table(three, "chuiniu").round("Anna", "1x2", "223"),
+        Table("Anna Ben Cem", "perudo calza").round("Anna", "1x2", "2" * 15).rename("Anna", "Ann"),
         Table(three, "chuiniu").round("Anna", "1x2", "223").press("next"),
         Table(three).reopened("Anna", "1x2", "123"),
         Table("Anna=2 Ben=1").challenge("Anna", "1x2").see("123", tints="oyy"),

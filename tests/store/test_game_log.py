@@ -48,7 +48,7 @@ def play_on(log, table, *taps):
 
 def test_a_game_and_the_preferences_come_back_whole(tmp_path):
     table = store(tmp_path, evening())
-    preferences = {name: getattr(table.view.preferences, name) for name in ("setup", "board", "regulars", "nights")}
+    preferences = {name: getattr(table.view.preferences, name) for name in ("setup", "board", "nights")}
     assert reopened(tmp_path) == (LogOpened(1, (1, table.record), preferences), [])
     for_points = Table("Anna=1 Ben=1 Gül=1", "chuiniu").round("Anna", "2x3", "134").press("face face")
     store(tmp_path / "points", for_points.do(actions.EndGame()))

@@ -3,9 +3,11 @@
 import logging
 import random
 from contextlib import contextmanager
+from dataclasses import replace
 
 from companion.game import actions
 from companion.game.evening import Phase
+from companion.game.record.mending import as_it_stands
 from companion.game.reports import BetMoved, BoardSeen, CupLifted, CupsDown, CupsUp, DiceSeen, Source, TableInUse
 from companion.inbox import Tap
 from companion.oled.buttons import Button, Press
@@ -124,8 +126,25 @@ def random_action(chance, view):
             actions.AnswerOffer(chance.random() < 0.5),
             actions.Proceed(),
             actions.Undo(),
+            actions.UndoSeats(),
+            *[random_mending(chance, view, player, bid)] * 2,
         ]
     )
+
+
+def random_mending(chance, view, player, bid):
+    """Corrects one thing about a finished round, if there is any."""
+    if not (view.record and view.record.game.verdict):
+        return actions.MendRound(1, player, bid, None, False, 1)
+    standing = as_it_stands(view.record, chance.randint(1, view.record.game.verdict.round))
+    changes = [
+        *[{"count": chance.randrange(5)}] * 3,
+        {"bid": bid},
+        {"bidder": player, "challenger": None},
+        {"challenger": player, "exact": chance.random() < 0.5},
+        {"misread": ((chance.randrange(6), bid.face),), "count": None},
+    ]
+    return replace(standing, **chance.choice(changes))
 
 
 def has_a_way_out(state):

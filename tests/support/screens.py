@@ -2,9 +2,20 @@
 
 from PIL import Image, ImageDraw
 
-from companion.game.actions import Aim, CallBluff, ChangeDie, CountByCup, EndGame, NewGame, RecordGame, TeachBoard
+from companion.game.actions import (
+    Aim,
+    CallBluff,
+    ChangeDie,
+    CountByCup,
+    EndGame,
+    MendRound,
+    NewGame,
+    RecordGame,
+    TeachBoard,
+)
 from companion.game.reports import SKETCH_SIZE, AimingAdvice, BoardSeen, BoardStored, CupUnclear, DiceLying
 from companion.game.round.tally import Mismatch
+from companion.rules.bid import Bid
 from companion.rules.phrase import say
 from companion.runtime.device_faults import fault_of
 from companion.runtime.recorder import LIMIT_REACHED
@@ -78,6 +89,10 @@ def aimed(*problems, dice=0):
     for x, y in [(8, 18), (24, 6), (42, 6), (58, 18), (42, 31), (24, 31)][:dice]:
         pen.rectangle((x, y, x + 2, y + 2), 1)
     return AimingAdvice(problems, dice, 30, (1700, 1000), sketch.tobytes())
+
+
+def miscounted():
+    return Table("Anna=2 Ben=2 Cem=2").round("Anna", "3x4", "441235").press("next")
 
 
 CATALOGUE = {
@@ -243,6 +258,14 @@ CATALOGUE = {
     "teach-phone-bid": lambda: put(by_phone(), ring()[7], mark="*"),
     "teach-restarted": lambda: Table().post(BoardStored("interrupted", 30)),
     "teach-disk-full": lambda: Table().post(BoardStored("failed", 30, "No space left on device")),
+    "mend-count": lambda: miscounted().press("hold").choose("Correct last count").press("up up"),
+    "mend-consequences": lambda: CATALOGUE["mend-count"]().press("next"),
+    "mend-told": lambda: miscounted().do(MendRound(1, 1, Bid(3, "4"), 2, False, 4)),
+    "mend-undone": lambda: CATALOGUE["mend-told"]().press("back back"),
+    "last-to-leave": lambda: Table("Anna Ben").press("hold").choose("A player leaves", "Ben"),
+    "undo-seats": lambda: (
+        Table().press("hold").choose("A player leaves", "Ben").press("hold").choose("Undo seat change")
+    ),
     "menu-forget": lambda: Table().post(BoardStored("found", 30)).press("hold").choose("Forget the board"),
     "aiming": lambda: tapped(Table(address=ADDRESS), Aim(True)).post(aimed("too-dark")),
     "aiming-edge": lambda: tapped(Table(), Aim(True)).post(aimed("seat-out-of-view", dice=6)),

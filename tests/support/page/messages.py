@@ -17,3 +17,4 @@ FIELDS |= {"by_phone": True, "last": 20, "has_stars": True, "is_curved": False, 
 FIELDS |= {"marks": [{"x": x, "y": y, "field": None} for x, y in ((9, 9), (400, 9), (400, 300))]}
 FIELDS |= {"at": [0.5, 0.25], "is_taken": True, "exact": True, "were_bid": True, "index": 1}
 FIELDS |= {"password": "let-me-in"}
+FIELDS |= {"round": 1, "bidder": 2, "bid": 2, "challenger": 3, "misread": [[0, "3"]]}
