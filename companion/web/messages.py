@@ -32,9 +32,7 @@ CORNER = v.All([SHARE], v.Length(2, 2), v.Coerce(tuple))
 OUTLINE = v.All([CORNER], v.Any(v.Length(max=0), v.Length(3, MOST_CORNERS)), v.Coerce(tuple))
 
 
-def _message(
-    make: Callable[..., Tapped], optional: dict[v.Optional, object] | None = None, **fields: object
-) -> v.Schema:
+def _message(make: Callable[..., Tapped], optional: dict[Any, object] | None = None, **fields: object) -> v.Schema:
     """A schema that checks these fields, and passes them to `make` by name."""
     shape = v.Schema({**fields, **(optional or {})}, required=True, extra=v.REMOVE_EXTRA)
     return v.Schema(v.All(shape, lambda values: make(**values)))

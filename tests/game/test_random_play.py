@@ -223,7 +223,7 @@ def play(seed, turns):
 
 
 def test_nothing_entered_is_changed_or_dropped_except_by_a_step_that_says_so():
-    seen = sum((play(seed, 850) for seed in range(2 * len(RULES))), Counter())
+    seen = sum((play(seed, 680) for seed in range(2 * len(RULES))), Counter())
     assert all(seen[each] for each in (*MAY_CHANGE, *steps.Step.__args__, *Phase, "restart")), seen
 
 

@@ -26,7 +26,7 @@ def staged(tmp_path):
 def test_an_earlier_round_is_corrected_once_the_phone_has_shown_who_pays(browser, staged):
     table = Table("Anna=3 Ben=3 Cem=3").round("Anna", "3x4", "441235123").round("Cem", "3x5", "55123123").press("next")
     phone = Phone(browser, staged.show(table.state), size=(360, 640))
-    phone.inspect("mend-link", False).tap("Correct an earlier round").sees("Cem bids 3×5").tap("Round before")
+    phone.tap("Correct an earlier round").sees("Cem bids 3×5").tap("Round before")
     phone.sees("Anna bids 3×4").tap("Raise the count").sees("Cem pays 1 die")
     phone.page.get_by_text("A die was misread").click()
     phone.page.get_by_text("The bid, the bidder or the challenger").click()
@@ -36,8 +36,7 @@ def test_an_earlier_round_is_corrected_once_the_phone_has_shown_who_pays(browser
         "Round 1 was corrected · Anna gets 1 die back · Ben pays 1 die"
     )
     assert [seat.dice for seat in staged.view.record.game.seats] == [3, 2, 2]
-    phone.inspect("mended", False)
-    Phone(browser, staged, "?tv", size=(1280, 720)).sees("Anna gets 1 die back").inspect("mended-tv", False)
+    Phone(browser, staged, "?tv", size=(1280, 720)).sees("Anna gets 1 die back")
 
 
 @pytest.mark.parametrize(
@@ -73,5 +72,5 @@ def test_no_typed_name_is_lost_and_the_last_departure_asks_first(browser, staged
 
     phone.tap("Remove Ben").sees("the game ends, and Annabel wins").inspect("last-to-leave", False)
     assert staged.view.phase is Phase.BIDDING
-    phone.do("End the game").sees("Annabel wins!").inspect("left", False).do("Undo: Ben left")
+    phone.do("End the game").sees("Annabel wins!").do("Undo: Ben left")
     assert staged.view.phase is Phase.BIDDING

@@ -158,5 +158,6 @@ def test_a_double_tap_acts_once(sitting, name):
             if way == "one phone":
                 assert twice == once, (label, gap, way)
             else:  # the second phone keeps its own half-made bid, and does not follow the first to another tab
-                assert twice["done"] == once["done"], (label, gap, way)
+                is_timeless = once["done"] and isinstance(once["done"][0], actions.Timeless)  # again changes nothing
+                assert twice["done"] in (once["done"], once["done"] * (2 if is_timeless else 1)), (label, gap, way)
                 assert twice["place"] in (once["place"], [f"#{scene[1]}", False]), (label, gap, way)

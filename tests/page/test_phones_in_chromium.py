@@ -152,7 +152,7 @@ def test_seats_change_under_a_standing_bid_until_the_last_player_wins(browser, r
     table.press("bluff up")
     phone.changing(lambda: phone.page.get_by_label("Dice of Anna").select_option("4"))
     assert (table.screen.count, table.view.reveal.expected) == (7, 14)
-    table.press("back back back")
+    table.press("back back back back")  # one closes the message that the dice were taken back
     phone.do("Remove Anna").page.get_by_label("Dice of Dora").select_option("0")
     phone.sees("Without Dora the game ends").do("End the game")
     assert phone.page.evaluate("said")[1:] == ["Ben wins!"]

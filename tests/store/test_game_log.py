@@ -52,9 +52,12 @@ def test_a_game_and_the_preferences_come_back_whole(tmp_path):
     assert reopened(tmp_path) == (LogOpened(1, (1, table.record), preferences), [])
     for_points = Table("Anna=1 Ben=1 Gül=1", "chuiniu").round("Anna", "2x3", "134").press("face face")
     store(tmp_path / "points", for_points.do(actions.EndGame()))
-    remembered = {"regulars": ("Anna", "Ben", "Gül"), "nights": (1,)}
+    remembered = {"nights": (1,)}
     assert reopened(tmp_path / "points") == (LogOpened(1, (1, for_points.record), remembered), [])
-    effects = [effect for effect in table.effects + for_points.effects if isinstance(effect, LogSteps)]
+    mended = Table("Anna=2 Ben=2").round("Anna", "3x4", "4412").do(actions.Join("Cem"), actions.Undo())
+    store(tmp_path / "mended", mended.do(actions.Proceed(), actions.MendRound(1, 1, Bid(3, "4"), 2, False, 3)))
+    assert reopened(tmp_path / "mended")[0].newest == (1, mended.record)
+    effects = [effect for effect in table.effects + for_points.effects + mended.effects if isinstance(effect, LogSteps)]
     assert {type(step) for effect in effects for step in effect.steps} == set(Step.__args__)
 
 
