@@ -10,7 +10,7 @@ import { faceName, t } from "../core/words.js";
 // `draft` has the fields of the message "mend". `form` is the referee's answer to the request that `answered` names.
 let own = {};
 
-const roundInAddress = () => Number(location.hash.match(/^#mend\/([1-9]\d{0,8})$/)?.[1]);
+const roundInAddress = () => Number(location.hash.match(/^#play\/correct\/([1-9]\d{0,8})$/)?.[1]);
 const requestFor = (view) => JSON.stringify([own.subject, view.game_revision, view.language, page.link, own.changes]);
 
 async function load(round, request) {
@@ -77,7 +77,7 @@ function outcome(form, isUpToDate) {
     button(t("Correct the round"), confirm, { class: "primary", disabled: !isUpToDate }));
 }
 
-// Nothing, unless the address is such as #mend/3.
+// Nothing, unless the address is such as #play/correct/3.
 export function mendingScreen(view) {
   const round = roundInAddress(), last = view.game && view.game.round - 1;
   if (!round || !last || view.phase === "resume") return void (own = {});
@@ -85,7 +85,7 @@ export function mendingScreen(view) {
   if (own.subject !== subject) (own = { subject, changes: 0, die: null }), scrollTo(0, 0);
   const request = requestFor(view), { form, draft } = own;
   if (own.asked !== request) load(round, (own.asked = request));
-  const turn = (sign, label, to) => button(sign, () => location.replace(`#mend/${to}`), { "aria-label": label, disabled: to < 1 || to > last, "data-repeats": true });
+  const turn = (sign, label, to) => button(sign, () => location.replace(`#play/correct/${to}`), { "aria-label": label, disabled: to < 1 || to > last, "data-repeats": true });
   return h("div", { class: "stack", "data-key": "mending" },
     h("a", { href: "#play", class: "quiet" }, `‹ ${t("Back to the game")}`),
     card("round", t("Correct an earlier round"),

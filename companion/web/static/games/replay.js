@@ -55,7 +55,7 @@ function bluffCard(verdict) {
 
 function mendLink({ number }, round) {
   const { game, phase } = page.view;
-  return game?.number === number && phase !== "resume" && h("a", { href: `#mend/${round}`, class: "quiet", "data-key": "mend" }, t("Correct round {n}", { n: round }));
+  return game?.number === number && phase !== "resume" && h("a", { href: `#play/correct/${round}`, class: "quiet", "data-key": "mend" }, t("Correct round {n}", { n: round }));
 }
 
 const changesCard = (key, title, changes) => changes.length > 0 && card(key, title, h("ul", { class: "changes" }, changes.map((words) => h("li", {}, words))));

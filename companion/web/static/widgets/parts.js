@@ -43,7 +43,7 @@ export function undoButton({ undo, game, phase }) {
   const earlier = game && phase !== "reveal" && game.round - (phase === "verdict" ? 2 : 1);
   return [
     undo && button(undo.words, () => send("undo"), { class: "quiet undo", "data-key": "undo" }),
-    earlier > 0 && h("a", { href: `#mend/${earlier}`, class: "quiet", "data-key": "mend" }, t("Correct an earlier round")),
+    earlier > 0 && h("a", { href: `#play/correct/${earlier}`, class: "quiet", "data-key": "mend" }, t("Correct an earlier round")),
   ];
 }
 
