@@ -169,6 +169,7 @@ class AimingAdvice:
     marks: tuple[tuple[str, Box], ...] = ()  # where in the picture each problem is, unless it is everywhere
     hands: tuple[Box, ...] = ()  # each group of dice
     board: Outline = ()  # if a known one was looked for, and found
+    is_veiled: bool = False  # a roll may be hidden, so the picture has only large shapes, and no die is reported
 
 
 @dataclass(frozen=True)

@@ -115,6 +115,7 @@ class Presenter:
             "wifi": self._wifi(network.wifi) if network.wifi and network.wifi.may_change else None,
             "aiming": aiming and aiming_json(aiming, self.words),
             "trial": view.trial and trial_json(view.trial, self.words),
+            "may_hide_a_roll": view.may_hide_a_roll,
             "teaching": teaching_json(view.teaching, self.words),
             "setup": None if record else self._setup(view),
             "game": record and self._game(record, bid) | {"number": view.game},

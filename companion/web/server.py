@@ -149,6 +149,7 @@ class PageServer:
         links = Links(self._secrets, lambda: self.served, lambda: self._view, self._announce, self._renew)
         app = web.Application(middlewares=[guard.check, links.send_tv_away, self._explain_history_errors])
         app.on_response_prepare.append(guard.add_headers)
+        pictures = Pictures(lambda: self._view, history, camera, self._bench.uploads if self._bench else Uploads())
         routes = [
             web.get("", files.add_slash),
             *files.file_routes(files.STATIC),
@@ -157,12 +158,13 @@ class PageServer:
             *links.routes(),
             printing_route(pdf_named),
             time_route(hear_time),
-            *Pictures(lambda: self._view, history, camera, self._bench.uploads if self._bench else Uploads()).routes(),
+            *pictures.routes(),
             *Mending(lambda: self._view).routes(),
             *PastGames(lambda: self._view, history).routes(),
         ]
         host_routes = [
             *links.host_routes(),
+            *pictures.host_routes(),
             *Deleting(lambda: self._view, history, self._post).host_routes(),
             *Backups(self._folder, self._words).host_routes(),
             *([web.post("/camera", self._camera_page.hand_over)] if self._camera_page else []),

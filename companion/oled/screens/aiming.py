@@ -43,6 +43,6 @@ class AimingScreen(Screen):
         if aiming.sketch:
             canvas.image.paste(Image.frombytes("1", SKETCH_SIZE, aiming.sketch), (0, SKETCH_TOP))
         advice = FINDINGS[aiming.problems[0]][0] if aiming.problems else say("All seen? Then it is good")
-        count = canvas.spell(say_n("{n} die", "{n} dice", aiming.dice))
+        count = "" if aiming.is_veiled else canvas.spell(say_n("{n} die", "{n} dice", aiming.dice))
         for number, line in enumerate([count, *canvas.wrap(advice, WIDTH - ADVICE_LEFT, 3)]):
             canvas.write(line, ADVICE_LEFT, SKETCH_TOP + 1 + number * (LINE + 1))
