@@ -127,14 +127,25 @@ class TableWatch:
         if min(witness.seconds_without_news, now - self._searched_at) >= SEARCH_SECONDS:
             self._searched_at, self._conditions = now, tracker.search()
         account = witness.account(task)
+        is_all_open = witness.is_live and self._is_all_open(account, task.scene)
         seen = replace(table_seen(task, account, *self._size), conditions=self._conditions)
+        seen = seen if is_all_open else replace(seen, left_out=())
         if (gist := _gist(seen)) != self._told:
             self._told = gist
             if self._hold_photo:
-                picture = tracker.picture(account.ids, witness.is_live, witness.secret_hands(account))
+                picture = tracker.picture(account.ids, is_all_open, witness.secret_hands(account))
                 seen = replace(seen, photo=None if picture is None else self._hold_photo(task.scene.game, picture))
             reports.append(seen)
         return reports
+
+    def _is_all_open(self, account: Account, scene: Scene) -> bool:
+        """True if every player's hand lies open just now, so that nobody has dice to hide.
+
+        Until then, any other die in the frame may be of a peek that the tracker has missed, or not yet understood.
+        """
+        is_each_known = all(die.doubt != Problem.MAYBE_OUT_OF_PLAY for hand in account.hands for die in hand)
+        open_hands = sum(hand.is_open for hand in self.in_view.hands if hand.id in account.ids)
+        return not account.has_cups or (is_each_known and open_hands >= len(scene.hands))
 
     @property
     def is_reveal_over(self) -> bool:

@@ -8,6 +8,7 @@ import cv2
 from vision.arrays import Image
 from vision.reading import Die
 from vision.track.cups import Cup
+from vision.veil import veiled
 
 
 @dataclass(frozen=True)
@@ -32,13 +33,13 @@ class Photos:
     def put_together(self, hands: Collection[int], frame: Image, is_live: bool, secret: Sequence[Die]) -> Image | None:
         """A picture of the table with a close-up of each of those hands pasted in.
 
-        While the reveal `is_live`, the background is this frame, with the `secret` dice painted over. Afterwards it is
-        a small copy of an earlier frame. That gives no face away, since a pip is less than a pixel of it.
+        While the reveal `is_live`, the background is this frame, with the `secret` dice painted over. Otherwise it is
+        an earlier frame, veiled, so that no other die shows.
         """
         snapshots = sorted((self._snapshots[each] for each in hands if each in self._snapshots), key=lambda s: s.at)
         if not (is_live or snapshots):
             return None
-        picture = frame.copy() if is_live else cv2.resize(snapshots[-1].table, frame.shape[1::-1])
+        picture = frame.copy() if is_live else cv2.resize(veiled(snapshots[-1].table), frame.shape[1::-1])
         for die in secret if is_live else ():
             left, top, right, bottom = _box([die])
             picture[top:bottom, left:right] = cv2.mean(picture[top:bottom, left:right])[:3]

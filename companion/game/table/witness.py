@@ -187,7 +187,8 @@ class Witness:
         if any(hand.down < other.up < hand.up for hand in cups for other in cups):
             began = max(challenge.at, min(hand.up for hand in cups))
             shown = [hand for hand in shown if hand not in cups or hand.down < began]
-        shown = [hand for hand in shown if hand.up > challenge.at or hand.is_let_go]
+        # A cup that is still held may be tipped for a peek.
+        shown = [hand for hand in shown if hand.is_let_go or (hand.up > challenge.at and not hand.is_cupful)]
         return [hand for hand in shown if not any(die.seen.id in task.counted for die in hand.dice)]
 
     def _table(self, scene: Scene) -> Table:
