@@ -16,6 +16,7 @@ from companion.game.reports import AimingAdvice
 from companion.game.round.payment import payment_question
 from companion.game.round.reveal import Reveal, current_reveal
 from companion.game.round.standing_bid import ShownBid, shown_bid
+from companion.game.secrecy import games_with_secrets, may_hide_a_roll
 from companion.game.table.no_presses import are_cups_held, is_hands_free, misses_board
 from companion.game.teaching.lesson import TeachingState
 from companion.game.trial import TrialView, trial_view
@@ -48,6 +49,8 @@ class View:
     seats_undo: Phrase | None  # the words for taking back the last change of names or seats
     is_night_over: bool
     deletions: int  # how many past games have been deleted since the start
+    may_hide_a_roll: bool  # no sharp picture of the table as it is now may leave the referee
+    games_with_secrets: frozenset[int]  # by number; their recordings may not leave it, not in a backup either
     has_camera: bool
     is_recording: bool  # between games, this is about the next one
     why_recording_stopped: Phrase | None
@@ -61,7 +64,7 @@ class View:
 
     @property
     def dice_are_secret(self) -> bool:
-        """True while no picture may leave the referee, except the live one of a pause that the OLED announces."""
+        """True while not even the photo of a past reveal is given out."""
         return self.phase in (Phase.RESUME, Phase.BIDDING)
 
 
@@ -94,6 +97,8 @@ def view_of(evening: Evening, status: Status, revision: int, game_revision: int,
         seats_undo=seats_undo_offer(evening),
         is_night_over=evening.is_night_over,
         deletions=evening.games.deletions,
+        may_hide_a_roll=may_hide_a_roll(evening),
+        games_with_secrets=games_with_secrets(evening),
         has_camera=evening.devices.camera_works,
         is_recording=is_recording(evening),
         why_recording_stopped=why_recording_stopped(evening),

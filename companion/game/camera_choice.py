@@ -9,6 +9,7 @@ from companion.game.players.places import places_in_play
 from companion.game.players.roll_call import cup_wanted
 from companion.game.round.counting import look_again
 from companion.game.round.reveal import Reveal, current_reveal
+from companion.game.secrecy import may_hide_a_roll
 from companion.rules.bid import MAX_DICE
 from companion.rules.phrase import Refused
 from companion.rules.play import start
@@ -18,11 +19,8 @@ def camera_task(evening: Evening) -> CameraTask:
     phase = evening.phase
     if evening.teaching.lesson:
         return evening.teaching.lesson.camera_task
-    if evening.camera.aiming and evening.trial and phase is Phase.SETUP:
-        game = start(evening.preferences.setup)
-        return Aiming(game.rules.dice, len(game.seats), game.rules.board if evening.preferences.reads_board else None)
     if evening.camera.aiming:
-        return Aiming((evening.preferences.setup if phase is Phase.SETUP else evening.record.setup).dice)
+        return _aiming(evening)
     if phase in (Phase.SETUP, Phase.WON):
         return Rest()
     return wanted_picture(evening) or Survey(
@@ -43,6 +41,16 @@ def replacing_picture(evening: Evening) -> Watch | None:
     except Refused:
         return None
     return replace(_watch(again, current_reveal(again)), request=evening.camera.request, replaces=True)
+
+
+def _aiming(evening: Evening) -> Aiming:
+    preferences, is_in_setup, is_veiled = evening.preferences, evening.phase is Phase.SETUP, may_hide_a_roll(evening)
+    if evening.trial and is_in_setup:
+        game = start(preferences.setup)
+        return Aiming(
+            game.rules.dice, len(game.seats), game.rules.board if preferences.reads_board else None, is_veiled
+        )
+    return Aiming((preferences.setup if is_in_setup else evening.record.setup).dice, is_veiled=is_veiled)
 
 
 def _watch(evening: Evening, reveal: Reveal) -> Watch:

@@ -72,6 +72,7 @@ class Aiming:
     dice: str
     seats: int = 0  # in a trial, how many groups of dice should be in view
     boards_of: str | None = None  # in a trial, as in `Scene`
+    is_veiled: bool = True  # a roll may be hidden, so neither the picture nor the advice may tell of any die
 
 
 @dataclass(frozen=True)
@@ -84,6 +85,7 @@ class Teach:
     corners: tuple[complex, ...] = ()  # the marked corners of the track, between which fields are to be counted
     steps: int = 0  # how many fields lie along the whole line of corners
     fields: tuple[complex, ...] = ()  # the centres known so far, by which the board is followed if it slips
+    may_hide_a_roll: bool = False  # then nothing beside the board is stored with it
 
 
 CameraTask = Rest | Survey | Watch | Aiming | Teach

@@ -33,7 +33,7 @@ class BoardTeacher:
         self._for_phones: tuple[int, bytes] | None = None
         self._dice: tuple[RestingDie, ...] = ()
         self._counted_for: Teach | None = None
-        self._has_file = False
+        self._has_file = self._may_hide_a_roll = False
         self._load()
         if self._clear_unfinished():
             self._post(BoardStored("interrupted", self._fields))
@@ -41,7 +41,7 @@ class BoardTeacher:
     def see(self, task: Teach, frame: Image, now: float) -> None:
         if task.lesson != self._lesson:
             self._drop_pictures()
-            self._lesson, self._began = task.lesson, now
+            self._lesson, self._began, self._may_hide_a_roll = task.lesson, now, task.may_hide_a_roll
         if self._empty is None:
             self._take_picture(task, frame, now)
             return
@@ -117,7 +117,7 @@ class BoardTeacher:
 
     def _keep(self, keep: KeepBoard) -> None:
         assert self._empty  # a board can be kept only after its picture has been taken
-        board = cut_out(self._empty.picture, dict(keep.fields), keep.bet_die, self._empty.dice)
+        board = cut_out(self._empty.picture, dict(keep.fields), keep.bet_die, self._empty.dice, self._may_hide_a_roll)
         save_board(self._folder, board)
         self.board, self._has_file = board, True
         self._post(BoardStored("saved", self._fields))

@@ -42,7 +42,8 @@ class CameraThread:
         self.shows_a_photo = False  # a photo has no cups to put down, so all its dice count
         self.ready = threading.Event()
         self._open_camera, self._post, self._photos, self._restart = devices.open_camera, post, photos, restart
-        self._films, self._folder, self._is_loose = films, folder, devices.camera_is_loose
+        self._recorder, self._trial_film = films
+        self._folder, self._is_loose = folder, devices.camera_is_loose
         self._board_effects = queue.SimpleQueue[BoardEffect]()
         self._task: CameraTask = Rest()
         self._camera: Camera | None = None
@@ -76,10 +77,10 @@ class CameraThread:
 
     def checked_picture(self) -> bytes | None:
         """The last picture that was checked for a trial."""
-        return self._worker.checked_picture if self._worker else None
+        return self._worker.checked_picture() if self._worker else None
 
     def trial_parts(self) -> list[Part]:
-        return self._films[1].parts()
+        return self._trial_film.parts()
 
     def read_upload(self, task: Watch, data: bytes) -> None:
         """Reads a phone's photo, in the caller's thread. Raises `Refused` for one that cannot be used."""
@@ -98,7 +99,8 @@ class CameraThread:
                 preload(*READER)
                 from companion.runtime.camera_worker import CameraWorker
 
-                self._worker = CameraWorker(self._post, self._photos, self._films, self._folder, self._is_loose)
+                films = self._recorder, self._trial_film
+                self._worker = CameraWorker(self._post, self._photos, films, self._folder, self._is_loose)
             return self._worker
 
     def _run(self) -> None:

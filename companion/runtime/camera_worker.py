@@ -16,10 +16,10 @@ from companion.game.reports import AimingAdvice, CameraTurned, DiceSeen, Source,
 from companion.game.round.tally import Sighting
 from companion.inbox import Post
 from companion.rules.phrase import Refused, say
+from companion.runtime.aiming import Aimer
 from companion.runtime.board_teacher import BoardTeacher
 from companion.runtime.pace import Pace
 from companion.runtime.recorder import Recorder
-from companion.runtime.sketch import sketch_of
 from companion.runtime.table_watch import TableWatch, question_for, seen_dice
 from companion.runtime.trial_film import TrialFilm
 from companion.runtime.uploaded_photo import TimeLimit, uploaded_frame
@@ -28,7 +28,6 @@ from companion.store.photos import PhotoStore
 from hardware.frames import Camera
 from vision.arrays import Image
 from vision.checkup.findings import Cause
-from vision.checkup.table_check import TableCheck
 from vision.detect.reader import Reader
 from vision.detect.tops import TopReader
 from vision.detect.trace import Trace
@@ -49,13 +48,13 @@ class CameraWorker:
     ) -> None:
         cv2.setNumThreads(max(1, (os.cpu_count() or 1) - 1))  # one core stays free for the buttons
         self._post, self._photos, self._films = post, photos, films
-        self.checked_picture: bytes | None = None
+        self._checked: Image | None = None  # the last picture of a trial, as phones may see it
         self._viewpoint = Viewpoint() if is_loose else None
         self._followed_game: int | None = None
         self._reader, self._reader_in_use = Reader(), threading.Lock()
         self._pace = Pace(post)
         self._tops = TopReader()
-        self._table, self._check = TableWatch(self._tops, self._hold), TableCheck(self._tops)
+        self._table, self._aimer = TableWatch(self._tops, self._hold), Aimer(self._tops)
         self._teacher = BoardTeacher(self._reader, folder, post)
         self._table.taught = self._teacher.board
         self._current: tuple[CameraTask, Camera, bool] | None = None
@@ -63,7 +62,7 @@ class CameraWorker:
         self._refocus_at = 0.0
         self._photo_read: Image | None = None
         self._advice: AimingAdvice | None = None
-        self._aiming: tuple[CameraTask, bytes] | None = None
+        self._aiming: tuple[CameraTask, Image] | None = None
 
     def work(self, task: CameraTask, camera: Camera, is_photo: bool) -> float:
         """One small piece of the task. Gives the seconds until the next."""
@@ -97,7 +96,10 @@ class CameraWorker:
 
     def aiming_picture(self, task: CameraTask) -> bytes | None:
         aiming = self._aiming
-        return aiming[1] if aiming and aiming[0] is task else None
+        return encode_jpeg(aiming[1], AIMING_SIDE, 70) if aiming and aiming[0] is task else None
+
+    def checked_picture(self) -> bytes | None:
+        return None if self._checked is None else encode_jpeg(self._checked)
 
     def teaching_picture(self, task: CameraTask) -> bytes | None:
         return self._teacher.picture(task) if isinstance(task, Teach) else None
@@ -125,7 +127,7 @@ class CameraWorker:
             self._focused_for &= {("lesson", task.lesson)}
             self._focus(camera, ("lesson", task.lesson))
         elif isinstance(task, Aiming):
-            self._check = TableCheck(self._tops)
+            self._aimer = Aimer(self._tops)
             self._focus_for_aiming(camera)
         self._current = task, camera, is_photo
 
@@ -176,15 +178,10 @@ class CameraWorker:
         return Sighting(dice, reading.width, reading.height, left_out, photo, reading.problem, reading.where)
 
     def _aim(self, task: Aiming, frame: Image, now: float) -> None:
-        boards = self._table.boards(task.boards_of)
-        found = self._check.see(frame, now, boards, task.seats, "star" if task.dice == "star" else "pips")
-        self._aiming = task, encode_jpeg(frame, AIMING_SIDE, 70)
+        picture, advice = self._aimer.see(task, frame, now, self._table.boards(task.boards_of))
+        self._aiming = task, picture
         if task.seats:
-            self.checked_picture = encode_jpeg(frame)
-        causes = tuple(each.cause for each in found.findings)
-        marks = tuple((each.cause, box) for each in found.findings for box in each.boxes)
-        size, sketch = (frame.shape[1], frame.shape[0]), sketch_of(frame, found.hands)
-        advice = AimingAdvice(causes, found.dice, found.die_pixels, size, sketch, marks, found.hands, found.board)
+            self._checked = picture
         if advice != self._advice:
             self._advice = advice
             self._post(advice)

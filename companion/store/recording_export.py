@@ -18,7 +18,7 @@ PIECE = 2**18
 NOT_OVER = say("The recording is given out once the game is won, or the next one is under way")
 README = """A game of Bluff, as the referee's camera saw it. It shows the players' hands, and has their names.
 
-Each part is a stretch of film without a break. To referee it again, run this in the folder of this file:
+Each part is a stretch of film without a break.
 
 {commands}
 
@@ -80,9 +80,19 @@ class Pipe:
 
 def as_zip(game: PastGame, found: Sequence[Replay]) -> Generator[bytes, None, None]:
     """The ZIP in small pieces. Raises OSError if a film is deleted meanwhile."""
-    commands = ("  " + " ".join(_command(folder, replay)) for folder, replay in _by_folder(found).items())
-    texts = {"README.txt": README.format(commands="\n".join(commands)), "whole-game.txt": exports.as_notation(game)}
+    texts = {"README.txt": README.format(commands=_how_to_replay(found)), "whole-game.txt": exports.as_notation(game)}
     return packed(texts, found, game.number)
+
+
+def _how_to_replay(found: Sequence[Replay]) -> str:
+    folders = _by_folder(found)
+    commands = ["  " + " ".join(_command(folder, replay)) for folder, replay in folders.items() if replay.rounds]
+    lines = ["To referee the rounds again, run this in the folder of this file:", "", *commands] if commands else []
+    if empty := [folder for folder, replay in folders.items() if not replay.rounds]:
+        lines += [""] * bool(lines) + [
+            f"No round was settled in {', '.join(empty)}, so there is nothing to replay there."
+        ]
+    return "\n".join(lines)
 
 
 def packed(

@@ -13,10 +13,8 @@ from companion.store.replay_files import replays
 README = """A trial of a table for Bluff Companion. It shows the table and the players' hands, and has their names.
 
 check.jpg is the picture that was checked. check.json says what was found in it, and how each practice round went.
-To referee the practice rounds again, run:
-
-  bluff watch bluff-trial.zip
 """
+HOW_TO_REPLAY = "To referee the practice rounds again, run:\n\n  bluff watch bluff-trial.zip\n"
 
 
 def trial_as_zip(
@@ -29,7 +27,7 @@ def trial_as_zip(
         {"counted": each.has_counted, "read_bids": each.has_read_bids, "trouble": each.trouble and str(each.trouble)}
         for each in trial.rounds
     ]
-    files: dict[str, str | bytes] = {"README.txt": README}
+    files: dict[str, str | bytes] = {"README.txt": README + HOW_TO_REPLAY * any(each.rounds for each in found)}
     files["check.json"] = json.dumps({"ready": trial.is_ready, "picture": check, "rounds": rounds}) + "\n"
     files |= {"check.jpg": picture} if picture else {}
     # Bids that came from the board are read from it again, since that may be what went wrong.

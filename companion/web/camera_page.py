@@ -15,7 +15,6 @@ from typing import Protocol
 
 from aiohttp import web
 
-from companion.game.evening import Phase
 from companion.rules.phrase import Phrase, Refused, say
 from companion.view import View
 from companion.web import files
@@ -87,8 +86,7 @@ class CameraPage:
             return web.Response(status=400, text=words(refusal))
         del jpeg
         is_wanted, view = await run(self._thread, self._camera.wait_for_request), self._view()
-        may_preview = view.phase is Phase.SETUP or bool(view.aiming or view.teaching.lesson)
-        answer = {"is_wanted": is_wanted, "may_preview": may_preview, "was_late": not is_in_time}
+        answer = {"is_wanted": is_wanted, "may_preview": not view.may_hide_a_roll, "was_late": not is_in_time}
         return web.json_response(answer | {"language": view.language})
 
 

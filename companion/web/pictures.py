@@ -1,4 +1,8 @@
-"""Every route that carries a picture, in or out. The dice stay secret because of the checks in this one file."""
+"""Every route that carries a picture, in or out.
+
+Films are given out only if the checks here allow it. A live picture or a reveal's photo is made safe when it is taken,
+so it does no harm if it is served after the game has changed. `game/secrecy.py` says when a roll may be hidden.
+"""
 
 import asyncio
 from collections.abc import Callable, Iterator
@@ -22,6 +26,9 @@ from companion.web.uploads import Uploads
 
 RECORDING = "/games/{game:[0-9]{1,12}}/recording"
 SECRET_NOW = say("Photos are hidden until the next challenge")
+MAY_COME_BACK = say(
+    "The recording may show secret dice. You get it once the camera has counted a round of a later game."
+)
 
 
 class PictureSource(Protocol):
@@ -60,13 +67,17 @@ class Pictures:
         return [
             web.get("/photos/{name}", self._photo),
             web.get("/games/{game:[0-9]{1,12}}/rounds/{round:[0-9]{1,6}}.zip", self._labelled),
-            web.get(RECORDING, self._about_recording),
-            web.get(RECORDING + ".zip", self._recording),
             web.get("/aiming.jpg", self._aiming),
             web.get("/trial.jpg", self._checked_picture),
-            web.get("/trial.zip", self._trial),
             web.get("/teaching.jpg", self._teaching),
             web.post("/photo", self._upload),
+        ]
+
+    def host_routes(self) -> list[web.RouteDef]:
+        return [
+            web.get(RECORDING, self._about_recording),
+            web.get(RECORDING + ".zip", self._recording),
+            web.get("/trial.zip", self._trial),
         ]
 
     def _words(self, phrase: Phrase) -> str | None:
@@ -100,6 +111,8 @@ class Pictures:
         view = self._view()  # the log may be behind it
         if view.game == game.number and view.record and not view.record.game.is_over:
             raise web.HTTPConflict(text=self._words(recording_export.NOT_OVER))
+        if game.number in view.games_with_secrets:
+            raise web.HTTPConflict(text=self._words(MAY_COME_BACK))
         self._refuse_while_secret()
         return game, found
 
@@ -127,6 +140,8 @@ class Pictures:
         trial = self._ended_trial()
         picture = self._camera.checked_picture() if trial.checked else None
         parts = await asyncio.to_thread(self._camera.trial_parts)
+        if self._view().may_hide_a_roll:  # anybody can begin a practice in the middle of a game
+            parts = []
         return await _download(request, "bluff-trial.zip", trial_as_zip(trial, picture, parts, self._history.folder))
 
     async def _aiming(self, _: web.Request) -> web.Response:
@@ -139,7 +154,7 @@ class Pictures:
         lesson = self._view().teaching.lesson
         jpeg = self._camera.teaching_picture() if lesson and lesson.by_phone else None
         if jpeg is None:
-            raise web.HTTPConflict(text="There is a picture of the board only while a phone teaches it.")
+            raise web.HTTPConflict(text="There is a picture of the board only while a phone marks it.")
         return web.Response(body=jpeg, content_type="image/jpeg")
 
     async def _upload(self, request: web.Request) -> web.Response:

@@ -18,7 +18,7 @@ def aiming_json(aiming: AimingAdvice, words: Words) -> Json:
         for cause in aiming.problems
     ]
     seen = {"dice": aiming.dice, "die_pixels": aiming.die_pixels, "hands": aiming.hands, "board": aiming.board}
-    return seen | {"frame_size": aiming.frame_size, "problems": problems}
+    return seen | {"frame_size": aiming.frame_size, "problems": problems, "is_veiled": aiming.is_veiled}
 
 
 def trial_json(trial: TrialView, words: Words) -> Json:

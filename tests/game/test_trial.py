@@ -80,9 +80,9 @@ def test_a_practice_does_not_take_up_the_last_night_and_cannot_be_recorded():
 
 def test_the_check_looks_for_each_seat_and_for_a_board_only_if_one_is_used():
     table = Table("Anna Ben Cem", "perudo", "pips", start=False).do(actions.TryTable(True), actions.Aim(True))
-    assert table.view.camera == Aiming("pips", 3, "perudo")
+    assert table.view.camera == Aiming("pips", 3, "perudo", is_veiled=False)
     table.do(actions.Aim(False), actions.ReadBoard(False), actions.Aim(True))
-    assert table.view.camera == Aiming("pips", 3, None)
+    assert table.view.camera == Aiming("pips", 3, None, is_veiled=False)
     trial = table.post(DARK).do(actions.EndTrial()).view.trial
     assert (trial.stage, trial.checked, table.view.aiming) == ("over", DARK, None)
 

@@ -95,7 +95,8 @@ def test_a_preview_is_allowed_only_while_no_dice_are_secret(table):
 
     assert may_preview()
     assert not (table.start() and may_preview())
-    assert table.do(actions.Aim(True)) and may_preview()
+    assert not (table.do(actions.Aim(True)) and may_preview())
+    assert not (table.do(actions.Aim(False), actions.NewGame()) and may_preview())
 
 
 def test_a_frame_that_is_huge_damaged_or_no_picture_is_refused_and_the_next_is_read(table):

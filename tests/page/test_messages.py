@@ -13,7 +13,7 @@ from companion.status.network import WifiSeen
 from companion.web.messages import ACTIONS, Malformed, parse
 from companion.web.presenting import Presenter
 from tests.support.bare_referee import Table
-from tests.support.lessons import by_phone, put, ring
+from tests.support.lessons import by_buttons, by_phone, put, ring, walk
 from tests.support.page.messages import FIELDS
 from tests.support.seated import called, lifting
 
@@ -38,6 +38,7 @@ def tables():
         Table(start=False).post(BoardStored("found", 30)),
         Table(start=False).do(actions.TeachBoard(by_phone=True)),
         put(by_phone(Table(start=False)), ring()[3]),
+        walk(by_buttons(), [*ring()[:10], ring()[20]]),
         lifting(called(), 0),
         Table().restarted(),
         Table(start=False).do(actions.TryTable(True), actions.Aim(True)),

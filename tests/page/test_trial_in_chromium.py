@@ -41,7 +41,7 @@ class HostsView(SimpleNamespace):
 
 def test_a_trial_names_and_marks_what_is_wrong_and_is_saved_with_one_tap(rig, browser):
     table = rig(page=True, picture=draw_table(table_of("123", "45")) // 8)
-    phone = Phone(browser, table).do("Try my table").inspect("trial-board")
+    phone = Phone(browser, table, is_host=True).do("Try my table").inspect("trial-board")
     phone.do("On this page").do("Next: aim the camera").sees("Too dark. Switch on more light")
     expect(phone.page.locator(".live .pin")).to_have_text("Too dark")
     phone.inspect("trial-check").do("Practise anyway").sees("Practice round 1 of 2").inspect("trial-practice", False)

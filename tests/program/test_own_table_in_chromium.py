@@ -60,7 +60,7 @@ def test_a_phone_on_the_network_is_led_to_https_and_gives_the_same_verdicts(came
         phone.locator("#details-button").click()  # Chromium's own warning
         phone.locator("#proceed-link").click()
         phone.get_by_role("button", name="Start the camera").dblclick()
-        expect(phone.get_by_text("There is no preview during a game")).to_be_visible()
+        expect(phone.get_by_text("There is no preview while a roll")).to_be_visible()
         assert phone.url.startswith(f"https://{host}:")
         assert play.follow(rounds=2) == VERDICTS
         assert phone.locator("video:not(.awake)").bounding_box()["width"] <= 1

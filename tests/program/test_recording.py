@@ -6,6 +6,7 @@ import json
 import shutil
 import threading
 import zipfile
+from urllib.parse import urlsplit
 
 import numpy as np
 import pytest
@@ -25,9 +26,10 @@ from tests.support.bare_referee import Table
 from tests.support.film.filming import Filming
 from tests.support.film.recorded_table import RecordedTable, bluff_games, lines_of, replayed, unpacked, verdicts_in
 from tests.support.film.sensor_noise import with_noise
-from tests.support.threaded_referee import until
+from tests.support.threaded_referee import table_of, until
 from vision.film import Film
 from vision.film_writer import FilmWriter
+from vision.synthetic.table import draw_table
 
 ON, OFF = RecordGame(True), RecordGame(False)
 DARK, BRIGHT = (np.full((121, 161, 3), level, np.uint8) for level in (40, 200))
@@ -197,6 +199,12 @@ def test_the_film_is_withheld_while_it_could_show_dice_in_play(recorded, tmp_pat
     assert shows_the_peek()
 
 
+def test_the_readme_has_no_command_for_a_part_without_a_round(recorded, tmp_path):
+    table = filmed(recorded("Anna=1 Ben=1").do(ON)).do(OFF, ON)
+    readme = (unpacked(by_hand(table, "Anna", "1x3", 0).folder, 1, tmp_path / "out") / "README.txt").read_text()
+    assert "No round was settled in part-1" in readme and "watch part-2/" in readme and "watch part-1/" not in readme
+
+
 def test_it_stops_at_the_limit_whatever_the_photos_take(recorded, tmp_path):
     table, chance = recorded("Anna=2 Ben=1", limit_mb=0.5).do(ON), np.random.default_rng(0)
     photos = [table.photos.hold(1, bytes(80_000)) for _ in range(5)]
@@ -275,16 +283,23 @@ def test_the_whole_referee_records_goes_on_after_a_restart_and_serves_the_film(r
     table.stop()
     table = rig(page=True)
     assert table.view.phase is Phase.RESUME and table.view.is_recording
-    path = "/games/1/recording"
-    assert [ask(table, path + ".zip")[0], ask(table, path)[0], ask_as_host(table, path, "DELETE")[0]] == [409] * 3
+
+    def as_host(ending="", method="GET"):
+        return ask_as_host(table, "/games/1/recording" + ending, method)
+
+    assert [as_host(".zip")[0], as_host()[0], as_host(method="DELETE")[0]] == [409] * 3
     play_a_round(table.do(Proceed()), parts=2)
     table.do(Proceed()).referee.recorder.wait()
-    status, body = ask(table, path + ".zip")
-    assert status == 200
+    first = table.view.record
+    assert table.view.phase is Phase.WON and as_host(".zip")[0] == 409  # counts by hand can be made up, and undone
+    table.do(NewGame(), Proceed()).challenge("Anna", "2x3").throw(draw_table(table_of("11", "24")))
+    assert as_host(".zip")[0] == 409
+    table.settled()
+    _, body = until(lambda: (answer := as_host(".zip"))[0] == 200 and answer)  # once the log has caught up
     zipfile.ZipFile(io.BytesIO(body)).extractall(tmp_path / "out")
-    assert verdicts_in(replayed(tmp_path / "out")) == [as_json(each) for each in table.view.record.verdicts()]
-    assert ask(table.do(Proceed()), path + ".zip")[0] == 409
-    assert ask_as_host(table, "/games/1", "DELETE")[0] == 204 and ask(table, path + ".zip")[0] == 404
+    assert verdicts_in(replayed(tmp_path / "out")) == [as_json(each) for each in first.verdicts()]
+    assert table.do(Proceed(), Proceed()) and as_host(".zip")[0] == 409
+    assert ask_as_host(table, "/games/1", "DELETE")[0] == 204 and as_host(".zip")[0] == 404
     assert ask_as_host(table, "/bin/1", "DELETE")[0] == 204 and not list(table.folder.glob("recordings/*"))
     table.stop()
     assert "keep = false" in str(rig(settings=Settings(photos=PhotoSettings(keep=False))).tap(ON))

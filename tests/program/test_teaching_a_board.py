@@ -66,7 +66,7 @@ def test_a_white_die_is_walked_along_a_board_that_slips(reader, tmp_path, seed):
 def test_the_stored_picture_is_the_board_and_holds_no_die(reader, tmp_path):
     beside, corner = TABLE.field_place("4") - 38j, TABLE.field_place("1") - 30 - 30j
     secret = [TableDie("5", place) for place in (beside, corner, TABLE.middle, 60 + 60j)]
-    table = TaughtTable(reader, tmp_path).do(actions.TeachBoard(by_phone=True), actions.TakeBoardPicture())
+    table = TaughtTable(reader, tmp_path, start=False).do(actions.TeachBoard(by_phone=True), actions.TakeBoardPicture())
     table.look_at(with_dice(*secret)).do(CORNERS).look_at(with_dice(*secret, bet_die("9")))
     assert len(reader.read(with_dice(*secret), Question()).dice) == 4
     table.do(actions.KeepTaughtBoard())
@@ -81,7 +81,7 @@ def test_the_stored_picture_is_the_board_and_holds_no_die(reader, tmp_path):
 
 
 def test_a_bet_die_that_was_left_on_the_board_is_taken_out_of_the_picture(reader, tmp_path):
-    table = marked(TaughtTable(reader, tmp_path), with_dice(bet_die("14", "5")))
+    table = marked(TaughtTable(reader, tmp_path, start=False), with_dice(bet_die("14", "5")))
     board = table.do(actions.KeepTaughtBoard()).teacher.board
     x, y = round(board.fields["14"].real), round(board.fields["14"].imag)
     assert np.median(board.picture[y - 10 : y + 10, x - 10 : x + 10, 1]) > 150  # cream, and not red
@@ -105,7 +105,7 @@ def test_fields_are_counted_where_their_lengths_would_mislead():
 def test_a_full_disk_keeps_the_old_board_and_says_so(reader, tmp_path, monkeypatch):
     save_board(tmp_path, drawn_board())
     before = {path: path.read_bytes() for path in tmp_path.iterdir()}
-    table = marked(TaughtTable(reader, tmp_path), with_dice())
+    table = marked(TaughtTable(reader, tmp_path, start=False), with_dice())
     old = table.teacher.board
 
     def fsync(_):

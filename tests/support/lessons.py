@@ -30,7 +30,7 @@ def by_buttons(table=None, presses="next"):
 
 def by_phone(table=None):
     """Up to the filled-in fields."""
-    table = pictured((table or Table()).do(TeachBoard(by_phone=True), TakeBoardPicture()))
+    table = pictured((table or Table(start=False)).do(TeachBoard(by_phone=True), TakeBoardPicture()))
     return table.do(MarkTrack(Marking(tuple(Mark(ring()[at]) for at in (0, 9, 15, 24)))))
 
 

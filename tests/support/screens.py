@@ -1,5 +1,7 @@
 """Every screen, reached as players reach it."""
 
+from dataclasses import replace
+
 from PIL import Image, ImageDraw
 
 from companion.game.actions import (
@@ -254,7 +256,7 @@ CATALOGUE = {
     "teach-try": lambda: put(walk(by_buttons(), ring()).press("next")),
     "teach-bid": lambda: put(walk(by_buttons(), ring()).press("next"), ring()[9], mark="4"),
     "teach-kept": lambda: walk(by_buttons(), ring()).press("next next").post(BoardStored("saved", 30)),
-    "teach-phone": lambda: Table().do(TeachBoard(by_phone=True)),
+    "teach-phone": lambda: Table(start=False).do(TeachBoard(by_phone=True)),
     "teach-phone-bid": lambda: put(by_phone(), ring()[7], mark="*"),
     "teach-restarted": lambda: Table().post(BoardStored("interrupted", 30)),
     "teach-disk-full": lambda: Table().post(BoardStored("failed", 30, "No space left on device")),
@@ -270,6 +272,7 @@ CATALOGUE = {
     "aiming": lambda: tapped(Table(address=ADDRESS), Aim(True)).post(aimed("too-dark")),
     "aiming-edge": lambda: tapped(Table(), Aim(True)).post(aimed("seat-out-of-view", dice=6)),
     "aiming-good": lambda: tapped(Table(), Aim(True)).post(aimed(dice=6)),
+    "aiming-veiled": lambda: tapped(Table(address=ADDRESS), Aim(True)).post(replace(aimed(), is_veiled=True)),
     "aiming-no-dice": lambda: tapped(Table(), Aim(True)).post(aimed("no-dice")),
     "aiming-starting": lambda: tapped(Table(), Aim(True)),
     "aiming-no-camera": lambda: tapped(Table(), Aim(True)).post(NO_CAMERA),

@@ -2,7 +2,7 @@
 
 To read bids from an unknown board, the referee needs a picture of it and the place of each field. Players show the
 fields in one of two ways. With the buttons, they walk the bet die along the track (`track_walk.py`). On a phone, they
-mark the track's corners on the picture (`track_marks.py`).
+mark the track's corners on the picture (`track_marks.py`), but only while no roll may be hidden.
 
     CLEARING -> PICTURE -> WALKING (buttons) or MARKING (phone) -> TRYING -> the board is kept
 
@@ -56,8 +56,9 @@ def track_of(game: Game) -> tuple[str, ...]:
 @dataclass(frozen=True)
 class Lesson:
     number: int  # counts the lessons, so that a late report about an earlier picture is dropped
-    by_phone: bool
+    by_phone: bool  # the fields are marked on a picture, which phones may see; otherwise they are walked
     game: Game  # an unplayed game by the chosen rules, which gives the track's order and the faces
+    may_hide_a_roll: bool = False  # then nothing beside the board is stored with it
     stage: LessonStage = LessonStage.CLEARING
     size: tuple[int, int] = (0, 0)  # of the picture
     marking: Marking = field(default_factory=Marking)  # its `has_stars` holds for a walk too
@@ -72,7 +73,9 @@ class Lesson:
         corners = () if marking.is_curved else marking.points
         steps = len(self.names) if marking.is_ring else len(self.names) - 1
         known_fields = marking.points or self.walk.places
-        return Teach(self.number, self.game.rules.dice, self.by_phone, corners, steps, known_fields)
+        return Teach(
+            self.number, self.game.rules.dice, self.by_phone, corners, steps, known_fields, self.may_hide_a_roll
+        )
 
     @property
     def may_have_stars(self) -> bool:

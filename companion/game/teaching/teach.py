@@ -9,6 +9,7 @@ from companion.game import actions
 from companion.game.effects import BoardJob, KeepBoard, Sound
 from companion.game.evening import NOT_NOW, Evening, Phase
 from companion.game.reports import BoardPictured, BoardStored, DiceResting, FieldsCounted
+from companion.game.secrecy import may_hide_a_roll
 from companion.game.teaching.lesson import FEWEST_NUMBERS, Lesson, LessonStage, usual_colour
 from companion.game.teaching.track_marks import Marking, fill_in
 from companion.game.teaching.track_walk import Stop, walk_of
@@ -20,13 +21,18 @@ CANCELLED, CAMERA_FAILED = say("Teaching was cancelled."), say("The camera faile
 
 
 def begin(evening: Evening, action: actions.TeachBoard) -> Evening:
-    """Begins a lesson. If one is going on, it starts again and keeps only what was said about the track's shape."""
+    """Begins a lesson. If one is going on, it starts again and keeps only what was said about the track's shape.
+
+    Marking needs a sharp picture, and marks could be put on a rival's dice. So while a roll may be hidden, a phone's
+    lesson is a walk too.
+    """
     if not evening.devices.camera_works:
         raise Refused(say("There is no camera to teach"))
     setup = evening.preferences.setup if evening.phase is Phase.SETUP else evening.record.setup
     state = evening.teaching
     marking = replace(state.lesson.marking, marks=(), counted=()) if state.lesson else Marking()
-    lesson = Lesson(state.lessons + 1, action.by_phone, start(setup), marking=marking)
+    is_secret = may_hide_a_roll(evening)
+    lesson = Lesson(state.lessons + 1, action.by_phone and not is_secret, start(setup), is_secret, marking=marking)
     state = replace(state, lesson=lesson, lessons=lesson.number, outcome=None)
     return replace(evening, teaching=state).causing(BoardJob.BEGIN)
 

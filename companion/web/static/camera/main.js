@@ -44,7 +44,7 @@ function filmingCard() {
   const state = { unreachable: t("The referee cannot be reached. Is this phone on its Wi-Fi? It goes on by itself."), interrupted: t("The camera has stopped. Tap the screen if it does not come back.") }[filming.state];
   return card(t("This phone is the camera"),
     trouble(filming.trouble ?? state),
-    h("p", { role: "status" }, filming.mayPreview ? t("Aim it so that the whole table is in the picture.") : t("There is no preview during a game, since the dice are secret.")),
+    h("p", { role: "status" }, filming.mayPreview ? t("Aim it so that the whole table is in the picture.") : t("There is no preview while a roll may be lying under the cups. To aim, choose “Aim the camera” on the game’s page.")),
     h("p", { class: "note" }, t("Leave this page open, and plug the phone in. The game is played on the computer or on another phone.")),
     cameraChoice());
 }

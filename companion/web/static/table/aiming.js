@@ -41,10 +41,12 @@ function marks({ hands, board, problems }, ...more) {
   ];
 }
 
+export const veilNote = ({ is_veiled }) => is_veiled && note(t("A roll may be lying under the cups, so the picture shows only large shapes, and no dice."));
+
 export const markedPicture = (src, checked) => h("div", { class: "live", "data-key": "live" }, h("img", { src, alt: t("What the camera sees now") }), marks(checked));
 
-export function findings({ problems, frame_size }) {
-  const good = frame_size ? t("The picture is good.") : t("The camera is starting.");
+export function findings({ problems, frame_size, is_veiled }) {
+  const good = !frame_size ? t("The camera is starting.") : is_veiled ? t("Check that all cups are in the picture.") : t("The picture is good.");
   return h("div", { class: `advice steady ${frame_size && !problems.length ? "good" : ""}`, role: "status", "data-key": "advice" },
     problems.length ? problems.map(({ title, remedy }) => h("p", {}, h("b", {}, `${title}.`), ` ${remedy}`)) : good);
 }
@@ -98,6 +100,7 @@ export function cameraCard({ aiming, board, has_camera, seats }) {
   return card("camera", t("Camera"),
     livePicture && markable(board, aiming),
     findings(aiming),
+    veilNote(aiming),
     note(size),
     button(t("Mark the area for lost dice"), () => set({ isMarking: !page.local.isMarking }), { "aria-pressed": Boolean(page.local.isMarking), "data-key": "mark" }),
     page.local.isMarking && note(t("Drag over the area where lost dice lie. Dice in it are out of play. A taught board needs no such area.")),

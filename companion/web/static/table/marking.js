@@ -3,7 +3,7 @@
 import { h } from "../core/dom.js";
 import { send } from "../core/link.js";
 import { button, choices, note, range, row, toggle } from "../widgets/parts.js";
-import { page, set } from "../core/state.js";
+import { page, set, store, stored } from "../core/state.js";
 import { t } from "../core/words.js";
 
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
@@ -11,9 +11,18 @@ const CLOSE_UP = 7; // times nearer than the whole picture
 const sign = (name) => name.replace("*", "★");
 const distance = (one, other) => Math.hypot(one.x - other.x, one.y - other.y);
 
-// What only this phone knows. A new picture starts it afresh.
-const draft = (lesson) => (page.local.marking?.lesson === lesson.number ? page.local.marking : { lesson: lesson.number, marks: [] });
-const change = (lesson, changes) => set({ marking: { ...draft(lesson), ...changes } });
+// What only this phone knows. It is stored too, so that a reload keeps the marks. A new picture starts it afresh.
+function draft(lesson) {
+  const kept = page.local.marking ?? JSON.parse(stored("marking") ?? "null");
+  return kept?.picture === lesson.picture ? kept : { picture: lesson.picture, marks: [] };
+}
+
+function keep(marking) {
+  store("marking", JSON.stringify(marking));
+  set({ marking });
+}
+
+const change = (lesson, changes) => keep({ ...draft(lesson), ...changes });
 
 // A part of the picture. A tap picks a place, and so does Enter, after the arrow keys have moved the cross.
 function pad(lesson, key, label, [left, top, wide, tall], pick, drawing) {
@@ -31,7 +40,7 @@ function pad(lesson, key, label, [left, top, wide, tall], pick, drawing) {
   const { x, y } = crossNow(), arm = wide / 25;
   return h("div", { class: "pad", "data-key": key, role: "application", tabindex: 0, "aria-label": label, "aria-describedby": "pad-keys", onclick, onkeydown },
     h("svg", { viewBox: [left, top, wide, tall].join(" "), "aria-hidden": true },
-      h("image", { href: `teaching.jpg?${lesson.number}`, width, height, preserveAspectRatio: "none" }),
+      h("image", { href: `teaching.jpg?${lesson.picture}`, width, height, preserveAspectRatio: "none" }),
       drawing,
       h("path", { class: "cross", d: `M${x - arm} ${y}h${2 * arm}M${x} ${y - arm}v${2 * arm}` })));
 }
@@ -126,5 +135,5 @@ export function filledIn(lesson) {
 }
 
 export async function markAgain(lesson) {
-  if (await sendMarks(lesson.track, [])) set({ marking: null });
+  if (await sendMarks(lesson.track, [])) keep(null);
 }

@@ -1,6 +1,6 @@
 // Who sits where: the roll call, and placing players on the live picture.
 
-import { livePicture } from "./aiming.js";
+import { livePicture, veilNote } from "./aiming.js";
 import { h } from "../core/dom.js";
 import { send } from "../core/link.js";
 import { button, card, hue, nameOf, note, playerChoices, playerOf, row, stillIn, tag } from "../widgets/parts.js";
@@ -82,6 +82,7 @@ function placing(view) {
         const at = (player === chosen && cursor) || places.get(player.id);
         return at && pin(player, at, player === chosen);
       })),
+    veilNote(aiming),
     note(t("With a keyboard: move with the arrow keys, and press Enter.")),
     playerChoices(t("Player to place"), players, chosen?.id, (toPlace) => set({ toPlace, cursor: null })),
     oddOrder(view),
@@ -100,5 +101,5 @@ export function placesCard(view) {
     note(names ? t("No place yet: {names}. With places, each hand is known by its player.", { names }) : t("Everybody has a place.")),
     oddOrder(view),
     row(view.seats.may_call_the_roll && button(t("Roll call"), callTheRoll), button(t("Place the players"), begin)),
-    !view.aiming && note(t("Placing pauses the game, and shows the table on the phones.")));
+    !view.aiming && note(t("Placing pauses the game. Phones then see the cups, but no dice.")));
 }

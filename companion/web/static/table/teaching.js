@@ -13,7 +13,7 @@ const begin = () => send("teach", { by_phone: true });
 
 export function teachingBanner({ teaching: { lesson } }) {
   return lesson && h("div", { class: "banner", role: "alert", "data-key": "teaching" },
-    lesson.by_phone ? t("Paused: a board is being taught, and phones can see the table.") : t("Paused: a board is being taught with the buttons."),
+    lesson.by_phone ? t("Paused: a board is being taught, and phones can see the table.") : t("Paused: a board is being taught."),
     lesson.bid && route().tab !== "table" && ` ${lesson.bid.words}`,
     !isTv && button(t("Cancel"), () => send("stop-teaching")));
 }
@@ -25,14 +25,31 @@ function trial({ bid, objection }) {
   ];
 }
 
-function steps(lesson) {
-  if (!lesson.by_phone) return lesson.stage === "trying" ? trial(lesson) : note(t("The referee's screen says what to do."));
+// The bet die is put on each field in turn, so no picture is needed.
+function walking({ field, has_begun, is_astray, may_end }) {
+  return [
+    h("div", { role: "status", "data-key": "field" },
+      h("p", { class: "ruling" }, is_astray ? t("Too far? Put the bet die on field") : t("Put the bet die on field")),
+      h("p", { class: "big" }, field)),
+    note(t("Let go of it, and wait until the next field is named.")),
+    h("div", { class: "answers" },
+      button(t("It is there"), () => send("vouch-for-field"), { disabled: !is_astray }),
+      button(t("There is no such field"), () => send("end-track"), { disabled: !may_end }),
+      button(t("Redo a field"), () => send("redo-field"), { disabled: !has_begun })),
+  ];
+}
+
+function steps(lesson, mayHideARoll) {
   const anew = button(t("New picture"), begin);
+  if (lesson.walk) return [walking(lesson.walk), row(anew)];
   if (lesson.stage === "marking") return [marking(lesson), row(anew)];
+  if (lesson.stage === "trying" && !lesson.by_phone) return [trial(lesson), row(anew)];
   if (lesson.stage === "trying") return [trial(lesson), filledIn(lesson), row(button(t("Mark again"), () => markAgain(lesson)), anew)];
   const isTaking = lesson.stage === "picture";
   return [
     h("p", { class: "advice", role: "status" }, isTaking ? t("Keep your hands away.") : t("Take every die off the board, the bet die too, and cover your own.")),
+    mayHideARoll && note(t("A roll may be lying under the cups, so phones get no picture. You will show each field with the bet die instead.")),
+    !lesson.by_phone && !isTaking && lesson.may_have_stars && toggle(t("It has star fields"), lesson.track.has_stars, (on) => send("star-fields", { on })),
     button(t("Take the picture"), () => send("board-picture"), { class: "primary", disabled: isTaking }),
   ];
 }
@@ -40,8 +57,8 @@ function steps(lesson) {
 const forgetting = () => button(t("Forget the taught board"), () =>
   confirmFirst(t("Forget the taught board? It would have to be taught again."), t("Yes, forget it"), () => send("forget-board")));
 
-export function teachingCard({ teaching: { lesson, stored_fields, outcome }, has_camera }) {
-  if (lesson) return card("lesson", t("Teach the board"), steps(lesson));
+export function teachingCard({ teaching: { lesson, stored_fields, outcome }, has_camera, may_hide_a_roll }) {
+  if (lesson) return card("lesson", t("Teach the board"), steps(lesson, may_hide_a_roll));
   return (has_camera || outcome || stored_fields !== null) && card("board", t("Bids from the board"),
     outcome && h("p", { class: "advice", role: "status" }, outcome),
     note(stored_fields ? t("A board with {n} fields has been taught.", { n: stored_fields }) : t("Teach your board once, and the referee reads each bid from the bet die. It pauses the game.")),

@@ -1,7 +1,8 @@
 // "Try my table": the board, the check of the picture, two practice rounds, and the result.
 
-import { findings, livePicture, markedPicture } from "./aiming.js";
+import { findings, livePicture, markedPicture, veilNote } from "./aiming.js";
 import { h } from "../core/dom.js";
+import { isHost } from "./host.js";
 import { send } from "../core/link.js";
 import { button, card, choices, download, note, row } from "../widgets/parts.js";
 import { boardLinks } from "./printing.js";
@@ -55,8 +56,9 @@ function checking({ aiming, setup, hands_free }) {
     h("p", {}, hands_free.on ? t("Aim the camera so that the board and all seats are in the picture.") : t("Aim the camera so that all seats are in the picture."), " ",
       t("Lay three or more dice, uncovered, where each of the {n} cups will stand, and put spare dice away.", { n: setup.players.length })),
     findings(aiming),
-    first?.cause === "seat-out-of-view" && aiming.hands.length < setup.players.length && note(t("{seen} of {n} seats are in view. If fewer play, go back and remove a player.", { seen: aiming.hands.length, n: setup.players.length })),
+    first?.cause === "seat-out-of-view" && !aiming.is_veiled && aiming.hands.length < setup.players.length && note(t("{seen} of {n} seats are in view. If fewer play, go back and remove a player.", { seen: aiming.hands.length, n: setup.players.length })),
     livePicture && markedPicture(livePicture, aiming),
+    veilNote(aiming),
     isGood ? primary(t("Next: two practice rounds"), practise) : button(t("Practise anyway"), practise, { "data-key": "anyway", disabled: !aiming.frame_size }),
     row(button(t("Back"), () => send("aim", { on: false })), button(t("Stop here"), () => send("end-trial"))));
 }
@@ -67,7 +69,7 @@ function roundWords({ has_counted, has_read_bids, trouble }, index) {
   return [t("Round {n}: the camera's count was not enough.", { n }), trouble && t("It said: “{words}”", { words: trouble })].filter(Boolean).join(" ");
 }
 
-function result({ trial, hands_free, revision }) {
+function result({ trial, hands_free, revision, may_hide_a_roll }) {
   const { checked, rounds, is_ready } = trial, hasProblems = checked?.problems.length > 0;
   const hasFailed = rounds.some((round) => !round.has_counted);
   return card("trial", is_ready ? t("Ready") : t("Not ready yet"),
@@ -79,7 +81,9 @@ function result({ trial, hands_free, revision }) {
     hasFailed && !hasProblems && h("p", { class: "advice" }, t("Take away the dice that were lost, lift each cup straight up and put it aside, keep hands off the dice for a moment, and leave no die on another. A lower camera or a plain cloth helps too.")),
     hands_free.on && rounds.length > 0 && !rounds.some((round) => round.has_read_bids) && h("p", { class: "advice" }, t("No bid was read from the board. Bid with a red die, and put it in the middle of a field.")),
     is_ready ? primary(t("On to the game"), () => send("trial", { on: false })) : primary(t("Try again"), begin),
-    row(download("trial.zip", t("Save the trial, to send with a report")), !is_ready && close(t("Close"))));
+    row(isHost() && download("host/trial.zip", t("Save the trial, to send with a report")), !is_ready && close(t("Close"))),
+    !isHost() ? note(t("The host can save the trial, to send with a report."))
+      : may_hide_a_roll && note(t("Its film is left out, since it may show a roll of the last game. To get it, first delete that game under Games.")));
 }
 
 // It takes the place of the Play tab, except in the practice rounds.
