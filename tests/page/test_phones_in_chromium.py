@@ -194,7 +194,7 @@ def test_the_board_is_marked_by_dragging_and_remembered(browser, rig):
     phone, other = Phone(browser, table), Phone(browser, table)
     phone.tap("Table").do("Aim the camera")
     other.sees("Paused")
-    expect(phone.page.locator(".live img")).to_have_js_property("naturalWidth", 960)
+    expect(phone.page.locator(".live img")).to_have_js_property("naturalWidth", 256)
 
     def drag():
         phone.page.locator(".live").scroll_into_view_if_needed()

@@ -21,7 +21,7 @@ def test_players_are_called_or_placed_and_their_hands_are_named(browser, rig):
     phone.do("Skip the roll call").tap("Table").do("Place the players").sees("Paused")
 
     picture = phone.page.get_by_role("application", name="Places at the table")
-    expect(picture.locator("img")).to_have_js_property("naturalWidth", 960)
+    expect(picture.locator("img")).to_have_js_property("naturalWidth", 256)
     until(lambda: table.view.aiming.frame_size)
     scale = picture.bounding_box()["width"] / drawn.width
     for cup in cups[:2]:
