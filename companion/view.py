@@ -17,6 +17,7 @@ from companion.game.round.payment import payment_question
 from companion.game.round.reveal import Reveal, current_reveal
 from companion.game.round.standing_bid import ShownBid, shown_bid
 from companion.game.secrecy import games_with_secrets, may_hide_a_roll
+from companion.game.starting import may_put_away
 from companion.game.table.no_presses import are_cups_held, is_hands_free, misses_board
 from companion.game.teaching.lesson import TeachingState
 from companion.game.trial import TrialView, trial_view
@@ -50,6 +51,7 @@ class View:
     is_night_over: bool
     deletions: int  # how many past games have been deleted since the start
     may_hide_a_roll: bool  # no sharp picture of the table as it is now may leave the referee
+    may_put_away: bool  # which would end that, and free the recordings
     games_with_secrets: frozenset[int]  # by number; their recordings may not leave it, not in a backup either
     has_camera: bool
     is_recording: bool  # between games, this is about the next one
@@ -98,6 +100,7 @@ def view_of(evening: Evening, status: Status, revision: int, game_revision: int,
         is_night_over=evening.is_night_over,
         deletions=evening.games.deletions,
         may_hide_a_roll=may_hide_a_roll(evening),
+        may_put_away=may_put_away(evening),
         games_with_secrets=games_with_secrets(evening),
         has_camera=evening.devices.camera_works,
         is_recording=is_recording(evening),

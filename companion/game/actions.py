@@ -42,6 +42,11 @@ class NewGame:
 
 
 @dataclass(frozen=True)
+class PutAway:
+    """Leave the last game so that no undo returns to it. Its dice are then no secret, and pictures may show them."""
+
+
+@dataclass(frozen=True)
 class ChooseRules:
     rules: str
     options: frozenset[str]
@@ -364,6 +369,7 @@ Action = (
     | UndoSeats
     | MendRound
     | NewGame
+    | PutAway
     | ChooseRules
     | ChooseDiceSet
     | AnswerOffer

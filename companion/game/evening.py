@@ -65,6 +65,7 @@ class OpenGame:
 
     key: int
     record: Record
+    was_found_over: bool = False  # it had ended before the referee was switched on, and nothing has changed it since
 
 
 @dataclass(frozen=True)
@@ -75,6 +76,7 @@ class Games:
     current: OpenGame | None = None
     earlier: OpenGame | None = None  # the game before, to which an undo of the start returns
     is_rematch: bool = False  # the current game was started from the winner's screen, so undoing its start goes there
+    is_start_undone: bool = False  # and nothing has been started since, so that dice may lie rolled for no game
     next_key: int = 1
     # A game's number in the log is its key plus this. It is None until the log could be read, and play does not wait.
     numbered_from: int | None = None

@@ -2,9 +2,9 @@
 
 from dataclasses import replace
 
-from companion.game.actions import ChooseDiceSet, ChooseRules, NewGame, Proceed
+from companion.game.actions import ChooseDiceSet, ChooseRules, NewGame, Proceed, PutAway
 from companion.game.effects import LogStart
-from companion.game.evening import Evening, OpenGame, Phase, Stage
+from companion.game.evening import NOT_NOW, Evening, OpenGame, Phase, Stage
 from companion.game.players.next_game import next_seats, with_seats
 from companion.game.players.place_changes import with_places
 from companion.game.players.places import known_places
@@ -14,6 +14,7 @@ from companion.game.reports import GameBroughtBack, LogOpened
 from companion.rules import play
 from companion.rules.bid import MIN_PLAYERS
 from companion.rules.events import Setup
+from companion.rules.phrase import Refused
 
 
 def with_setup(evening: Evening, setup: Setup) -> Evening:
@@ -37,6 +38,18 @@ def open_setup(evening: Evening, _: NewGame) -> Evening:
     return evening.at_stage(Stage.SETUP)
 
 
+def may_put_away(evening: Evening) -> bool:
+    """True between games."""
+    return evening.phase in (Phase.SETUP, Phase.RESUME) or (evening.game.is_over and not evening.games.is_practice)
+
+
+def put_away(evening: Evening, _: PutAway) -> Evening:
+    if not may_put_away(evening):
+        raise Refused(NOT_NOW)
+    games = replace(evening.games, current=None, earlier=None, is_rematch=False, is_start_undone=False)
+    return evening.with_games(replace(games, stage=Stage.SETUP))
+
+
 def resume(evening: Evening, _: Proceed) -> Evening:
     return evening.at_stage(Stage.PLAY)
 
@@ -45,7 +58,7 @@ def start(evening: Evening, _: Proceed) -> Evening:
     games = evening.games
     game = OpenGame(games.next_key, begin(evening.preferences.setup))
     games = replace(games, stage=Stage.PLAY, current=game, earlier=games.current, next_key=game.key + 1)
-    started = evening.with_games(replace(games, is_rematch=evening.phase is Phase.WON))
+    started = evening.with_games(replace(games, is_rematch=evening.phase is Phase.WON, is_start_undone=False))
     return started.causing(LogStart(game.key, game.record))
 
 
@@ -70,7 +83,7 @@ def offer_stored_game(evening: Evening, log: LogOpened) -> Evening:
     if log.newest and games.current is None:
         number, record = log.newest
         is_over = record.game.is_over and not record.verdict_showing
-        found = OpenGame(number - log.highest_number, record)
+        found = OpenGame(number - log.highest_number, record, was_found_over=is_over)
         games = replace(games, current=found, stage=Stage.SETUP if is_over else Stage.OFFER)
     return replace(evening, games=games, preferences=replace(evening.preferences, **log.preferences))
 

@@ -93,6 +93,7 @@ TRANSITIONS = (
     Transition(IN_A_GAME,         actions.UndoSeats,     undo_seats.undo_seats,            IN_A_GAME),
     Transition(SETUP | IN_A_GAME, actions.Undo,          undo.undo,                        SETUP | IN_A_GAME),
     Transition(ANY,               actions.NewGame,       starting.open_setup,              SETUP),
+    Transition(ANY,               actions.PutAway,       starting.put_away,                SETUP),
     Transition(ANY,               actions.ForgetRegular, regulars.forget,                  SAME),
     Transition(ANY,               actions.CountByCup,    counting.count_by_cup,            SAME),
     Transition(ANY,               actions.ReadBoard,     no_presses.switch,                SAME),
@@ -110,7 +111,14 @@ TRANSITIONS = (
     Transition(ANY,               actions.SetLanguage,   camera_and_language.set_language, SAME),
 )
 # fmt: on
-ALLOWED_WHILE_AIMING = (actions.Aim, actions.PlacePlayer, actions.MarkBoard, actions.RecordGame, actions.SetLanguage)
+ALLOWED_WHILE_AIMING = (
+    actions.Aim,
+    actions.PlacePlayer,
+    actions.MarkBoard,
+    actions.RecordGame,
+    actions.SetLanguage,
+    actions.PutAway,
+)
 TRIAL_ACTIONS = (actions.TryTable, actions.Practise, actions.EndTrial)
 ALLOWED_WHILE_TEACHING = actions.TeachBoard | actions.LessonAction | actions.RecordGame | actions.SetLanguage
 

@@ -50,10 +50,13 @@ def back_up(folder: Path, file: Path) -> list[Phrase]:
 
 
 class Backup:
-    """The backup of a folder. It and `pieces` raise `Refused`; what can be known beforehand is refused at once."""
+    """The backup of a folder. It and `pieces` raise `Refused`; what can be known beforehand is refused at once.
 
-    def __init__(self, folder: Path) -> None:
-        self._folder = folder
+    `games_with_secrets` are those whose recordings the referee holds back, beyond what the log can tell.
+    """
+
+    def __init__(self, folder: Path, games_with_secrets: frozenset[int] = frozenset()) -> None:
+        self._folder, self._secret_games = folder, games_with_secrets
         self.left_out: list[Phrase] = []
         finish_restore(folder)
         with _explained():
@@ -97,12 +100,12 @@ class Backup:
         """The names of the files that go in. It sets `left_out`."""
         paths = (path for place in _PLACES for path in self._folder.glob(place) if path.is_file())
         names = sorted(filter(STORED_FILE.fullmatch, (path.relative_to(self._folder).as_posix() for path in paths)))
-        hidden = _hidden_rolls(self._folder, names) if is_claimed(self._folder) else {}
+        hidden = _hidden_rolls(self._folder, names, self._secret_games) if is_claimed(self._folder) else {}
         self.left_out = list(dict.fromkeys(hidden.values()))
         return [name for name in names if name not in hidden]
 
 
-def _hidden_rolls(folder: Path, names: list[str]) -> dict[str, Phrase]:
+def _hidden_rolls(folder: Path, names: list[str], secret_games: frozenset[int]) -> dict[str, Phrase]:
     """The files that may show dice which are still in play, each with the words that say so."""
     with closing(LogReader(folder)) as reader:
         highest, newest = max(reader.numbers(), default=0), list(islice(_newest_first(reader), 2))
@@ -119,7 +122,9 @@ def _hidden_rolls(folder: Path, names: list[str]) -> dict[str, Phrase]:
         kind, _, rest = name.partition("/")
         if kind == "recordings":
             game = int(rest.partition("/")[0])
-            if game in filmed or game > highest:  # a full disk may have kept the game in play out of the log
+            if (
+                game in filmed | secret_games or game > highest
+            ):  # a full disk may have kept the game in play out of the log
                 hidden[name] = say("The recording of game {n} is left out, as it may show hidden dice.", n=game)
         elif kind == "photos" and game_of(rest) == in_play and name not in shown:
             hidden[name] = say("Photos of undone counts in the game in play are left out, as they may show its dice.")

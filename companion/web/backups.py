@@ -13,6 +13,7 @@ from companion.rules.phrase import Phrase, Refused, say
 from companion.store.backup import Backup
 from companion.store.backup_file import PIECE, check_size
 from companion.store.restore import check_room, restore
+from companion.view import View
 
 STALL_SECONDS = 60  # the longest that a phone may send nothing
 
@@ -20,8 +21,8 @@ log = logging.getLogger(__name__)
 
 
 class Backups:
-    def __init__(self, folder: Path, words: Callable[[Phrase], str | None]) -> None:
-        self._folder, self._words = folder, words
+    def __init__(self, folder: Path, newest_view: Callable[[], View], words: Callable[[Phrase], str | None]) -> None:
+        self._folder, self._view, self._words = folder, newest_view, words
         self._restoring = asyncio.Lock()
 
     def host_routes(self) -> list[web.RouteDef]:
@@ -39,7 +40,7 @@ class Backups:
 
     async def _backup(self) -> Backup:
         try:
-            return await asyncio.to_thread(Backup, self._folder)
+            return await asyncio.to_thread(Backup, self._folder, self._view().games_with_secrets)
         except Refused as refusal:
             raise self._no_backup(refusal) from None
 

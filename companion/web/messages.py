@@ -65,6 +65,7 @@ ACTIONS = {
     "undo-seats": _message(actions.UndoSeats),
     "mend": MEND,
     "new-game": _message(actions.NewGame),
+    "put-away": _message(actions.PutAway),
     "rules": _message(actions.ChooseRules, rules=TEXT, options=v.All([TEXT], v.Coerce(frozenset)), dice=TEXT),
     "dice-set": _message(actions.ChooseDiceSet, dice=TEXT),
     "answer-offer": _message(actions.AnswerOffer, is_taken=bool),

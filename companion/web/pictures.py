@@ -26,9 +26,7 @@ from companion.web.uploads import Uploads
 
 RECORDING = "/games/{game:[0-9]{1,12}}/recording"
 SECRET_NOW = say("Photos are hidden until the next challenge")
-MAY_COME_BACK = say(
-    "The recording may show secret dice. You get it once the camera has counted a round of a later game."
-)
+MAY_COME_BACK = say("The recording may show dice that are still in play. Download it between games.")
 
 
 class PictureSource(Protocol):

@@ -116,6 +116,8 @@ class Presenter:
             "aiming": aiming and aiming_json(aiming, self.words),
             "trial": view.trial and trial_json(view.trial, self.words),
             "may_hide_a_roll": view.may_hide_a_roll,
+            "may_put_away": view.may_put_away,
+            "games_with_secrets": sorted(view.games_with_secrets),
             "teaching": teaching_json(view.teaching, self.words),
             "setup": None if record else self._setup(view),
             "game": record and self._game(record, bid) | {"number": view.game},

@@ -33,7 +33,9 @@ SECTIONS = {
     **dict.fromkeys(("", "static", "words", "socket", "view", "photos", "join.svg"), AT_THE_TABLE | {Role.WATCHER}),
     **{role.value: frozenset({role}) for role in (Role.HOST, Role.INVITED, Role.CAMERA, Role.BENCH)},
 }
-HOSTS_TAPS = WifiChange | ShowCodeOnTv | actions.RecordGame | actions.ForgetBoard | actions.ForgetRegular
+HOSTS_TAPS = (
+    WifiChange | ShowCodeOnTv | actions.RecordGame | actions.ForgetBoard | actions.ForgetRegular | actions.PutAway
+)
 HOST_COOKIE = "host"
 ONLY_THE_HOST = say("Only the host can do that. The Table tab says how to become one.")
 ONLY_WATCHING = say("This link is for watching. To play, scan the table's code.")

@@ -166,7 +166,7 @@ class PageServer:
             *links.host_routes(),
             *pictures.host_routes(),
             *Deleting(lambda: self._view, history, self._post).host_routes(),
-            *Backups(self._folder, self._words).host_routes(),
+            *Backups(self._folder, lambda: self._view, self._words).host_routes(),
             *([web.post("/camera", self._camera_page.hand_over)] if self._camera_page else []),
         ]
         for prefix, group in (

@@ -43,26 +43,27 @@ ROUTES = [
     (PLAYERS, ["GET /join.svg"]),  # watchers too, while the host has put it on the TV
     (PLAYERS, ["GET /aiming.jpg", "GET /teaching.jpg", "GET /trial.jpg"]),
     (PLAYERS, ["GET /games", "GET /games.csv", "GET /standings", f"GET {GAME}", f"GET {GAME}.txt", f"GET {GAME}.csv"]),
-    (PLAYERS, [f"GET {GAME}/rounds/{{round}}.zip"]),
+    (PLAYERS, [f"GET {GAME}/rounds/{{round}}.zip", "GET /rounds/{round}"]),
     (HOSTS, within("host", ["POST /new-code", "GET /invitation.svg", "GET /camera.svg", "POST /camera"])),
-    (HOSTS, within("host", ["GET /backup", "GET /backup.zip", "POST /restore"])),
+    (HOSTS, within("host", ["GET /backup", "GET /backup.zip", "POST /restore", "GET /storage", "GET /trial.zip"])),
+    (HOSTS, within("host", [f"GET {GAME}/recording", f"GET {GAME}/recording.zip", f"DELETE {GAME}/recording"])),
+    (HOSTS, within("host", [f"DELETE {GAME}", "POST /bin/{game}/bring-back", "DELETE /bin/{game}", "DELETE /bin"])),
+    (HOSTS, within("host", ["DELETE /photos-before/{game}"])),
     ({"invited phone"}, within("invited", [*FILES, "POST /accept"])),
     (CAMERAS, within("camera", [*FILES, "GET /words/{language}", "GET /about", "POST /start"])),
     ({"camera"}, ["POST /camera/frame"]),
     ({"bench"}, within("bench", [*FILES, "GET /socket", "GET /table.jpg", "POST /photo"])),
 ]
 MESSAGES = [
-    (HOSTS, "join-wifi use-hotspot code-on-tv record forget-board forget-regular"),
+    (HOSTS, "join-wifi use-hotspot code-on-tv record forget-board forget-regular put-away"),
     (PLAYERS, "teach"),  # the host alone, if that would replace a taught board
-    (
-        PLAYERS,
-        "proceed undo new-game rules dice-set answer-offer end-game end-night join-nights language close-notices",
-    ),
+    (PLAYERS, "proceed undo undo-seats mend new-game rules dice-set answer-offer end-game"),
+    (PLAYERS, "end-night join-nights language close-notices"),
     (PLAYERS, "join leave rename dice move-up opener seat-regular shuffle draw-opener"),
     (PLAYERS, "bid correct-bid show challenge call ones answer confirm-bid"),
     (PLAYERS, "count change-die add-die look-again cup-again by-cup read-board"),
     (PLAYERS, "aim look place roll-call skip-roll-call redo-roll-call board trial practise end-trial"),
-    (PLAYERS, "board-picture mark-track keep-board stop-teaching"),
+    (PLAYERS, "board-picture mark-track keep-board stop-teaching star-fields vouch-for-field redo-field end-track"),
 ]
 WHO_MAY_ASK = {route: who for who, routes in ROUTES for route in routes}
 WHO_MAY_SEND = {name: who for who, names in MESSAGES for name in names.split()}

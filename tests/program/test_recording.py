@@ -6,7 +6,6 @@ import json
 import shutil
 import threading
 import zipfile
-from urllib.parse import urlsplit
 
 import numpy as np
 import pytest
@@ -21,7 +20,7 @@ from companion.rules.notation.reading import parse_bid
 from companion.rules.telling import as_json
 from companion.runtime import recorder
 from companion.settings import PhotoSettings, Settings
-from tests.page.test_routes import ask, ask_as_host
+from tests.page.test_routes import ask_as_host
 from tests.support.bare_referee import Table
 from tests.support.film.filming import Filming
 from tests.support.film.recorded_table import RecordedTable, bluff_games, lines_of, replayed, unpacked, verdicts_in

@@ -17,6 +17,7 @@ from companion.game.actions import (
     NewGame,
     Practise,
     Proceed,
+    PutAway,
     SetCount,
     TakeBoardPicture,
     TeachBoard,
@@ -76,6 +77,10 @@ DETOURS = {
     "a win by a phone's photo": lambda: duel().round("Anna", "1x3", "12").do(NewGame()),
     "leaving after a true verdict": lambda: by_camera(Table("Anna=2 Ben=1"), "124").do(Leave(2, True), NewGame()),
     "undoing the start": lambda: duel().do(Undo()),
+    "a start after a true win, undone": lambda: by_camera(duel()).do(Proceed(), NewGame(), Proceed(), Undo()),
+    "a win from before a restart, made up anew": lambda: (
+        by_hand(duel()).do(Proceed()).restarted().do(Undo(), Undo(), Undo(), Proceed(), Proceed(), NewGame())
+    ),
     "another game, undone": lambda: duel().do(NewGame(), Proceed(), Undo()),
 }
 
@@ -92,6 +97,25 @@ def test_the_picture_is_sharp_before_the_first_game_and_after_one_that_the_camer
     for table in (Table(start=False), by_camera(duel()).do(Proceed(), NewGame())):
         assert not table.do(Aim(True)).view.camera.is_veiled and not table.view.games_with_secrets - {0}
         assert table.do(Aim(False), TeachBoard(by_phone=True)).view.teaching.lesson.by_phone
+
+
+@pytest.mark.parametrize("detour", DETOURS)
+def test_putting_a_game_away_frees_the_pictures_and_leaves_no_way_back(detour):
+    table = DETOURS[detour]()
+    is_in_play = table.view.phase not in (Phase.SETUP, Phase.RESUME) and not table.game.is_over
+    assert bool(table.tap(PutAway())) == is_in_play == table.view.may_hide_a_roll
+    if not is_in_play:
+        assert table.tap(Undo()) and not table.view.games_with_secrets
+
+
+def test_a_game_that_ended_on_an_earlier_evening_hides_nothing():
+    view = by_hand(duel()).do(Proceed()).restarted().view
+    assert not (view.may_hide_a_roll or view.games_with_secrets)
+
+
+def test_the_buttons_offer_to_put_an_abandoned_game_away_for_aiming():
+    for answer, is_veiled in (("No, aim by cups", True), ("Yes, aim by dice", False)):
+        assert duel().do(NewGame()).press("hold").choose("Aim the camera", answer).view.camera.is_veiled == is_veiled
 
 
 def test_a_film_is_secret_until_the_camera_has_counted_a_later_roll():

@@ -223,6 +223,7 @@ CATALOGUE = {
     "notice": lambda: Table().post(
         Notice("history", say("game {n} is damaged; check the dice before you play on from what is left", n=3))
     ),
+    "put-away": lambda: Table().press("hold").choose("New game").press("hold").choose("Aim the camera"),
     "host-code": lambda: Table(address=ADDRESS, host_invitation=ADDRESS).press("hold").choose("Phone as host"),
     "host-made": lambda: (
         Table(address=ADDRESS, host_invitation=ADDRESS)

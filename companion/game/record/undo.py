@@ -55,7 +55,7 @@ def _withdraw(evening: Evening) -> Evening:
     games = evening.games
     assert games.current
     stage = Stage.PLAY if games.is_rematch else Stage.SETUP
-    before = replace(games, stage=stage, current=games.earlier, earlier=None, is_rematch=False)
+    before = replace(games, stage=stage, current=games.earlier, earlier=None, is_rematch=False, is_start_undone=True)
     withdrawn = evening.with_games(before).causing(LogWithdrawal(games.current.key))
     filmed = evening.recording.keys
     if games.current.key in filmed:  # the game that is started in its place is filmed too

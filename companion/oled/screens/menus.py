@@ -14,6 +14,8 @@ from companion.game.record.game_record import Record
 from companion.game.record.undo_seats import seats_undo_offer
 from companion.game.round.questions import may_note_ones
 from companion.game.round.standing_bid import callers_to_choose, shown_bid
+from companion.game.secrecy import may_hide_a_roll
+from companion.game.starting import may_put_away
 from companion.oled.console import Console, Overlay, PowerOff, RenewSecret, Screen
 from companion.oled.guide import Guide
 from companion.oled.screens.lists import OFF, ON, Change, ListScreen, Row, doing, next_choice, opening
@@ -149,7 +151,9 @@ class MainMenu(Menu):
 
     def _check_rows(self, evening: Evening) -> list[Row]:
         has_places = evening.games.current and known_places(evening)
-        aim = Row(say("Aim the camera"), on_next=opening(AimMenu()) if has_places else _finishing(actions.Aim(True)))
+        is_veiled = may_hide_a_roll(evening) and may_put_away(evening)
+        question = PutAwayMenu() if is_veiled else AimMenu() if has_places else None
+        aim = Row(say("Aim the camera"), on_next=opening(question) if question else _finishing(actions.Aim(True)))
         guide = Guide(is_first_boot=False).testing()
         test = Row(say("Test the buttons"), on_next=lambda console: console.with_overlays().with_guide(guide))
         return [aim] * evening.devices.has_camera + [test] * (evening.phase is Phase.SETUP)
@@ -260,6 +264,19 @@ class AimMenu(Menu):
 
     def rows(self, console: Console) -> list[Row]:
         return _yes_or_no(say("Yes, aim"), _finishing(actions.Aim(True)))
+
+
+class PutAwayMenu(Menu):
+    """Aiming counts the dice in view only once the last game cannot come back."""
+
+    title = say("Put the last game away?")
+
+    def rows(self, console: Console) -> list[Row]:
+        aim = _finishing(actions.Aim(True))
+        return [
+            Row(say("No, aim by cups"), on_next=aim),
+            Row(say("Yes, aim by dice"), on_next=lambda console: aim(console.doing(actions.PutAway()))),
+        ]
 
 
 class ForgetBoardMenu(Menu):

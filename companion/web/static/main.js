@@ -31,7 +31,8 @@ function banners(view) {
   const faults = [...view.faults.filter(({ part }) => !(choosesCamera && part === "camera")), ...stopped];
   return h("div", { class: "banners", "data-key": "banners" },
     practiceBanner(view, !isTv),
-    aiming && view.trial?.stage !== "checking" && h("div", { class: "banner", role: "alert" }, t("Paused: the camera is being aimed, and phones can see the table."),
+    aiming && view.trial?.stage !== "checking" && h("div", { class: "banner", role: "alert" }, 
+      view.may_hide_a_roll ? t("Paused: the camera is being aimed. Phones see the cups, but no dice.") : t("Paused: the camera is being aimed, and phones can see the table."),
       !isTv && button(t("Play on"), () => send("aim", { on: false }))),
     view.is_asleep && !isBetweenGames(view) && h("div", { class: "banner", role: "status", "data-key": "asleep" }, t("Nobody has played for a while, so the camera is resting."),
       !isTv && button(t("Wake it"), () => send("close-notices"))),

@@ -5,6 +5,7 @@ import { h } from "../core/dom.js";
 import { isHost } from "../role.js";
 import { request } from "../core/link.js";
 import { button, card, download, note, row } from "../widgets/parts.js";
+import { withRecording } from "../table/putting_away.js";
 import { t } from "../core/words.js";
 
 export const damagedTitle = (game) => t("Game {n} is damaged", { n: game.number });
@@ -24,11 +25,11 @@ export function damageCard(game) {
 }
 
 function recordingCard({ number, why_recording_stays }, reload) {
-  const path = `games/${number}/recording`;
+  const path = `host/games/${number}/recording`;
   const save = async () => (await request(path)) && Object.assign(document.createElement("a"), { href: `${path}.zip`, download: "" }).click();
   return card("recording", t("Recording"),
     note(t("The film of this game, to send in. It shows everybody's hands, and has their names.")),
-    isHost ? [row(button(t("Download the recording"), save), !why_recording_stays && deleteRecordingButton(number, t("Delete the recording"), reload)), note(why_recording_stays)]
+    isHost ? [row(button(t("Download the recording"), () => withRecording(number, save)), !why_recording_stays && deleteRecordingButton(number, t("Delete the recording"), reload)), note(why_recording_stays)]
       : note(t("The host can download or delete it.")));
 }
 

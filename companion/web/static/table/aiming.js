@@ -4,6 +4,7 @@ import { confirmFirst } from "../widgets/confirming.js";
 import { h } from "../core/dom.js";
 import { send } from "../core/link.js";
 import { button, card, note, row } from "../widgets/parts.js";
+import { showDiceButton } from "./putting_away.js";
 import { route } from "../core/route.js";
 import { page, set } from "../core/state.js";
 import { diceWords, t } from "../core/words.js";
@@ -41,7 +42,7 @@ function marks({ hands, board, problems }, ...more) {
   ];
 }
 
-export const veilNote = ({ is_veiled }) => is_veiled && note(t("A roll may be lying under the cups, so the picture shows only large shapes, and no dice."));
+export const veilNote = ({ is_veiled }) => is_veiled && [note(t("A roll may be lying under the cups, so the picture shows only large shapes, and no dice.")), showDiceButton()];
 
 export const markedPicture = (src, checked) => h("div", { class: "live", "data-key": "live" }, h("img", { src, alt: t("What the camera sees now") }), marks(checked));
 

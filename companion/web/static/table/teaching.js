@@ -5,6 +5,7 @@ import { h } from "../core/dom.js";
 import { send } from "../core/link.js";
 import { filledIn, markAgain, marking } from "./marking.js";
 import { big, button, card, isTv, note, row, toggle } from "../widgets/parts.js";
+import { isHost } from "../role.js";
 import { route } from "../core/route.js";
 import { page } from "../core/state.js";
 import { t } from "../core/words.js";
@@ -63,5 +64,6 @@ export function teachingCard({ teaching: { lesson, stored_fields, outcome }, has
     outcome && h("p", { class: "advice", role: "status" }, outcome),
     note(stored_fields ? t("A board with {n} fields has been taught.", { n: stored_fields }) : t("Teach your board once, and the referee reads each bid from the bet die. It pauses the game.")),
     has_camera && toggle(t("Read bids from the board"), page.view.hands_free.on, (on) => send("read-board", { on })),
-    row(has_camera && button(t("Teach the board"), begin), stored_fields !== null && forgetting()));
+    stored_fields !== null && !isHost ? note(t("The host can replace it, or forget it."))
+      : row(has_camera && button(t("Teach the board"), begin), stored_fields !== null && forgetting()));
 }

@@ -2,7 +2,7 @@
 
 import { findings, livePicture, markedPicture, veilNote } from "./aiming.js";
 import { h } from "../core/dom.js";
-import { isHost } from "./host.js";
+import { isHost } from "../role.js";
 import { send } from "../core/link.js";
 import { button, card, choices, download, note, row } from "../widgets/parts.js";
 import { boardLinks } from "./printing.js";
@@ -81,8 +81,8 @@ function result({ trial, hands_free, revision, may_hide_a_roll }) {
     hasFailed && !hasProblems && h("p", { class: "advice" }, t("Take away the dice that were lost, lift each cup straight up and put it aside, keep hands off the dice for a moment, and leave no die on another. A lower camera or a plain cloth helps too.")),
     hands_free.on && rounds.length > 0 && !rounds.some((round) => round.has_read_bids) && h("p", { class: "advice" }, t("No bid was read from the board. Bid with a red die, and put it in the middle of a field.")),
     is_ready ? primary(t("On to the game"), () => send("trial", { on: false })) : primary(t("Try again"), begin),
-    row(isHost() && download("host/trial.zip", t("Save the trial, to send with a report")), !is_ready && close(t("Close"))),
-    !isHost() ? note(t("The host can save the trial, to send with a report."))
+    row(isHost && download("host/trial.zip", t("Save the trial, to send with a report")), !is_ready && close(t("Close"))),
+    !isHost ? note(t("The host can save the trial, to send with a report."))
       : may_hide_a_roll && note(t("Its film is left out, since it may show a roll of the last game. To get it, first delete that game under Games.")));
 }
 
