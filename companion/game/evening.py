@@ -3,7 +3,7 @@
 An `Evening` never changes. Each action or report is handled by a function that returns a new one, so a refusal
 leaves nothing half done. It holds two kinds of knowledge. What has happened in a game is in that game's `Record`, a
 chain of steps that is written to the log and can be undone; `Evening.taking` is the way to add to it. The preferences
-are stored too. Most of the rest is working memory that a restart loses: a picture that waits for the players,
+are stored too. Most of the rest is working memory that a restart loses: the camera's doubtful picture,
 a roll call that is under way, guesses about the bet die, a board that is being taught.
 
 The phase is not stored either, but follows from the record (see `transitions.py`). And since the game does no I/O, a
@@ -17,13 +17,15 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from enum import Enum, StrEnum, auto
 from functools import reduce
+from itertools import accumulate
 
 from companion.game.effects import Effect, LogSteps, LogWithdrawal, Remember
 from companion.game.preferences import Preferences
 from companion.game.record.game_record import Record, advance
 from companion.game.record.rearranging import steps_now_due
-from companion.game.record.steps import Step, Undone
+from companion.game.record.steps import BidsSeen, Counted, Placed, Settled, Step, Undone
 from companion.game.reports import AimingAdvice, BetMoved, RecordingStopped
+from companion.game.round.losses import lost_by_step
 from companion.game.round.standing_bid import checked_round
 from companion.game.round.tally import Sighting
 from companion.game.table.bid_reading import Explanation
@@ -99,9 +101,9 @@ class CameraState:
     """The picture that the count is waiting for, or that is waiting for the players."""
 
     request: int = 0  # numbers each request for a picture, so that a late answer to an earlier one is dropped
-    doubtful: Sighting | None = None  # the latest picture, if the reader was not sure of it
+    photos_from: int = 0  # a player's photo is used if it answers this request, or a later one
+    doubtful: Sighting | None = None  # the camera's latest picture, if the reader was not sure of it
     offer: str | None = None  # a rule option that this picture suggests, such as double dice; players are asked first
-    is_overruled: bool = False  # this picture is a phone's photo, so the camera's own must not replace it
     aiming: AimingAdvice | None = None  # not None while the game is paused for aiming
 
 
@@ -199,6 +201,7 @@ class Evening:
     trial: Trial | None = None
     is_night_over: bool = True  # the next game begins a new night
     luck: int = 0  # the seed for the next shuffle of the seats or draw of an opener
+    loss: Phrase | None = None  # tells players which of their entries was just dropped
     effects: tuple[Effect, ...] = ()  # caused by the input that is being handled
 
     @property
@@ -241,31 +244,48 @@ class Evening:
         """Switches to those games. The roll call starts afresh if the current game is another one."""
         keys = {game and game.key for game in (games.current, self.games.current)}
         roll_call = self.roll_call if len(keys) == 1 else RollCallState()
-        return replace(self, games=games, roll_call=roll_call).with_new_request()
+        return replace(self, games=games, roll_call=roll_call, loss=None).with_new_request()
 
     def at_stage(self, stage: Stage) -> Evening:
         return self.with_games(replace(self.games, stage=stage))
 
-    def with_new_request(self) -> Evening:
-        """Drops the doubtful picture, and any that the camera is still reading."""
-        return replace(self, camera=CameraState(self.camera.request + 1, aiming=self.camera.aiming))
+    def with_new_request(self, *, keeps_photos: bool = False) -> Evening:
+        """Drops the camera's doubtful picture and any that it is still reading, and by default a player's photo too."""
+        request = self.camera.request + 1
+        photos_from = self.camera.photos_from if keeps_photos else request
+        return replace(self, camera=CameraState(request, photos_from, aiming=self.camera.aiming))
 
     def taking(self, *steps: Step) -> Evening:
         """Takes all of the steps and logs them as one, or raises `Refused` if the round would break the rules."""
         assert self.games.current
-        key, before = self.games.current.key, self.record
-        record = reduce(advance, steps, before)
+        key = self.games.current.key
+        before, *made = accumulate(steps, advance, initial=self.record)
+        record, loss = made[-1], None
         if not any(isinstance(step, Undone) for step in steps):  # what once stood can always be returned to
             checked_round(record)
+            loss = self._loss_after(steps, made)
         due = steps_now_due(record)
         steps, record = (*steps, *due), reduce(advance, due, record)
-        after = replace(self, games=replace(self.games, current=OpenGame(key, record)))
+        after = replace(self, games=replace(self.games, current=OpenGame(key, record)), loss=loss)
         after = replace(after, roll_call=self.roll_call.after(record)).causing(LogSteps(key, steps, record))
-        return after if _picture_conditions(record) == _picture_conditions(before) else after.with_new_request()
+        if _missing_picture(record) != _missing_picture(before):
+            return after.with_new_request()
+        return after if _dice_sought(record) == _dice_sought(before) else after.with_new_request(keeps_photos=True)
+
+    def _loss_after(self, steps: tuple[Step, ...], made: list[Record]) -> Phrase | None:
+        """Names what the steps have dropped. An earlier message outlasts those that the camera may take at once."""
+        chained = (record for step, record in zip(steps, made, strict=True) if not isinstance(step, Placed))
+        if lost := [each for record in chained for each in lost_by_step(record)]:
+            return say("Dropped: {entries}.", entries=tuple(dict.fromkeys(lost)))
+        return self.loss if all(isinstance(step, Counted | Settled | BidsSeen | Placed) for step in steps) else None
 
 
-def _picture_conditions(record: Record) -> object:
-    """All in a record that decides what the camera looks for. If it changes, pictures under way are outdated."""
+def _missing_picture(record: Record) -> object:
+    """All in a record that decides which picture is wanted. If it changes, every picture under way is outdated."""
+    return record.call is None, record.game.round, record.tally.sightings
+
+
+def _dice_sought(record: Record) -> object:
+    """All in a record that decides which dice the camera looks for. If it changes, the camera looks again."""
     game = record.game
-    dice = game.rules.dice, game.rules.has_double_dice, record.declined, [seat.dice for seat in game.seats]
-    return record.call is None, game.round, dice, record.tally.sightings
+    return game.rules.dice, game.rules.has_double_dice, record.declined, [seat.dice for seat in game.seats]

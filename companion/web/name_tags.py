@@ -9,12 +9,16 @@ from companion.rules.events import Seat
 
 
 def hands_in(sighting: Sighting, seats: Sequence[Seat], index: int, by_cup: bool) -> list[tuple[Seat, Hand]]:
-    """The hands with their owners; none while some hand does not fit its place. By cup, a sighting is one player's."""
+    """The hands with their owners. By cup, a sighting is one player's.
+
+    While a hand does not fit its place there are none or, once players have corrected the picture, those that fit.
+    """
     if by_cup:
         hands = [(seat, sighting.dice) for seat in seats[index : index + 1] if "same-cup" not in str(sighting.problem)]
     else:
         hands = [(seat, hand) for seat in seats if (hand := tuple(d for d in sighting.dice if d.seat == seat.id))]
-    return hands if all(len(hand) == seat.dice for seat, hand in hands) else []
+    whole = [(seat, hand) for seat, hand in hands if len(hand) == seat.dice]
+    return whole if whole == hands or sighting.is_corrected else []
 
 
 def name_tag(name: str, hand: Hand) -> dict[str, Any]:

@@ -10,13 +10,14 @@ from companion.game.evening import Phase
 from companion.game.players.places_view import PlacesView
 from companion.game.players.regulars import absent
 from companion.game.record.game_record import Record, Round
+from companion.game.round.added_dice import possible_owners, suggested_spot
 from companion.game.round.questions import may_note_ones, open_question
 from companion.game.round.standing_bid import ShownBid, callers_to_choose, dial_fields, known_caller, shown_bid
 from companion.game.round.tally import TO_SHOW_AGAIN, Mismatch, Sighting
 from companion.game.round.verdicts import objection_to_count
 from companion.language import catalogue
 from companion.rules.bid import DOUBLE, MAX_DICE, MAX_NAME, MAX_PLAYERS, MIN_PLAYERS, bid_face_first, plain
-from companion.rules.events import PlaceBid, Seat
+from companion.rules.events import PlaceBid, Seat, SeatId
 from companion.rules.odds import odds_of
 from companion.rules.phrase import Phrase
 from companion.rules.play import objection_to_end
@@ -62,6 +63,17 @@ def _in_order(faces: Sequence[str]) -> list[str]:
 
 def _track(fields: tuple[Field, ...]) -> list[Any]:
     return [[field.count, "".join(field.faces)] for field in fields]
+
+
+def _for_adding(sighting: Sighting, seats: Sequence[Seat]) -> Json:
+    """Whose a missed die may be, and where it goes if nobody points at it."""
+
+    def spot(owner: SeatId | None) -> Json:
+        at = suggested_spot(sighting, owner)
+        return {"x": at.real, "y": at.imag}
+
+    owners = possible_owners(sighting, seats).items()
+    return {"spot": spot(None), "owners": [{"id": player, "is_short": n > 0} | spot(player) for player, n in owners]}
 
 
 def _tag(network: Network) -> int:
@@ -122,6 +134,7 @@ class Presenter:
             "setup": None if record else self._setup(view),
             "game": record and self._game(record, bid) | {"number": view.game},
             "payment_question": self.words(view.payment_question),
+            "loss": self.words(view.loss),
             "seats": view.seats and self._seats(view.seats),
             "reveal": record and self._reveal(view, record),
             "verdict": record and played and self.round(record, played, not view.dice_are_secret),
@@ -136,13 +149,15 @@ class Presenter:
         sightings = played.tally.sightings if with_photos else ()
         call, found, *_ = tell(verdict)
         lost = dict(verdict.lost)
+        # A count from pictures has no faces either, if a die that did not matter stayed in doubt.
+        is_from_pictures = played.tally.sightings and played.tally.hand_count_for(verdict.bid) is None
         owners = [replace(seat, dice=dice) for seat in verdict.seats if (dice := seat.dice + lost.get(seat.id, 0))]
         return {
             "round": verdict.round,
             "bids": _bids(verdict.bids),
             "count": verdict.count,
             "counted": bid_face_first(verdict.counted_faces, verdict.bid),
-            "by_hand": verdict.faces is None,
+            "by_hand": verdict.faces is None and not is_from_pictures,
             "call": self.words(call),
             "found": self.words(found),
             "opener": verdict.opener,
@@ -250,6 +265,8 @@ class Presenter:
         objection = None if reveal.count is None else objection_to_count(record)
         question = open_question(record)
         by_cup = record.tally.by_cup or reveal.cup is not None
+        is_open, by_hand = reveal.watching or reveal.is_photo_waiting, record.tally.by_hand
+        sightings = self._sightings(record, reveal.sightings, reveal.counted_faces, record.game.active, by_cup)
         marks = {plain(die.mark) for sighting in reveal.sightings for die in sighting.dice}
         return {
             "count": reveal.count,
@@ -257,10 +274,12 @@ class Presenter:
             "question": question
             and {"title": self.words(question.title), "choices": [self.words(each.words) for each in question.choices]},
             "has_foreign_face": not marks <= record.game.rules.marks.keys(),
-            "counted": bid_face_first(reveal.counted_faces, view.bid.bid),
+            "counted": () if view.bid.guessed else bid_face_first(reveal.counted_faces, view.bid.bid),
             "by_hand": reveal.by_hand,
             "by_cup": by_cup,
-            "has_counted_cups": reveal.watching and bool(record.tally.sightings),
+            "has_counted_cups": is_open and len(record.tally.sightings) > reveal.is_photo_waiting,
+            "is_open": is_open,
+            "set_aside": None if reveal.by_hand or not by_hand else by_hand.face,
             "watching": reveal.watching,
             "can_accept": reveal.can_accept_doubtful,
             "has_offer": reveal.offer is not None,
@@ -268,7 +287,10 @@ class Presenter:
             "seen": reveal.seen,
             "expected": reveal.expected,
             "advice": self.words(objection or reveal.advice),
-            "sightings": self._sightings(record, reveal.sightings, reveal.counted_faces, record.game.active, by_cup),
+            "sightings": [
+                each | _for_adding(reveal.sightings[each["index"]], () if by_cup else record.game.active)
+                for each in sightings
+            ],
         }
 
     def _sightings(

@@ -175,7 +175,9 @@ def test_a_bet_die_that_was_only_put_ready_with_its_1_up_is_struck_out():
 
 def test_a_bid_on_ones_that_was_entered_by_mistake_is_struck_out_with_the_cups_up():
     table = Table(FOUR, "chuiniu", "pips").do(PlaceBid(1, Bid(2, "1"))).round("Ben", "3x3", DICE)
-    assert (table.screen.count, table.press("hold").choose("Ones were bid").screen.count) == (2, 3)
+    assert table.screen.count == 2
+    assert str(table.press("hold").choose("Ones were bid").screen.body).startswith("Dropped: ")
+    assert table.press("next").screen.count == 3
 
 
 def test_a_count_by_hand_goes_when_the_ones_are_corrected():

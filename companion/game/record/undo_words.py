@@ -8,6 +8,7 @@ from companion.game.record import steps
 from companion.game.record.game_record import Record, advance
 from companion.game.record.hindsight import changes
 from companion.game.record.undo import can_undo, next_undoing
+from companion.game.round.losses import lost_from_count
 from companion.rules.phrase import Phrase, say
 
 
@@ -30,13 +31,20 @@ def undo_offer(evening: Evening) -> UndoOffer | None:
     entry = undoing.entry
     undone = reduce(advance, undoing.steps, record) if record.call else record
     if record.call and not undone.call:
-        return UndoOffer(say("Undo the challenge"))
+        return UndoOffer(_with_losses(say("Undo the challenge"), record, undone))
     if (undone.declined, undone.setup.options) != (record.declined, record.setup.options):
-        return UndoOffer(say("Undo the last answer"))
+        return UndoOffer(_with_losses(say("Undo the last answer"), record, undone))
     if change := _first_change(entry, record):
         is_about_seats = isinstance(entry.step, steps.Renamed | steps.Reseated | steps.Mended)
         return UndoOffer(say("Undo: {change}", change=change), change if is_about_seats else None)
-    return UndoOffer(_words(replace(entry, names=record.names)))
+    words = _words(replace(entry, names=record.names))
+    return UndoOffer(_with_losses(words, record, undone) if isinstance(entry.step, steps.Counted) else words)
+
+
+def _with_losses(words: Phrase, record: Record, undone: Record) -> Phrase:
+    """Adds the entries of the count that the undo would drop."""
+    lost = tuple(dict.fromkeys(lost_from_count(record, undone)))
+    return say("{undo} (drops: {entries})", undo=words, entries=lost) if lost else words
 
 
 def _first_change(entry: Record, record: Record) -> Phrase | None:

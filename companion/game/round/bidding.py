@@ -92,7 +92,9 @@ def note_ones(evening: Evening, action: NoteOnes) -> Evening:
     """Takes the players' word on whether this round has had a bid on ones."""
     if not may_note_ones(evening.game):
         raise Refused(NOT_NOW)
-    return settle_if_sure(evening.taking(steps.OnesNoted(action.were_bid)))
+    noted = evening.taking(steps.OnesNoted(action.were_bid))
+    # If that has dropped a count by hand, the picture which it overruled is not paid on unasked.
+    return noted if evening.record.tally.by_hand else settle_if_sure(noted)
 
 
 def follow_the_cups(evening: Evening, cups: CupsDown) -> Evening:

@@ -1,14 +1,15 @@
 """Counts the dice at a reveal, from pictures, corrections or a count by hand, and then gives the verdict.
 
-A picture that is sure goes straight into the record's tally. A doubtful one waits in `CameraState.doubtful`, where the
-screens show it, until a better one replaces it or players accept or correct it. The verdict comes by itself only if the
-bid is known, the count is sure and the camera's alone, and nothing is left to ask. In every other case it waits for a
-press. `reveal.py` works out from the tally what is still missing.
+A picture that is sure goes straight into the record's tally. A doubtful one is shown until a better one replaces it, or
+players accept or correct it. The camera's own waits in `CameraState.doubtful`, because the camera can always take
+another. A photo from a phone is an entry, so it waits in the tally, and outlasts corrections and a restart.
+
+The verdict comes by itself only if the bid is known, the count is sure and the camera's alone, and nothing is left to
+ask. In every other case it waits for a press. `reveal.py` works out from the tally what is still missing.
 """
 
-import math
+from collections.abc import Sequence
 from dataclasses import replace
-from statistics import median
 
 from companion.game.actions import AddDie, Answer, AnswerOffer, ChangeDie, CountByCup, LookAgain, Proceed, SetCount
 from companion.game.effects import Sound
@@ -16,35 +17,48 @@ from companion.game.evening import NOT_NOW, Evening, Phase
 from companion.game.players import roll_call
 from companion.game.record.steps import Counted, CountedByHand, OfferAnswered, Settled
 from companion.game.reports import DiceSeen, Source, TableSeen
-from companion.game.round import double_dice
+from companion.game.round import added_dice
+from companion.game.round.judging import is_countable, judged
 from companion.game.round.questions import open_question
 from companion.game.round.reveal import current_reveal, is_by_cup
 from companion.game.round.standing_bid import shown_bid
-from companion.game.round.tally import NOT_COUNTED, TO_SHOW_AGAIN, HandCount, SeenDie, Sighting, Tally
+from companion.game.round.tally import NOT_COUNTED, TO_SHOW_AGAIN, HandCount, Sighting, Tally
 from companion.game.round.verdicts import has_only_harmless_doubt, objection_to_count, verdict_for
 from companion.game.table import hand_owners, owners_by_arms
-from companion.rules.bid import MAX_DICE, MAX_PLAYERS, plain
+from companion.rules.bid import MAX_DICE, MAX_PLAYERS
+from companion.rules.events import Seat
 from companion.rules.phrase import Refused, say
 
 MOST_DICE_IN_A_PICTURE = 2 * MAX_PLAYERS * MAX_DICE
+LATE_PHOTO = say("A photo was not used, because the count had moved on.")
 
 
 def take_picture(evening: Evening, seen: DiceSeen) -> Evening:
-    """Takes the dice of one photo, if a picture is still wanted or this one is meant to replace the count."""
-    if seen.replaces and _is_in_time(evening, seen.request):
-        uncounted = look_again(evening, LookAgain())
-        return _overruling(_take(uncounted, seen.sighting))
-    return _take(evening, seen.sighting) if _is_wanted(evening, seen.request, seen.source) else evening
+    """Takes the dice of one picture, from the camera or from a phone."""
+    if seen.source is Source.PHONE:
+        return _take_photo(evening, seen)
+    return _take(evening, seen.sighting) if _is_wanted(evening, seen.request) else evening
 
 
-def _overruling(evening: Evening) -> Evening:
-    """If a phone's photo is in doubt, ignores the camera, which would otherwise put its own count back."""
-    return replace(evening, camera=replace(evening.camera, is_overruled=evening.camera.doubtful is not None))
+def _take_photo(evening: Evening, seen: DiceSeen) -> Evening:
+    """Puts a player's photo into the tally: counted if it is sure, and otherwise as it was read, to wait there."""
+    if evening.phase is not Phase.REVEAL or not evening.camera.photos_from <= seen.request <= evening.camera.request:
+        return replace(evening, loss=LATE_PHOTO)
+    evening = replace(evening, loss=None)
+    ready = look_again(evening, LookAgain()) if seen.replaces else evening
+    reveal, dice = current_reveal(ready), evening.game.rules.dice
+    if not reveal.watching:
+        return replace(evening, loss=LATE_PHOTO)
+    photo = replace(seen.sighting, read_for=seen.sighting.read_for or dice).read_as(dice)
+    sighting, offer = judged(ready.record, photo, reveal.cup)
+    if offer or not is_countable(ready.record, sighting, reveal.expected):
+        return evening.taking(Counted(_tally_with(ready, replace(photo, is_waiting=True))))
+    return _counting(evening, _tally_with(ready, sighting))
 
 
 def take_table(evening: Evening, seen: TableSeen) -> Evening:
     """Takes the dice that the tracker has seen on the table, and works out whose they are."""
-    if not _is_wanted(evening, seen.request, Source.CAMERA):
+    if not _is_wanted(evening, seen.request):
         return evening
     evening = roll_call.before_the_count(evening)
     reveal = current_reveal(evening)
@@ -52,69 +66,42 @@ def take_table(evening: Evening, seen: TableSeen) -> Evening:
     return _take(owners_by_arms.doubting_the_bidder(evening, sighting), sighting)
 
 
-def _is_in_time(evening: Evening, request: int) -> bool:
-    """True if a picture answers the newest request of this reveal, and not an earlier one."""
-    return evening.phase is Phase.REVEAL and request == evening.camera.request
+def _is_wanted(evening: Evening, request: int) -> bool:
+    """True if a picture from the camera answers the newest request of this reveal, and one is still missing."""
+    return evening.phase is Phase.REVEAL and request == evening.camera.request and current_reveal(evening).watching
 
 
-def _is_wanted(evening: Evening, request: int, source: Source) -> bool:
-    is_heeded = source is Source.PHONE or not evening.camera.is_overruled
-    return is_heeded and _is_in_time(evening, request) and current_reveal(evening).watching
-
-
-def _take(evening: Evening, sighting: Sighting) -> Evening:
-    """Counts a sure picture, and shows a doubtful one."""
-    reveal, rules = current_reveal(evening), evening.game.rules
-    seats, offer = [reveal.cup] if reveal.cup else evening.game.active, None
-    sighting = _with_game_doubts(evening, sighting, reveal.expected)
-    if rules.has_double_dice:
-        sighting = double_dice.counted_twice(sighting, seats)
-    elif rules.double_dice_option not in evening.record.declined:
-        offer = rules.double_dice_option if double_dice.shows_double_dice(sighting.dice, seats) else None
-    if offer or (sighting.problem and not _is_doubt_harmless(evening, sighting, reveal.expected)):
+def _take(evening: Evening, picture: Sighting) -> Evening:
+    """Counts a sure picture from the camera, and shows a doubtful one."""
+    reveal = current_reveal(evening)
+    sighting, offer = judged(evening.record, picture, reveal.cup)
+    if offer or not is_countable(evening.record, sighting, reveal.expected):
         return replace(evening, camera=replace(evening.camera, doubtful=sighting, offer=offer))
-    return _count_picture(evening, sighting)
-
-
-def _is_doubt_harmless(evening: Evening, sighting: Sighting, expected: int) -> bool:
-    """True if a doubtful picture can be counted all the same, because its doubt cannot change the count.
-
-    A picture names only one problem, so an unclear face may hide a wrong number of dice or an unclear colour.
-    """
-    has_other = _with_game_doubts(evening, replace(sighting, problem=None), expected).problem
-    is_harmless = has_only_harmless_doubt(evening.game, sighting)
-    return is_harmless and not (has_other or evening.game.rules.has_double_dice)
+    return _counting(evening, _tally_with(evening, sighting))
 
 
 def answer_offer(evening: Evening, answer: AnswerOffer) -> Evening:
     """Switches the offered option on or turns it down, and then counts the picture that led to the offer."""
-    option, sighting = evening.camera.offer, evening.camera.doubtful
-    if not (option and sighting and current_reveal(evening).offer):
+    reveal, option = current_reveal(evening), evening.game.rules.double_dice_option
+    if not (reveal.offer and option):
         raise Refused(NOT_NOW)
-    taken = _take(evening.taking(OfferAnswered(option, answer.is_taken)), sighting)
-    return _overruling(taken) if evening.camera.is_overruled else taken
+    answered = evening.taking(OfferAnswered(option, answer.is_taken))
+    if not reveal.is_photo_waiting:
+        return _take(answered, reveal.due_sighting)
+    photo = current_reveal(answered).due_sighting
+    is_clear = is_countable(answered.record, photo, reveal.expected)
+    return _counting(answered, _tally_with(answered, photo)) if is_clear else answered
 
 
-def _with_game_doubts(evening: Evening, sighting: Sighting, expected: int) -> Sighting:
-    """Adds problems that only the game can know: a face these dice lack, a cup shown twice, a wrong number of dice."""
-    marks, earlier = evening.game.rules.marks, evening.record.tally.sightings
-    if foreign := [die for die in sighting.dice if plain(die.mark) not in marks]:
-        dice = tuple(replace(die, doubt="wrong-dice") if die in foreign else die for die in sighting.dice)
-        return replace(sighting, dice=dice, problem="wrong-dice", where=(foreign[0].x, foreign[0].y))
-    if sighting.dice and any(hand_owners.is_same_cup(sighting, cup) for cup in earlier):
-        return replace(sighting, problem="same-cup", where=None)
-    if len(sighting.dice) != expected and not sighting.problem:
-        return replace(sighting, problem="too-few" if len(sighting.dice) < expected else "too-many")
-    if sighting.problem in (None, "no-cup") and any(hand_owners.may_be_same_cup(sighting, cup) for cup in earlier):
-        return replace(sighting, problem="maybe-same-cup")
-    return sighting
-
-
-def _count_picture(evening: Evening, sighting: Sighting) -> Evening:
+def _tally_with(evening: Evening, sighting: Sighting) -> Tally:
+    """The tally with that picture as the one that is due."""
     tally, due = evening.record.tally, current_reveal(evening).due
     assert due is not None
-    counted = replace(tally, sightings=tally.with_sighting(due, sighting), by_cup=is_by_cup(evening))
-    return settle_if_sure(evening.taking(Counted(counted)).causing(Sound.READING))
+    return replace(tally, sightings=tally.with_sighting(due, sighting), by_cup=is_by_cup(evening))
+
+
+def _counting(evening: Evening, tally: Tally) -> Evening:
+    return settle_if_sure(evening.taking(Counted(tally)).causing(Sound.READING))
 
 
 def settle_if_sure(evening: Evening, even_again: bool = False) -> Evening:
@@ -142,7 +129,7 @@ def is_sure(evening: Evening, even_again: bool = False) -> bool:
 
 def is_corrected(tally: Tally) -> bool:
     """True if a player has changed, added or removed a die in a picture."""
-    return any(die.corrected for sighting in tally.sightings for die in sighting.dice + sighting.left_out)
+    return any(sighting.is_corrected for sighting in tally.sightings)
 
 
 def accept(evening: Evening, _: Proceed) -> Evening:
@@ -150,8 +137,8 @@ def accept(evening: Evening, _: Proceed) -> Evening:
     reveal = current_reveal(evening)
     if reveal.offer:
         return answer_offer(evening, AnswerOffer(is_taken=True))
-    if reveal.can_accept_doubtful and evening.camera.doubtful:
-        return _count_picture(evening, evening.camera.doubtful)
+    if reveal.can_accept_doubtful:
+        return _counting(evening, _tally_with(evening, reveal.due_sighting))
     if shown_bid(evening.game).guessed or evening.record.bid_doubt:
         raise Refused(say("Set the bid and the bidder first"))
     if reveal.count is None:
@@ -181,23 +168,31 @@ def set_count(evening: Evening, action: SetCount) -> Evening:
     if not 0 <= action.count <= most:
         raise Refused(say("The count must be {fewest} to {most}, not {n}", fewest=0, most=most, n=action.count))
     count = HandCount(None if shown.guessed else shown.bid.face, action.count)
-    return evening if count == evening.record.tally.by_hand else evening.taking(CountedByHand(count, action.dialled))
+    if count == evening.record.tally.by_hand:
+        return evening
+    # A photo that is still being read was sent before this count, and must not replace it.
+    request = evening.camera.request + 1
+    evening = replace(evening, camera=replace(evening.camera, request=request, photos_from=request))
+    return evening.taking(CountedByHand(count, action.dialled))
 
 
 def correct(evening: Evening, change: ChangeDie | AddDie) -> Evening:
-    """Changes, removes or adds a die. Whoever does so wants the picture counted, so a count by hand is dropped."""
-    reveal = current_reveal(evening)
+    """Changes, removes or adds a die. Whoever does so wants the picture counted, in place of a count by hand."""
+    reveal, tally, by_cup = current_reveal(evening), evening.record.tally, is_by_cup(evening)
     sightings = reveal.sightings
     if reveal.offer or not 0 <= change.sighting < len(sightings) or sightings[change.sighting] == TO_SHOW_AGAIN:
         raise Refused(NOT_NOW)
     if change.mark is not None:
         evening.game.rules.die_faces([change.mark])  # raises `Refused` for a mark that these dice lack
-    sighting = sightings[change.sighting]
-    changed = (
-        _with_die_changed(sighting, change) if isinstance(change, ChangeDie) else _with_die_added(sighting, change)
-    )
-    tally = Tally(evening.record.tally.with_sighting(change.sighting, changed), is_by_cup(evening))
-    return evening.taking(Counted(tally))
+    # What players have made of a photo now stands, whatever the reader would see with other dice.
+    sighting = replace(sightings[change.sighting], is_waiting=False, other_reading=None)
+    seats = evening.game.active[change.sighting : change.sighting + 1] if by_cup else evening.game.active
+    if isinstance(change, ChangeDie):
+        changed = _with_die_changed(sighting, change)
+    else:
+        changed = _with_die_added(sighting, seats, change)
+    corrected = tally.with_sighting(change.sighting, added_dice.with_hands_made_up(changed, seats))
+    return evening.taking(Counted(Tally(corrected, by_cup, None if reveal.by_hand else tally.by_hand)))
 
 
 def _with_die_changed(sighting: Sighting, change: ChangeDie) -> Sighting:
@@ -210,15 +205,13 @@ def _with_die_changed(sighting: Sighting, change: ChangeDie) -> Sighting:
     return replace(sighting, dice=before + after, left_out=(*sighting.left_out, die))
 
 
-def _with_die_added(sighting: Sighting, added: AddDie) -> Sighting:
-    in_picture = 0 <= added.x <= sighting.width and 0 <= added.y <= sighting.height
-    if not in_picture or len(sighting.dice) >= MOST_DICE_IN_A_PICTURE:
+def _with_die_added(sighting: Sighting, seats: Sequence[Seat], added: AddDie) -> Sighting:
+    at = None if added.x is None or added.y is None else complex(added.x, added.y)
+    in_picture = at is None or (0 <= at.real <= sighting.width and 0 <= at.imag <= sighting.height)
+    may_own = added.player in (None, *(seat.id for seat in seats))
+    if not (in_picture and may_own) or len(sighting.dice) >= MOST_DICE_IN_A_PICTURE:
         raise Refused(NOT_NOW)
-    size = median([die.size for die in sighting.dice] or [sighting.width / 30])
-    # If the die had been left out, it must not stay in the picture twice.
-    left_out = tuple(die for die in sighting.left_out if math.hypot(die.x - added.x, die.y - added.y) > size / 2)
-    die = hand_owners.in_nearest_hand(SeenDie(added.mark, added.x, added.y, size, corrected=True), sighting)
-    return replace(sighting, dice=(*sighting.dice, die), left_out=left_out)
+    return added_dice.with_die_added(sighting, seats, added.mark, at, added.player)
 
 
 def look_again(evening: Evening, action: LookAgain) -> Evening:
@@ -239,9 +232,14 @@ def look_again(evening: Evening, action: LookAgain) -> Evening:
 def count_by_cup(evening: Evening, action: CountByCup) -> Evening:
     """Switches between counting cup by cup and the whole table. An unfinished count by camera starts again."""
     changed = evening.with_preferences(replace(evening.preferences, by_cup=action.on))
-    if evening.phase is not Phase.REVEAL or action.on == is_by_cup(evening) or not current_reveal(evening).watching:
+    if evening.phase is not Phase.REVEAL or action.on == is_by_cup(evening):
         return changed
-    return _watching_with(changed, Tally(by_hand=evening.record.tally.by_hand))
+    tally, reveal = evening.record.tally, current_reveal(evening)
+    if reveal.is_photo_waiting and len(tally.sightings) == 1:  # it may be of the first cup, or of the whole table
+        return changed.taking(Counted(replace(tally, by_cup=action.on)))
+    if not (reveal.watching or reveal.is_photo_waiting):
+        return changed
+    return _watching_with(changed, Tally(by_hand=tally.by_hand))
 
 
 def _watching_with(evening: Evening, tally: Tally) -> Evening:

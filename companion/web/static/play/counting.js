@@ -18,7 +18,7 @@ async function sendPhoto({ target }) {
 }
 
 export function photoButton({ reveal, has_camera }) {
-  const isDue = reveal.watching && !(has_camera || reveal.can_accept || reveal.has_offer);
+  const isDue = reveal.is_open && !reveal.has_foreign_face && !(has_camera || reveal.can_accept || reveal.has_offer);
   const label = !reveal.watching && reveal.sightings.length ? t("Take another photo") : t("Take a photo");
   return [
     h("label", { class: `file ${isDue ? "primary" : ""}`, "data-key": "photo" },

@@ -3,7 +3,7 @@
 import { isDouble, sign } from "../widgets/dice.js";
 import { h } from "../core/dom.js";
 import { send } from "../core/link.js";
-import { button, card, download, face, note, playerOf, row, tag } from "../widgets/parts.js";
+import { button, card, download, face, note, playerChoices, playerOf, row, tag } from "../widgets/parts.js";
 import { page, set } from "../core/state.js";
 import { diceWords, faceName, t } from "../core/words.js";
 
@@ -85,19 +85,24 @@ function dieEditor(sighting, index, marks, isFloating) {
     h("div", { class: "answers" }, button(t("No die"), () => change(null)), isFloating && button(t("Cancel"), close)));
 }
 
-function adder(sighting, marks, { x, y }) {
-  const add = async (mark) => (await send("add-die", { sighting: sighting.index, mark, x, y })) && close();
-  return editor("adder", t("Add a missed die"), true,
-    row(closeUp(sighting, { x, y, size: usualSize(sighting) }), h("p", {}, t("A missed die at the + mark. Tap the photo to move it."))),
-    faceButtons(marks, (name) => t("Add a {face}", { face: name }), add),
-    button(t("Cancel"), close));
+// A missed die goes where the photo was tapped, or else beside its owner's dice. Until a name is chosen, that is the
+// nearest player who is short of a die.
+function missedDie(sighting, { tapped, player }) {
+  const away = ({ x, y }) => (tapped ? Math.hypot(x - tapped.x, y - tapped.y) : 0);
+  const [short] = sighting.owners.filter(({ is_short }) => is_short).sort((a, b) => away(a) - away(b));
+  const owner = sighting.owners.find(({ id }) => id === player) ?? short;
+  const { x, y } = tapped ?? owner ?? sighting.spot;
+  return { x, y, tapped, player: owner?.id ?? null };
 }
 
-// Where dice are known to be missing, or else in a row along the photo's lower edge.
-function likelySpot(sighting) {
-  const { mismatches: [short], where, dice, width, height } = sighting, size = usualSize(sighting);
-  const [x, y] = short ? [short.x, short.y] : where ?? [size * (1 + 1.5 * dice.filter((die) => die.corrected).length), height - size];
-  return { x: Math.min(width, Math.round(x)), y: Math.max(0, Math.round(y)) };
+function adder(sighting, round, marks, { x, y, tapped, player }) {
+  const add = async (mark) => (await send("add-die", { sighting: sighting.index, mark, x: null, y: null, ...tapped, player })) && close();
+  const owners = sighting.owners.map(({ id }) => playerOf(round, id));
+  return editor("adder", t("Add a missed die"), true,
+    row(closeUp(sighting, { x, y, size: usualSize(sighting) }), h("p", {}, t("A missed die at the + mark. Tap the photo to move it."))),
+    owners.length > 0 && playerChoices(t("Whose die is it?"), owners, player, (id) => set({ spot: { ...page.local.spot, player: id } })),
+    faceButtons(marks, (name) => t("Add a {face}", { face: name }), add),
+    button(t("Cancel"), close));
 }
 
 // With `marks`, the faces that these dice have, it can be corrected. `round` has the players.
@@ -107,17 +112,18 @@ export function evidence(sighting, round, marks = null) {
   const order = [...sighting.dice.keys()].sort((a, b) => rank(sighting.dice[a]) - rank(sighting.dice[b]));
   const nameOf = (die) => `${at} ${die.x} ${die.y} ${die.mark}`;
   const choose = (die) => set({ die: local.die === nameOf(die) ? null : nameOf(die), spot: null });
-  const mark = (place) => set({ die: null, spot: { at, ...place } });
-  const spot = marks && local.spot?.at === at ? local.spot : null;
+  const adding = marks && local.spot?.at === at ? local.spot : null;
+  const mark = (tapped) => set({ die: null, spot: { ...adding, at, tapped } });
+  const spot = adding && missedDie(sighting, adding);
   const onTap = (x, y) => {
     const [near] = sighting.dice.filter((die) => Math.hypot(die.x - x, die.y - y) < die.size * 0.8)
       .sort((a, b) => Math.hypot(a.x - x, a.y - y) - Math.hypot(b.x - x, b.y - y));
     near ? choose(near) : mark({ x, y });
   };
   const tile = (die) => {
-    const words = { doubt: t("doubtful"), counts: t("counts"), other: t("does not count") }[kindOf(die)];
+    const words = { doubt: t("doubtful"), counts: t("counts"), other: !round.bid.guessed && t("does not count") }[kindOf(die)];
     const content = [closeUp(sighting, die), h("span", { "aria-hidden": true }, sign(die.mark), die.doubt ? " ?" : die.counts && " ✓", die.corrected && " ✎")];
-    return button(content, () => choose(die), { class: `tile ${kindOf(die)}`, "aria-label": `${faceName(die.mark)}, ${words}`, "aria-pressed": local.die === nameOf(die) });
+    return button(content, () => choose(die), { class: `tile ${kindOf(die)}`, "aria-label": [faceName(die.mark), words].filter(Boolean).join(", "), "aria-pressed": local.die === nameOf(die) });
   };
   const isChosen = (index) => local.die === nameOf(sighting.dice[index]);
   const owner = sighting.cup && playerOf(round, sighting.cup);
@@ -125,12 +131,12 @@ export function evidence(sighting, round, marks = null) {
     owner && row(h("p", {}, tag(owner)), marks && button(t("Look again"), () => send("cup-again", { sighting: at }), { "aria-label": t("Look again at the cup of {name}", owner) })),
     photo(sighting, marks && onTap, spot),
     marks && [
-      h("div", { class: "row", "data-key": "zoom" }, note(t("✓ counts. Tap a die to correct it.")),
+      h("div", { class: "row", "data-key": "zoom" }, note(round.bid.guessed ? t("Tap a die to correct it.") : t("✓ counts. Tap a die to correct it.")),
         button(t("Zoom"), () => set({ zoomed: !local.zoomed }), { "aria-pressed": Boolean(local.zoomed) })),
       order.filter((index) => sighting.dice[index].doubt || isChosen(index)).map((index) => dieEditor(sighting, index, marks, isChosen(index))),
       h("div", { class: "tiles", "data-key": "tiles" }, order.map((index) => tile(sighting.dice[index]))),
-      button(t("Add a missed die"), ({ target }) => (mark(likelySpot(sighting)), target.parentNode.scrollIntoView()), { "data-key": "add" }),
-      spot && adder(sighting, marks, spot),
+      button(t("Add a missed die"), ({ target }) => (mark(null), target.parentNode.scrollIntoView()), { "data-key": "add" }),
+      spot && adder(sighting, round, marks, spot),
     ]);
 }
 

@@ -2,10 +2,11 @@
 
 import { answerButtons, bluffButtons, callCard } from "./calls.js";
 import { countByCup, countByHand, photoButton } from "./counting.js";
+import { sign } from "../widgets/dice.js";
 import { h } from "../core/dom.js";
 import { evidence, photoCard } from "./evidence.js";
 import { send } from "../core/link.js";
-import { bidSigns, button, card, choices, nameOf, playerChoices, row, stillIn, undoButton } from "../widgets/parts.js";
+import { bidSigns, button, card, choices, nameOf, note, playerChoices, row, stillIn, undoButton } from "../widgets/parts.js";
 import { rollCallCard, rollCallWords } from "../table/places.js";
 import { setupScreen } from "../table/seating.js";
 import { advice, bidShow, bidsSoFar, callTitle, countShow, seatsNow, stage, winnerShow } from "../widgets/stage.js";
@@ -51,6 +52,7 @@ function revealing(view) {
         (player) => send("confirm-bid", { ...game.bid, player })),
       isSetting ? trackPicker(game, game.track, "confirm-bid", game.bid.player) : changeBidButton(game)),
     stage("count", countShow(view),
+      reveal.set_aside && note(t("The count by hand was for a bid on the face {face}. It is kept in case the bid returns to that face.", { face: sign(reveal.set_aside) })),
       reveal.question && answerButtons(reveal.question),
       reveal.can_settle && primary(t("Give the verdict"), "proceed"),
       reveal.has_offer && [primary(t("Yes, switch it on"), "answer-offer", { is_taken: true }), button(t("No, play without it"), () => send("answer-offer", { is_taken: false }))],
@@ -62,7 +64,7 @@ function revealing(view) {
     pictures.length > 0 && card("evidence", view.has_camera ? t("What the camera saw") : t("What the photo shows"), pictures),
     callCard(game, reveal.question),
     row((!reveal.by_cup || reveal.by_hand) && button(t("Look again"), () => send("look-again")),
-      reveal.watching && button(t("Count cup by cup"), () => countByCup(!reveal.by_cup), { "aria-pressed": reveal.by_cup })),
+      reveal.is_open && button(t("Count cup by cup"), () => countByCup(!reveal.by_cup), { "aria-pressed": reveal.by_cup })),
     seatsNow(view),
   ];
 }

@@ -68,6 +68,7 @@ export function winnerShow(game) {
 export function seatsNow({ phase, setup, game, verdict, seats: places }) {
   if (!game) return seats(setup.players);
   if (phase === "verdict") return seats(game.players, null, verdict);
+  if (phase === "reveal" && game.bid.guessed) return seats(game.players);
   if (phase !== "won") return seats(game.players, places?.roll_call?.player ?? game.bid?.player);
   return seats(hasPoints(game.players) ? game.ranking.map((player) => playerOf(game, player)) : game.players, game.winner && game.ranking[0]);
 }

@@ -41,11 +41,12 @@ function hands(verdict, when) {
     total += isDouble(mark) ? 2 : 1;
     return h("span", { class: "lit", style: when(total) }, die(mark, `${faceName(mark)}, ${t("counts")}`));
   };
-  if (!verdict.hands.length) return verdict.faces.length > 0 && h("p", { class: "dice pooled" }, verdict.faces.map(shown));
-  return h("ul", { class: "hands", "aria-label": t("The hand of each player") }, verdict.hands.map(({ player, faces }) => {
+  const unowned = [...verdict.faces];
+  for (const mark of verdict.hands.flatMap(({ faces }) => faces)) unowned.splice(unowned.indexOf(mark), 1);
+  return [verdict.hands.length > 0 && h("ul", { class: "hands", "aria-label": t("The hand of each player") }, verdict.hands.map(({ player, faces }) => {
     const owner = playerOf(verdict, player), before = total, dice = faces.map(shown);
     return h("li", { class: hue(owner) }, h("b", {}, owner.name), h("span", { class: "dice" }, dice), h("span", { class: "share", style: when(total) }, total > before ? `+${total - before}` : "–"));
-  }));
+  })), unowned.length > 0 && h("p", { class: "dice pooled" }, unowned.map(shown))];
 }
 
 export function verdictStage(verdict) {
