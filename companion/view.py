@@ -37,6 +37,7 @@ class View:
     bid: ShownBid | None  # in BIDDING and REVEAL
     reveal: Reveal | None
     payment_question: Phrase | None
+    loss: Phrase | None  # which entry was just dropped
     seats: PlacesView | None  # while a game is being played
     is_hands_free: bool  # bids and challenges are being read from a board
     misses_board: bool  # the players are being told that there is none
@@ -86,6 +87,7 @@ def view_of(evening: Evening, status: Status, revision: int, game_revision: int,
         bid=shown_bid(evening.game, evening.record.call) if phase in (Phase.BIDDING, Phase.REVEAL) else None,
         reveal=reveal,
         payment_question=payment_question(evening) if phase in (Phase.BIDDING, Phase.VERDICT) else None,
+        loss=evening.loss,
         seats=places_view(evening),
         is_hands_free=is_hands_free(evening),
         misses_board=phase is Phase.BIDDING and misses_board(evening),

@@ -195,12 +195,13 @@ class ChangeDie:
 
 @dataclass(frozen=True)
 class AddDie:
-    """Add a die that the camera has missed, at that pixel of a picture in `Reveal.sightings`."""
+    """Add a die that the camera has missed, to a picture in `Reveal.sightings`."""
 
     sighting: int
     mark: str
-    x: float
-    y: float
+    x: float | None = None  # its pixel, if the player has pointed at it
+    y: float | None = None
+    player: SeatId | None = None  # whose it is; if that is not said, `round/added_dice.py` works it out
 
 
 @dataclass(frozen=True)

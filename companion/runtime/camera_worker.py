@@ -4,6 +4,7 @@ import os
 import threading
 import time
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -16,6 +17,7 @@ from companion.game.reports import AimingAdvice, CameraTurned, DiceSeen, Source,
 from companion.game.round.tally import Sighting
 from companion.inbox import Post
 from companion.rules.phrase import Refused, say
+from companion.rules.rule_sets.base import DICE_SETS
 from companion.runtime.aiming import Aimer
 from companion.runtime.board_teacher import BoardTeacher
 from companion.runtime.pace import Pace
@@ -114,7 +116,13 @@ class CameraWorker:
         reading = self._read_photo(task, frame, limit)
         if not reading.dice:
             raise Refused(say("No dice were found in the photo. Take it from above, nearer and in good light."))
-        self._post(DiceSeen(task.request, self._sighting(task, frame, reading), Source.PHONE, task.replaces))
+        photo = replace(self._sighting(task, frame, reading), read_for=task.scene.dice)
+        # Players may find that the game has the wrong dice set. Only now is the photo at hand in its full quality.
+        (other,) = DICE_SETS.keys() - {task.scene.dice}
+        with suppress(Refused):  # out of time: the one reading then serves for both sets
+            reading = self._read_photo(replace(task, scene=replace(task.scene, dice=other)), frame, limit)
+            photo = replace(photo, other_reading=replace(_sighting_of(reading, photo.photo), read_for=other))
+        self._post(DiceSeen(task.request, photo, Source.PHONE, task.replaces))
 
     def _begin(self, task: CameraTask, camera: Camera, is_photo: bool) -> None:
         self._photo_read = self._advice = self._aiming = None
@@ -173,9 +181,7 @@ class CameraWorker:
             return self._reader.read(frame, question, trace)
 
     def _sighting(self, task: Watch, frame: Image, reading: Reading) -> Sighting:
-        dice, left_out = seen_dice(reading.dice), seen_dice(reading.left_out + reading.faint)
-        photo = self._hold(task.scene.game, frame)
-        return Sighting(dice, reading.width, reading.height, left_out, photo, reading.problem, reading.where)
+        return _sighting_of(reading, self._hold(task.scene.game, frame))
 
     def _aim(self, task: Aiming, frame: Image, now: float) -> None:
         picture, advice = self._aimer.see(task, frame, now, self._table.boards(task.boards_of))
@@ -185,6 +191,11 @@ class CameraWorker:
         if advice != self._advice:
             self._advice = advice
             self._post(advice)
+
+
+def _sighting_of(reading: Reading, photo: str | None) -> Sighting:
+    dice, left_out = seen_dice(reading.dice), seen_dice(reading.left_out + reading.faint)
+    return Sighting(dice, reading.width, reading.height, left_out, photo, reading.problem, reading.where)
 
 
 def _has_doubt(seen: TableSeen) -> bool:

@@ -137,7 +137,7 @@ class FilmReferee:
             return False
         reveal = current_reveal(self._evening)
         has_offer = reveal.offer is not None and reveal.seen == reveal.expected
-        return reveal.count is not None or has_offer or self._table.is_reveal_over
+        return reveal.due is None or reveal.by_hand or has_offer or self._table.is_reveal_over
 
     def _catch_up(self, waiting: deque[Call], now: float) -> None:
         """Whatever the players do before the frame of that time."""

@@ -34,7 +34,7 @@ class Dated:
 
 Logged = Started | steps.Step | Withdrawn | Dated
 
-_NO_OWNER: list[Any] = [None, None]
+_DIE_DEFAULTS: list[Any] = [None, None, None, "", True]  # for a short row: hand, seat, tint, rivals, is_located
 _PLAIN: dict[str, type[steps.BidConfirmed | steps.Continued | steps.Ended | Withdrawn]] = {
     "confirm": steps.BidConfirmed,
     "continue": steps.Continued,
@@ -227,33 +227,47 @@ def read_verdict(data: Json) -> Verdict:
 
 
 def _write_tally(tally: Tally) -> Json:
-    def dice(seen: tuple[SeenDie, ...]) -> list[Any]:
-        return [[d.mark, d.x, d.y, d.size, d.confidence, d.doubt, d.corrected, d.hand, d.seat] for d in seen]
-
-    sightings = [
-        {"dice": dice(each.dice), "left_out": dice(each.left_out), "size": [each.width, each.height]}
-        | {"photo": each.photo, "problem": each.problem, "where": each.where}
-        for each in tally.sightings
-    ]
     by_hand = tally.by_hand and [tally.by_hand.face, tally.by_hand.count]
-    return {"sightings": sightings, "by_cup": tally.by_cup, "by_hand": by_hand}
+    return {"sightings": list(map(_write_sighting, tally.sightings)), "by_cup": tally.by_cup, "by_hand": by_hand}
+
+
+def _write_sighting(seen: Sighting) -> Json:
+    def row(d: SeenDie) -> list[Any]:
+        # A photo may be judged again after a restart, and so needs its colours. Most other dice need none of this.
+        more = [d.tint if seen.is_sent else None, d.rivals, d.is_located]
+        usual = [d.mark, d.x, d.y, d.size, d.confidence, d.doubt, d.corrected, d.hand, d.seat]
+        return usual if more == _DIE_DEFAULTS[-3:] else usual + more
+
+    other = seen.other_reading and _write_sighting(seen.other_reading)
+    return (
+        {"dice": list(map(row, seen.dice)), "left_out": list(map(row, seen.left_out))}
+        | {"size": [seen.width, seen.height], "photo": seen.photo, "problem": seen.problem, "where": seen.where}
+        | ({"read_for": seen.read_for, "other_reading": other, "waiting": seen.is_waiting} if seen.is_sent else {})
+    )
 
 
 def read_tally(data: Json) -> Tally:
     """A tally from its JSON. It reads format 1 too, whose dice only lack the hand and the seat."""
-
-    def die(row: list[Any]) -> SeenDie:
-        mark, x, y, size, sure, doubt, corrected, hand, seat = (row + _NO_OWNER)[:9]
-        return SeenDie(mark, x, y, size, sure, doubt, corrected, hand, seat)
-
-    def dice(rows: list[Any]) -> tuple[SeenDie, ...]:
-        return tuple(map(die, rows))
-
-    def sighting(each: Json) -> Sighting:
-        (width, height), where = each["size"], each["where"] and tuple(each["where"])
-        return Sighting(
-            dice(each["dice"]), width, height, dice(each["left_out"]), each["photo"], each["problem"], where
-        )
-
     by_hand = data["by_hand"] and HandCount(*data["by_hand"])
-    return Tally(tuple(map(sighting, data["sightings"])), data["by_cup"], by_hand)
+    return Tally(tuple(map(_read_sighting, data["sightings"])), data["by_cup"], by_hand)
+
+
+def _read_sighting(data: Json) -> Sighting:
+    def die(row: list[Any]) -> SeenDie:
+        mark, x, y, size, sure, doubt, corrected, *rest = row
+        hand, seat, tint, rivals, is_located = rest + _DIE_DEFAULTS[len(rest) :]
+        return SeenDie(mark, x, y, size, sure, doubt, corrected, hand, seat, 0, tint, rivals, is_located)
+
+    (width, height), other = data["size"], data.get("other_reading")
+    return Sighting(
+        tuple(map(die, data["dice"])),
+        width,
+        height,
+        tuple(map(die, data["left_out"])),
+        data["photo"],
+        data["problem"],
+        data["where"] and tuple(data["where"]),
+        read_for=data.get("read_for"),
+        other_reading=other and _read_sighting(other),
+        is_waiting=data.get("waiting", False),
+    )

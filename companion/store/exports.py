@@ -112,6 +112,7 @@ def as_labelled_photos(game: PastGame, round_number: int, photos: PhotoStore) ->
             dice, left_out = (
                 [
                     {"face": die.mark, "x": die.x, "y": die.y, "size": die.size, "corrected": die.corrected}
+                    | ({} if die.is_located else {"place_is_guessed": True})
                     for die in group
                 ]
                 for group in (sighting.dice, sighting.left_out)

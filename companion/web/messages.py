@@ -90,7 +90,9 @@ ACTIONS = {
     "confirm-bid": _bid(actions.ConfirmBid),
     "count": _message(actions.SetCount, count=WHOLE),
     "change-die": _message(actions.ChangeDie, sighting=WHOLE, die=WHOLE, mark=v.Maybe(TEXT)),
-    "add-die": _message(actions.AddDie, sighting=WHOLE, mark=TEXT, x=PIXEL, y=PIXEL),
+    "add-die": _message(
+        actions.AddDie, sighting=WHOLE, mark=TEXT, x=v.Maybe(PIXEL), y=v.Maybe(PIXEL), player=v.Maybe(WHOLE)
+    ),
     "look-again": _message(actions.LookAgain),
     "cup-again": _message(lambda sighting: actions.LookAgain(sighting), sighting=WHOLE),
     "by-cup": _message(actions.CountByCup, on=bool),

@@ -5,11 +5,11 @@ from dataclasses import replace
 from companion.game.actions import ChooseOpener, Join, Leave, MoveUp, Rename, SeatChange, SetDice
 from companion.game.effects import Sound
 from companion.game.evening import Evening
+from companion.game.filming import is_players_count
 from companion.game.players.place_changes import after_new_order
 from companion.game.record.game_record import Record, begin
 from companion.game.record.rearranging import checked, known_names, rearranged, unchanged
 from companion.game.record.steps import Counted, Rearrangement, Renamed, Reseated
-from companion.game.round.counting import is_corrected
 from companion.game.round.tally import NOT_COUNTED
 from companion.game.starting import with_setup
 from companion.rules.bid import MAX_DICE, MIN_PLAYERS
@@ -44,7 +44,7 @@ def change_game(evening: Evening, change: SeatChange) -> Evening:
 def _has_outdated_picture(record: Record) -> bool:
     """True if the camera should count again: its picture no longer fits the dice, and no player has worked on it."""
     tally = record.tally
-    is_touched = tally.by_hand or is_corrected(tally)
+    is_touched = is_players_count(tally) or any(each.is_sent for each in tally.sightings)
     if not tally.sightings or tally.by_cup or is_touched or record.is_reopened:
         return False
     return len(tally.marks) != record.game.dice_in_play

@@ -230,7 +230,7 @@ def advance(record: Record, step: Step) -> Record:
             return _mended(after, step)
         case steps.DiceSetChosen(dice):
             game = replace(record.game, rules=replace(record.game.rules, dice=dice))
-            return replace(after, setup=replace(record.setup, dice=dice), game=game)
+            return replace(after, setup=replace(record.setup, dice=dice), game=game, tally=record.tally.for_dice(dice))
         case steps.OfferAnswered(option, is_taken):
             return _with_option(after, option) if is_taken else replace(after, declined=record.declined | {option})
 

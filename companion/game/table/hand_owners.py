@@ -17,8 +17,6 @@ from companion.game.round.tally import Mismatch, SeenDie, Sighting
 from companion.rules.bid import plain
 from companion.rules.events import Seat, SeatId
 
-BESIDE = 4  # edges of a die
-
 
 def whole_table(evening: Evening, seen: TableSeen) -> Sighting:
     """The dice that count. It is sure only if each player's hand is there, with the dice that the game gives them."""
@@ -109,13 +107,6 @@ def _sighting(dice: Sequence[SeenDie], seen: TableSeen) -> Sighting:
         problem=seen.problem or (explains[0] if explains else problem),
         where=(culprit.x, culprit.y) if culprit and not seen.problem else None,
     )
-
-
-def in_nearest_hand(die: SeenDie, sighting: Sighting) -> SeenDie:
-    """A die that a player adds belongs to the hand that it lies beside, if there is one."""
-    distances = ((math.hypot(each.x - die.x, each.y - die.y), each) for each in sighting.dice)
-    distance, nearest = min(distances, key=lambda pair: pair[0], default=(0, die))
-    return replace(die, hand=nearest.hand, seat=nearest.seat) if distance <= BESIDE * die.size else die
 
 
 def is_same_cup(sighting: Sighting, earlier: Sighting) -> bool:

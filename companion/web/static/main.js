@@ -38,6 +38,7 @@ function banners(view) {
       !isTv && button(t("Wake it"), () => send("close-notices"))),
     view.notices.map(({ title, detail }) => h("div", { class: "banner", role: "alert" }, `${title}: ${detail}`, !isTv && button(t("OK"), () => send("close-notices")))),
     !isTv && view.mended.length > 0 && h("p", { class: "banner", role: "status", "data-key": "mended" }, view.mended.join(" · ")),
+    view.loss && h("p", { class: "banner", role: "status", "data-key": "loss" }, view.loss),
     teachingBanner(view),
     wifiBanner(view),
     recording.on && h("p", { class: "banner", role: "status", "data-key": "recording" },

@@ -25,7 +25,7 @@ export const row = (...content) => h("div", { class: "row" }, content);
 export const note = (text) => text && h("p", { class: "note" }, text);
 
 export function big(count, faces) {
-  return h("p", { class: "big" }, String(count), h("span", { class: "times" }, "×"), faces.map(face));
+  return h("p", { class: "big" }, String(count), faces.length > 0 && h("span", { class: "times" }, "×"), faces.map(face));
 }
 
 export function choices(label, options, chosen, choose) {
