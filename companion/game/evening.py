@@ -23,7 +23,7 @@ from companion.game.effects import Effect, LogSteps, LogWithdrawal, Remember
 from companion.game.preferences import Preferences
 from companion.game.record.game_record import Record, advance
 from companion.game.record.rearranging import steps_now_due
-from companion.game.record.steps import BidsSeen, Counted, Placed, Settled, Step, Undone
+from companion.game.record.steps import BidsSeen, Counted, Placed, Postponed, Settled, Step, Undone
 from companion.game.reports import AimingAdvice, BetMoved, RecordingStopped
 from companion.game.round.losses import lost_by_step
 from companion.game.round.standing_bid import checked_round
@@ -274,7 +274,7 @@ class Evening:
 
     def _loss_after(self, steps: tuple[Step, ...], made: list[Record]) -> Phrase | None:
         """Names what the steps have dropped. An earlier message outlasts those that the camera may take at once."""
-        chained = (record for step, record in zip(steps, made, strict=True) if not isinstance(step, Placed))
+        chained = (each for step, each in zip(steps, made, strict=True) if not isinstance(step, Placed | Postponed))
         if lost := [each for record in chained for each in lost_by_step(record)]:
             return say("Dropped: {entries}.", entries=tuple(dict.fromkeys(lost)))
         return self.loss if all(isinstance(step, Counted | Settled | BidsSeen | Placed) for step in steps) else None

@@ -126,6 +126,11 @@ def test_the_bids_that_leave_with_a_player_are_named():
     assert page(table.do(PlaceBid(CEM, Bid(5, "2"))))["loss"] is None
 
 
+def test_a_dialled_bid_that_a_phone_replaces_is_named():
+    table = Table(rules="bluff strict").dial("Anna", "7x4").do(PlaceBid(ANNA, Bid(3, "2")))
+    assert page(table)["loss"] == "Dropped: 7×4 by Anna."
+
+
 def seated(hands):
     table = lifting(called("Anna=2 Ben=4 Cem=1"), 0, 1, 2)
     return showing(table.challenge("Anna", "1x4"), hands)

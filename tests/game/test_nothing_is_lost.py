@@ -71,7 +71,7 @@ class Players:
         return is_done
 
     def check(self, before, enters=(), overwrites=(), label=""):
-        page, said = self.table.page, [label]
+        page, said = self.table.page, [label, *before["waiting"], *self.table.page["waiting"]]
         if page["loss"] and self.table.view.loss is not self.old_loss:  # an old message excuses nothing new
             said.append(page["loss"])
         self.old_loss = self.table.view.loss
@@ -87,7 +87,9 @@ class Players:
             self.seen["verdict"] += 1
             self.check_verdict(page["verdict"])
             enters = {*enters, *outcome_of(page["verdict"])}
-        self.ledger.after(enters, overwrites, " ".join(said))
+        self.ledger.after(
+            enters, overwrites, " ".join(said), rereads_history="was corrected" in " ".join([label, *page["mended"]])
+        )
         if self.reveal and not self.game["bids"]:
             assert self.reveal["count"] is None or self.reveal["by_hand"], "a count for a bid that nobody made"
             lit = [die for each in self.reveal["sightings"] for die in each["dice"] if die["counts"]]
@@ -271,6 +273,26 @@ class Players:
         if "start of the game" not in (words := self.table.page["undo"]["words"]):
             self.tap("undo", label=words)
 
+    def undo_seats(self):
+        if words := self.table.page["seats_undo"]:
+            self.tap("undo-seats", label=words)
+
+    def mend(self):
+        """Another count for an earlier round."""
+        if not (rounds := self.table.past_rounds()):
+            return
+        before, old = self.table.page, self.chance.choice(rounds)
+        bid, number, count = old["bids"][-1], old["round"], abs(old["count"] + self.chance.choice([-2, -1, 1]))
+        call = {"bidder": bid["player"], "bid": bid["count"], "face": bid["face"], "challenger": None, "exact": False}
+        if self.table.tap("mend", round=number, count=count, misread=[], **call):
+            new, of_kind = self.table.past_rounds()[number - 1], self.ledger.of_kind
+            assert new["count"] == count
+            replaced = {each for kind in ("verdict", "hand", "count") for each in of_kind(kind, number)}
+            self.check(
+                before, [*outcome_of(new), *[("count", number, count)] * new["by_hand"]], replaced | of_kind("dice")
+            )
+            self.seen["mend"] += 1
+
     def undo_the_verdict(self):
         self.undo()
 
@@ -306,6 +328,8 @@ MOVES = {  # in which phases, and how often
     Players.move_up: (BIDDING | VERDICT, 1),
     Players.undo: (ANY, 4),
     Players.undo_the_verdict: (VERDICT, 10),
+    Players.undo_seats: (ANY, 1.5),
+    Players.mend: (BIDDING | VERDICT, 2),
     Players.restart: (ANY, 1.5),
 }
 
@@ -339,7 +363,7 @@ def test_nothing_entered_is_gone_unless_a_message_said_so(tmp_path):
             raise
     wanted = [
         *(f"{kind} went with a message" for kind in NAMED_BY),
-        *("restart", "photo", "late photo", "reveal with no bid", "hands with a corrected die"),
+        *("restart", "mend", "undo-seats", "photo", "late photo", "reveal with no bid", "hands with a corrected die"),
         *("add-die", "change-die", "by-cup", "dice-set", "dice", "leave", "move-up"),
     ]
     assert not [each for each in wanted if not seen[each]], seen

@@ -24,7 +24,7 @@ from companion.web.presenting_past import replay_json
 
 # For each kind of entry: words of which a message must have one, if it is to say that the entry is gone.
 NAMED_BY = {
-    "player": lambda player: [" joined"],
+    "player": lambda player: [" joined", " left"],
     "name": lambda player, name: [name],
     "dice": lambda round_, player, dice: ["dice corrected"],
     "dice set": lambda dice: ["Other dice"],
@@ -32,9 +32,9 @@ NAMED_BY = {
     "photo": lambda photo: ["photo", "counted cup"],
     "cup": lambda photo: ["counted cup"],
     "die": lambda photo, x, y, mark: ["corrected dice", "last change to the count"],
-    "count": lambda round_, count: ["count by hand"],
-    "verdict": lambda round_, count, lost: ["Undo the verdict"],
-    "hand": lambda round_, player, faces: ["Undo the verdict"],
+    "count": lambda round_, count: ["count by hand", f"Round {round_} was corrected"],
+    "verdict": lambda round_, count, lost: ["Undo the verdict", f"Round {round_} was corrected"],
+    "hand": lambda round_, player, faces: ["Undo the verdict", f"Round {round_} was corrected"],
 }
 ONLY_EVER_ENTERED = ("name", "bid", "count")  # the referee has no way to know one of these by itself
 
@@ -130,8 +130,9 @@ class Ledger:
     def after(self, entered=(), overwritten=(), said="", rereads_history=False):
         """Checks the page after one input. `said` is what players were told about it."""
         page = self._table.page
-        if rereads_history or self._moment != (page["game"]["round"], page["phase"] == "verdict"):
-            self._past, self._moment = self._table.past_rounds(), (page["game"]["round"], page["phase"] == "verdict")
+        moment = page["game"]["round"], page["phase"] == "verdict"
+        if rereads_history or self._moment != moment:
+            self._past, self._moment = self._table.past_rounds(), moment
         shown, entered = set(shown_in(page, self._past)), set(entered)
         assert entered <= shown, f"entered, and not shown: {entered - shown}"
         self._ever |= entered

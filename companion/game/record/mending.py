@@ -100,7 +100,7 @@ def _with_dice(tally: Tally, marks: Mapping[int, str]) -> Tally:
             replace(die, mark=marks[index], doubt=None, corrected=True) if index in marks else die
             for index, die in enumerate(sighting.dice, first)
         )
-        sightings.append(replace(sighting, dice=dice))
+        sightings.append(replace(sighting, dice=dice, is_waiting=False))  # the form shows its dice
         first += len(dice)
     return replace(tally, sightings=tuple(sightings))
 

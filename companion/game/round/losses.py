@@ -20,7 +20,9 @@ def lost_by_step(record: Record) -> tuple[Phrase, ...]:
     before = record.previous
     if before is None or isinstance(record.step, steps.Settled):
         return ()
-    strikes_out = isinstance(record.step, steps.Reseated | steps.OnesNoted | steps.Ended)
+    strikes_out = isinstance(
+        record.step, steps.BidPlaced | steps.Reseated | steps.OnesNoted | steps.Ended | steps.Mended
+    )
     lost = (*(_lost_moves(before, record) if strikes_out else ()), *lost_from_count(before, record))
     # Whoever has just sent a new photo must not think that it is the one that was dropped.
     return tuple(say("the earlier photo") if each == PHOTO else each for each in lost)
