@@ -60,7 +60,7 @@ class Bench:
         self._saved: Memory | None = None
         self._can_save = True
         self._panel: dict[str, str] = {}
-        self._pages: dict[str, str | None] = {}
+        self._served: PageServed | None = None
         self._self_play: SelfPlay | None = None
         self._own_tap: Tap | None = None
         self.devices = Devices(
@@ -107,7 +107,13 @@ class Bench:
             if self._source == "phones":
                 advice["hint"] = hints.PHONES
         game = {"phase": view.phase, "playing": is_playing, **advice}
-        return {**picture, **self._panel, **table, **game, "reading": reading, "pages": self._pages}
+        return {**picture, **self._panel, **table, **game, "reading": reading, "pages": self._pages()}
+
+    def _pages(self) -> dict[str, str | None]:
+        server, served = self._referee.page, self._served
+        if not (server and served):
+            return {}
+        return {"host": server.host_address, "guest": served.address, "tv": served.tv_address}
 
     def button(self, name: str, down: bool) -> None:
         pin = self._pins.pin(self._pin_numbers[name])
@@ -194,8 +200,7 @@ class Bench:
 
     def _listen(self, event: Input) -> None:
         if isinstance(event, PageServed):
-            assert self._referee.page
-            self._pages = {"host": self._referee.page.host_address, "guest": event.address, "tv": event.tv_address}
+            self._served = event
             self.on_change()
         elif isinstance(event, Press | Tap) and event is not self._own_tap:
             self.stop_playing()

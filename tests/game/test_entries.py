@@ -169,3 +169,8 @@ def test_a_change_of_the_rules_rewrites_no_stored_game(monkeypatch):
     monkeypatch.setattr(Bluff, "wild_face", lambda *_: None)
     again = replay(*table.stored[1])
     assert (again, again.verdicts(), write_record(again)) == (table.record, table.record.verdicts(), before)
+
+
+def test_undoing_the_start_names_the_recording_that_goes_with_it():
+    assert str(Table().view.undo.words) == "Undo the start of the game"
+    assert str(Table().do(actions.RecordGame(True)).view.undo.words).endswith("(drops: its recording)")

@@ -113,7 +113,7 @@ def test_a_game_that_begins_during_a_restore_gets_a_number_of_its_own(rig, file,
     noticed(table)
     win(table)
     assert table.view.game == number and tonight(table) == {"Anna": 1, "Ben": 1}
-    assert set(table.view.preferences.regulars) == {"Anna", "Ben", "Cem", "Dora"}
+    assert set(table.view.preferences.regulars) == {"Cem", "Dora"}
     table.stop()
     assert len(games_in(table.folder)) == 5 and reopened(table.folder)[0].newest[0] == number
 
@@ -165,7 +165,7 @@ def test_the_game_in_play_goes_into_the_bin_and_out_after_a_restore(rig, file):
 def test_a_backup_during_play_shows_no_hidden_roll(rig, tmp_path):
     folder = club(tmp_path / "state", is_last_open=True)
     (folder / "photos/000003-000000000000.jpg").write_text("an undone reveal")
-    table = rig(page=True, camera=False)
+    table = rig(page=True, camera=False).do(actions.SetLanguage("en"))
     assert ask(table, "/host/backup.zip")[0] == 403
     told = " ".join(json.loads(as_host(table, "/backup")[1])["told"])
     assert "recording of game 3 is left out" in told and "recording of game 2" in told and "undone counts" in told

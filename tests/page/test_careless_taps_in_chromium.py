@@ -151,7 +151,9 @@ def test_a_missed_die_is_marked_where_it_was_tapped_and_cups_have_names(browser,
 
 
 def test_what_cannot_be_undone_is_confirmed_away_from_the_finger(browser, staged):
-    phone = Phone(browser, staged.show(Table().do(actions.NewGame(), actions.Leave(4)).state), "#table", SMALL)
+    phone = Phone(
+        browser, staged.show(Table().do(actions.NewGame(), actions.Leave(4)).state), "#table", SMALL, is_host=True
+    )
     for block in ("start", "end"):
         phone.button("Forget Dora").evaluate("(button, block) => button.scrollIntoView({ block })", block)
         asked = phone.button("Forget Dora").bounding_box()

@@ -89,12 +89,8 @@ class Sitting:
         self.ways, self.kinds_tried = itertools.cycle(WAYS), set()
         self._folder, self.referee = folder, Staged(folder)
         helpers = Path(__file__).with_name("double_taps.js").read_text("utf-8")
-        self._phones = [Phone(browser, self.referee, script=helpers) for _ in range(2)]
+        self._phones = [Phone(browser, self.referee, script=helpers, is_host=True) for _ in range(2)]
         self.pages = [phone.page for phone in self._phones]
-
-    def sit_as_host(self):
-        for phone in self._phones:
-            phone.as_host()
 
     def prepare(self, scene, index, pages):
         state, address, *taps = scene
@@ -142,8 +138,6 @@ def sitting(browser, tmp_path_factory):
 def test_a_double_tap_acts_once(sitting, name):
     make, *rest = SCENES[name]
     scene = make().state, *rest
-    if name == "deleting":  # the last scene, since the pages stay the host's
-        sitting.sit_as_host()
     (controls,) = sitting.prepare(scene, None, sitting.pages[:1])
     assert controls
     for index, (label, is_main, group) in enumerate(controls):

@@ -26,5 +26,5 @@ def test_a_game_is_set_up_won_replayed_and_deleted(rig, tmp_path, monkeypatch):
         phone.tap("Delete this game", "Delete").sees("No games yet")
         assert table.view.phase is Phase.SETUP
         phone.ask("/url", url=table.address + "?tv")
-        phone.sees("Scan to join")
+        phone.sees("To join with a phone")
         assert phone.run("return document.querySelector('.seats').getBoundingClientRect().bottom <= innerHeight")

@@ -14,6 +14,7 @@ from companion.rules.bid import Bid
 from companion.rules.events import PlaceBid
 from companion.rules.phrase import say
 from companion.status.faults import Fault
+from companion.status.network import ShowCodeOnTv
 from tests.support.networks import give_phones_an_address
 from tests.support.page.full_table import HANDS, NAMES, show_cups
 from tests.support.page.phone import Phone
@@ -42,7 +43,7 @@ def test_every_page_fits_and_is_accessible(browser, rig, monkeypatch, language):
     give_phones_an_address(monkeypatch)
     table = rig(page=True).do(actions.SetLanguage(language), actions.Join("Absent Friend"), actions.Leave(5))
     table.referee.camera.shows_a_photo = True
-    phone, tv = Phone(browser, table), Phone(browser, table, "?tv", (1280, 720))
+    phone, tv = Phone(browser, table.do(ShowCodeOnTv(True)), is_host=True), Phone(browser, table, "?tv", (1280, 720))
     tabs = phone.page.locator("nav a")
 
     def inspect(name, on_tv=True):

@@ -9,7 +9,6 @@ from companion.game.evening import Phase
 from companion.rules.bid import Bid
 from tests.support.games import random_game
 from tests.support.logs import played, run_sql, store
-from tests.support.networks import give_phones_an_address
 from tests.support.page.phone import Phone
 from tests.support.threaded_referee import table_of, until
 from vision.photo import encode_jpeg
@@ -163,7 +162,7 @@ def test_seats_change_under_a_standing_bid_until_the_last_player_wins(browser, r
 def test_a_damaged_game_is_named_and_deleted(browser, rig, tmp_path):
     store(tmp_path / "state", played(3).do(actions.SetLanguage("en")))
     run_sql(tmp_path / "state", "UPDATE steps SET step = 'x' WHERE game = 2 AND number = 3")
-    phone = Phone(browser, rig(page=True, camera=False)).as_host().tap("Games").tap("⚠ Game 2 is damaged")
+    phone = Phone(browser, rig(page=True, camera=False), is_host=True).tap("Games").tap("⚠ Game 2 is damaged")
     phone.sees("This is what is left").sees("Steps are missing").inspect("damaged")
     phone.tap("Delete this game").tap("Delete")
     expect(phone.page.locator(".games a")).to_have_count(2)
@@ -224,26 +223,17 @@ def test_a_board_to_print_is_downloaded(browser, rig):
     assert download.value.suggested_filename == "perudo-board-letter.pdf"
 
 
-def test_a_renewed_code_locks_phones_out(browser, rig, monkeypatch):
-    give_phones_an_address(monkeypatch)
-    table = rig(page=True)
-    phone, old = Phone(browser, table), table.address
-    table.press("hold down next down next")
-    phone.sees("The code has changed")
-    assert until(lambda: table.screen.content == table.address != old)
-
-
 def test_a_phone_switches_the_recording_on_and_downloads_it_after_the_game(browser, rig):
     table = rig(page=True).start("Anna=1 Ben=1")
-    anna, ben = Phone(browser, table).tap("Table"), Phone(browser, table)
+    anna, ben = (Phone(browser, table, tab, is_host=True) for tab in ("#table", ""))
     anna.page.get_by_label("Record this game").click()
     ben.sees("This game is being recorded").inspect("recording")
     until(lambda: list(table.folder.glob("recordings/*/*.mkv")))
-    ben.as_host().tap("Games").tap(re.compile("Unfinished")).tap("Download the recording").sees("once the game is won")
+    ben.tap("Games").tap(re.compile("Unfinished")).tap("Download the recording").sees("once the game is won")
     table.challenge("Anna", "1x3").do(actions.SetCount(0), actions.Proceed(), actions.Proceed())
     table.referee.recorder.wait()
     with ben.caught_up().page.expect_download() as download:
-        ben.tap("Download the recording")
+        ben.tap("Download the recording").inspect("putting-away").tap("Put it away")
     assert "part-1/film.mkv" in zipfile.ZipFile(download.value.path()).namelist()
     ben.inspect("recorded").tap("Delete the recording").tap("Delete for good")
     until(lambda: not list(table.folder.glob("recordings/*")))

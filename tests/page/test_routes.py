@@ -19,6 +19,7 @@ from companion.game.evening import Phase
 from companion.settings import Settings
 from companion.simulator.bench import Bench
 from companion.simulator.routes import BenchPage
+from companion.status.network import ShowCodeOnTv
 from companion.store.history import History
 from companion.web import guard, phones
 from tests.support.logs import played, store
@@ -222,7 +223,7 @@ def test_a_phone_that_stops_reading_holds_nobody_up(rig):
             f"GET {urlsplit(table.address).path}socket HTTP/1.1\r\nHost: localhost\r\n{headers}\r\n\r\n".encode()
         )
         assert deaf.recv(12) == b"HTTP/1.1 101"
-        table.press("face " * 1501)
+        table.do(*(ShowCodeOnTv(number % 2 == 0) for number in range(1500))).press("face")
         assert talk(table, lambda _, view: asyncio.sleep(0, view))["game"]["bid"]["face"] == "2"
         table.stop()
     assert not table.thread.is_alive()

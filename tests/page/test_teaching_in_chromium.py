@@ -27,7 +27,12 @@ def touch(phone, picture, place, slip=0j):
 
 def test_a_thumb_and_a_keyboard_teach_a_board_on_a_small_phone(browser, rig):
     table = rig(page=True, picture=draw_table(TABLE))
-    phone = Phone(browser, table, size=(320, 568)).tap("Table").do("Teach the board").sees("phones can see the table")
+    phone = (
+        Phone(browser, table, size=(320, 568), is_host=True)
+        .tap("Table")
+        .do("Teach the board")
+        .sees("phones can see the table")
+    )
     phone.tap("Take the picture").sees("Tap field 1.")
     for name, slip in (("1", 6 + 3j), ("7", -4 + 5j), ("11", -6j), ("17", -5 - 4j)):
         touch(phone, "The board", TABLE.field_place(name), slip)

@@ -46,11 +46,12 @@ def test_a_phone_on_the_network_is_led_to_https_and_gives_the_same_verdicts(came
         sync_playwright() as playwright,
     ):
         browser = browser_filming(playwright, chromium_path(), camera_film)
-        laptop, phone = browser.new_page(), browser.new_page()
-        laptop.goto(play.address)
-        laptop.get_by_role("button", name="Use a phone").click()
-        invitation = laptop.locator(".code a").text_content()
-        laptop.close()
+        hosts, phone = browser.new_page(), browser.new_page()
+        assert hosts.goto(play.first_line.replace("127.0.0.1", host)).status == 403  # it is for that computer only
+        hosts.goto(play.served.host_invitation)
+        hosts.get_by_role("button", name="Use a phone").click()
+        invitation = hosts.locator(".code a").text_content()
+        hosts.close()
         assert invitation.startswith(f"http://{host}:")
         play.seat(PLAYERS)
         assert not play.tap("proceed")

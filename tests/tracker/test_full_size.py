@@ -56,7 +56,7 @@ def test_bluff_with_all_cups_down_shows_no_hand_that_was_only_looked_at():
     table = table_for_four()
     for seat in range(4):
         table.filming.open_look(seat, seconds=1.2)
-    assert faces_told(bluff(table.watch(2)).watch(3)) == ["1"]  # the bet die
+    assert faces_told(bluff(table.watch(2)).watch(3)) == []
 
 
 def test_after_a_restart_with_three_cups_up_the_fourth_completes_the_count():

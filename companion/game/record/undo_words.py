@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 from functools import reduce
 
 from companion.game.evening import Evening, Phase
+from companion.game.filming import is_recording
 from companion.game.record import steps
 from companion.game.record.game_record import Record, advance
 from companion.game.record.hindsight import changes
@@ -27,7 +28,10 @@ def undo_offer(evening: Evening) -> UndoOffer | None:
         return UndoOffer(say("Return to the last game"))
     record, undoing = evening.record, next_undoing(evening)
     if undoing is None:
-        return UndoOffer(say("Undo the rematch") if evening.games.is_rematch else say("Undo the start of the game"))
+        words = say("Undo the rematch") if evening.games.is_rematch else say("Undo the start of the game")
+        if is_recording(evening):
+            words = say("{undo} (drops: {entries})", undo=words, entries=(say("its recording"),))
+        return UndoOffer(words)
     entry = undoing.entry
     undone = reduce(advance, undoing.steps, record) if record.call else record
     if record.call and not undone.call:

@@ -7,6 +7,7 @@ import subprocess
 import sys
 import urllib.request
 
+from companion.web.address_file import read_addresses
 from tests.conftest import FAKE_WEBCAM, QUIET_BROWSER
 
 DIRECT = urllib.request.build_opener(urllib.request.ProxyHandler({}))
@@ -36,7 +37,7 @@ def other_computer():
 
 
 class Play:
-    """`address` is the host's page. Where it runs on another computer, `host` replaces that one's loopback."""
+    """`address` is the host's page. Where it runs on another computer, at `host`, it is a player's."""
 
     def __init__(self, state, *arguments, prefix=(), host="127.0.0.1", command=(sys.executable, "-m", "companion")):
         state.mkdir(exist_ok=True)
@@ -49,7 +50,11 @@ class Play:
         )
         self.first_line = self.process.stdout.readline().strip()
         assert self.first_line.startswith("http://127.0.0.1:"), self.process.stderr.read()
-        self.address, self.errors = self.first_line.replace("127.0.0.1", host), ""
+        self.address, self.errors = self.first_line, ""
+        if prefix:
+            self.served = read_addresses(state)
+            self.address = self.served.address
+            assert self.address.startswith(f"http://{host}:")
 
     def __enter__(self):
         return self

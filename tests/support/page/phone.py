@@ -63,11 +63,6 @@ class Phone:
         assert not self.errors
         return self
 
-    def as_host(self):
-        server = getattr(self.rig, "server", None) or self.rig.referee.page
-        self.page.goto(server.host_address + "#" + self.page.url.partition("#")[2])
-        return self.caught_up()
-
     def button(self, name, within=None):
         """Or a link."""
         scope = self.page.get_by_role("group", name=within, exact=True) if within else self.page
