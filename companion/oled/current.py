@@ -97,8 +97,8 @@ def on_press(console: Console, press: Press) -> Console:
     except Refused as refusal:
         return console.opening(MessageScreen(say("Not possible"), refusal.why, CLOSE))
     is_undo = press.button is Button.BACK and after.evening.games.current is not console.evening.games.current
-    if is_undo and (offer := undo_offer(console.evening)) and offer.change_of_seats:
-        after = after.opening(MessageScreen(say("Taken back"), offer.change_of_seats, CLOSE))
+    if is_undo and (offer := undo_offer(console.evening)) and (offer.change_of_seats or offer.drops_more):
+        after = after.opening(MessageScreen(say("Taken back"), offer.change_of_seats or offer.words, CLOSE))
     # A row of the menu has no room to say what it drops. Once the game is over, that no longer matters.
     loss = after.evening.loss if console.navigation.overlays and after.evening.phase is not Phase.WON else None
     if loss and loss is not console.evening.loss:

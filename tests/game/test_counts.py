@@ -113,6 +113,12 @@ def test_undo_names_what_it_drops_and_a_new_challenge_starts_afresh():
     assert photos(table.do(actions.Undo(), actions.CallBluff())) == []
 
 
+def test_back_has_no_label_so_the_oled_says_afterwards_what_went_with_the_challenge():
+    table = Table("Anna=2 Ben=2").do(actions.CountByCup(True)).challenge("Anna", "2x4").see("12").press("back")
+    assert "the counted cup of Anna" in str(table.screen.body)
+    assert not Table("Anna=2 Ben=2").challenge("Anna", "2x4").press("back").state.navigation.overlays
+
+
 def test_a_count_by_hand_that_is_dropped_is_named_and_the_picture_under_it_is_not_paid_on():
     table = Table("Anna=2 Ben=2", "chuiniu", "pips").press("bluff").see("1134").do(actions.SetCount(1))
     table.do(actions.ConfirmBid(ANNA, Bid(3, "4"))).press("hold").go_to("Ones were bid").press("face")

@@ -140,7 +140,8 @@ def check_unasked_verdict(record):
 def check_undo(before, after, event, changed, offer):
     """One undo takes back one entry. With a count it may take back the challenge, and never the bid or a name."""
     if name_of(event) == "BetMoved":  # the bidding has gone on after a stray Bluff
-        assert isinstance(before.step, steps.Called) and (before.bid_is_seen or not before.game.bid)
+        pressed = next(step for step in before.steps_of_reveal() if not isinstance(step, steps.BidsSeen))
+        assert isinstance(pressed, steps.Called) and (before.bid_is_seen or not before.game.bid)
         assert changed <= {"call", "bid"}
         return
     if name_of(event) == "UndoSeats" or event == Press(Button.NEXT):  # the buttons have it in the menu

@@ -1,5 +1,7 @@
 """What a phone sends, from the text to the screens."""
 
+import copy
+import functools
 import json
 
 import pytest
@@ -25,6 +27,14 @@ ODD_VALUES = st.recursive(
 
 
 def tables():
+    """Fresh copies. A state never changes, so they can share that."""
+    for table in map(copy.copy, first_tables()):
+        table.effects, table.stored = [], copy.deepcopy(table.stored)
+        yield table
+
+
+@functools.cache
+def first_tables():
     three = "Anna=1 Ben=1 Cem=1"
     return [
         Table(start=False),

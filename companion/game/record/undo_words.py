@@ -18,6 +18,7 @@ class UndoOffer:
     words: Phrase
     # Set if the undo changes who plays or with how many dice. Back has no label, so the OLED says this afterwards.
     change_of_seats: Phrase | None = None
+    drops_more: bool = False  # entries go along with the challenge, so the OLED says `words` afterwards
 
 
 def undo_offer(evening: Evening) -> UndoOffer | None:
@@ -35,7 +36,8 @@ def undo_offer(evening: Evening) -> UndoOffer | None:
     entry = undoing.entry
     undone = reduce(advance, undoing.steps, record) if record.call else record
     if record.call and not undone.call:
-        return UndoOffer(_with_losses(say("Undo the challenge"), record, undone))
+        drops_more = any(lost_from_count(record, undone))
+        return UndoOffer(_with_losses(say("Undo the challenge"), record, undone), drops_more=drops_more)
     if (undone.declined, undone.setup.options) != (record.declined, record.setup.options):
         return UndoOffer(_with_losses(say("Undo the last answer"), record, undone))
     if change := _first_change(entry, record):
