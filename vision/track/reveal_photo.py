@@ -17,6 +17,7 @@ class _Snapshot:
     table: Image  # the whole frame, small
     close_up: Image
     corner: tuple[int, int]  # of the close-up, in the frame
+    die_size: float  # in pixels of `table`
 
 
 class Photos:
@@ -28,7 +29,8 @@ class Photos:
         self._snapshots = {cup.id: self._snapshots[cup.id] for cup in cups if cup.id in self._snapshots}
         for cup in (cup for cup in cups if cup.seen_at == now):
             left, top, right, bottom = _box([die.seen for die in cup.dice])
-            self._snapshots[cup.id] = _Snapshot(now, small, frame[top:bottom, left:right].copy(), (left, top))
+            die_size = max(die.seen.size for die in cup.dice) * small.shape[1] / frame.shape[1]
+            self._snapshots[cup.id] = _Snapshot(now, small, frame[top:bottom, left:right].copy(), (left, top), die_size)
 
     def put_together(self, hands: Collection[int], frame: Image, is_live: bool, secret: Sequence[Die]) -> Image | None:
         """A picture of the table with a close-up of each of those hands pasted in.
@@ -39,7 +41,10 @@ class Photos:
         snapshots = sorted((self._snapshots[each] for each in hands if each in self._snapshots), key=lambda s: s.at)
         if not (is_live or snapshots):
             return None
-        picture = frame.copy() if is_live else cv2.resize(veiled(snapshots[-1].table), frame.shape[1::-1])
+        if is_live:
+            picture = frame.copy()
+        else:
+            picture = cv2.resize(veiled(snapshots[-1].table, snapshots[-1].die_size), frame.shape[1::-1])
         for die in secret if is_live else ():
             left, top, right, bottom = _box([die])
             picture[top:bottom, left:right] = cv2.mean(picture[top:bottom, left:right])[:3]
