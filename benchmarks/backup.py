@@ -13,8 +13,8 @@ from pathlib import Path
 from benchmarks.history import long_history
 from benchmarks.measuring import BLUFF
 from companion.store import database, upkeep
-from companion.store.backup_file import MOST_FILES, MOST_GAME_BYTES, MOST_ROW_BYTES
-from companion.store.log_rows import LogRows, write_game
+from companion.store.backup.log_rows import LogRows, write_game
+from companion.store.backup.zip_file import MOST_FILES, MOST_GAME_BYTES, MOST_ROW_BYTES
 from tests.support.backups import backed_up, club, contents, restored, rezipped, with_log
 
 PHOTO_BYTES, PHOTO_BYTES_A_GAME = 100_000, 40_000  # 200 MB for 5,000 games

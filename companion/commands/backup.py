@@ -17,7 +17,7 @@ file_argument = click.argument("file", type=click.Path(dir_okay=False, path_type
 @click.pass_obj
 def backup(history: History, file: Path) -> None:
     """Save all games, photos and recordings and the taught board as one ZIP file."""
-    from companion.store.backup import back_up
+    from companion.store.backup.making import back_up
 
     try:
         _print([f"Saved {file}.", *back_up(history.folder, file)])
@@ -30,7 +30,7 @@ def backup(history: History, file: Path) -> None:
 @click.pass_obj
 def restore(history: History, file: Path) -> None:
     """Add the games of a backup to those that are here."""
-    from companion.store import restore
+    from companion.store.backup import restoring
 
     try:
         opened = file.open("rb")
@@ -40,7 +40,7 @@ def restore(history: History, file: Path) -> None:
         if not opened.seekable():
             raise BadInput(f"{file}: a backup cannot be read from a pipe; save it as a file first")
         try:
-            _print(restore.restore(history.folder, opened))
+            _print(restoring.restore(history.folder, opened))
         except Refused as refusal:
             raise BadInput(f"{file}: {refusal}") from None
 

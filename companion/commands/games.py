@@ -15,9 +15,10 @@ from companion.commands.errors import BadInput, print_error, printable
 from companion.commands.output import print_json, print_verdict, print_who_is_left
 from companion.rules.odds import odds_of
 from companion.rules.telling import hands_by_name, points_by_name
-from companion.store import codec, exports, recording_export, recycle_bin
+from companion.store import codec, exports, recycle_bin
 from companion.store.folders import is_claimed, simulator_folder, table_folder
 from companion.store.history import DamagedGame, History, HistoryError, NotInBin, PastGame
+from companion.store.recordings.export import as_zip, exportable
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print lines of JSON.")
 game_argument = click.argument("number", type=int)
@@ -170,7 +171,7 @@ def recording(history: History, number: int, file: Path | None, is_deleting: boo
         history.delete_recording(number)
         return
     game, file = history.game(number), file or Path(f"bluff-{number}-recording.zip")
-    _save(file, recording_export.as_zip(game, recording_export.exportable(history, game)))
+    _save(file, as_zip(game, exportable(history, game)))
     print(printable(str(file)))
 
 

@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import Any
 
 from companion.commands.errors import BadInput
-from companion.store.recording_export import EXPORT_VERSION
+from companion.store.recordings.export import EXPORT_VERSION
 from companion.textfile import NotText, read_text
 
 MOST_FILM_BYTES, MOST_OTHER_BYTES, MOST_FILES = 2 * 10**9, 20 * 10**6, 1000

@@ -18,7 +18,7 @@ from companion.runtime.recorder import Recorder
 from companion.runtime.trial_film import TrialFilm
 from companion.status.faults import Fault, FaultCleared
 from companion.store.photos import PhotoStore
-from companion.store.recordings import Part
+from companion.store.recordings.files import Part
 from hardware.errors import DeviceError, RestartNeeded
 from hardware.frames import Camera
 from hardware.preload import READER, preload

@@ -19,7 +19,7 @@ from companion.inbox import Post
 from companion.rules.phrase import Phrase, Refused, say
 from companion.status.faults import Notice
 from companion.store.photos import PhotoStore
-from companion.store.recordings import Event, Mark, Recordings
+from companion.store.recordings.files import Event, Mark, Recordings
 from companion.view import View
 from hardware.preload import preload
 

@@ -12,7 +12,7 @@ from companion.game.trial import TrialStage
 from companion.runtime.recorder import Recorder
 from companion.status.faults import Notice
 from companion.store.photos import PhotoStore
-from companion.store.recordings import Part
+from companion.store.recordings.files import Part
 from companion.view import View
 
 if TYPE_CHECKING:

@@ -20,7 +20,7 @@ from companion.rules.phrase import Phrase, say
 from companion.status.faults import Fault, FaultCleared, Notice
 from companion.store import room
 from companion.store.folders import write_whole
-from companion.store.recordings import Recordings
+from companion.store.recordings.files import Recordings
 
 PHOTOS = "photos"
 HELD = 12  # how many photos stay in memory: enough for eight cups and a few doubtful pictures

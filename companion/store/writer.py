@@ -13,12 +13,12 @@ from companion.inbox import Post
 from companion.rules.phrase import Phrase, say
 from companion.status.faults import Fault, FaultCleared, Notice
 from companion.store import database, recycle_bin, room, upkeep
+from companion.store.backup.staging import finish_restore, found_after_restore, played_here, restore_count
 from companion.store.codec import Dated, Json, Started, Withdrawn
 from companion.store.log_file import LogFile
 from companion.store.preferences import changed_rows, read_preference
 from companion.store.reader import LogReader, stored_summary
 from companion.store.remains import set_aside
-from companion.store.restored import finish_restore, found_after_restore, played_here, restore_count
 from companion.store.rows import Damaged, read_row, write_rows
 from companion.store.stored_game import Entry, Status, StoredGame
 

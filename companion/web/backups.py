@@ -10,9 +10,9 @@ from typing import IO
 from aiohttp import web
 
 from companion.rules.phrase import Phrase, Refused, say
-from companion.store.backup import Backup
-from companion.store.backup_file import PIECE, check_size
-from companion.store.restore import check_room, restore
+from companion.store.backup.making import Backup
+from companion.store.backup.restoring import check_room, restore
+from companion.store.backup.zip_file import PIECE, check_size
 from companion.view import View
 
 STALL_SECONDS = 60  # the longest that a phone may send nothing

@@ -14,12 +14,12 @@ from aiohttp import web
 from companion.game.camera_tasks import Watch
 from companion.game.trial import TrialStage, TrialView
 from companion.rules.phrase import Phrase, say
-from companion.store import exports, recording_export
+from companion.store import exports
 from companion.store.history import History, PastGame
-from companion.store.recording_export import Withheld
-from companion.store.recordings import Part
-from companion.store.replay_files import Replay
-from companion.store.trial_export import trial_as_zip
+from companion.store.recordings.export import NOT_OVER, Withheld, as_zip, exportable
+from companion.store.recordings.files import Part
+from companion.store.recordings.replay_files import Replay
+from companion.store.recordings.trial_export import trial_as_zip
 from companion.view import View
 from companion.web.presenting import Presenter
 from companion.web.uploads import Uploads
@@ -103,12 +103,12 @@ class Pictures:
     async def _exportable(self, request: web.Request) -> tuple[PastGame, list[Replay]]:
         game = await asyncio.to_thread(self._history.game, int(request.match_info["game"]))
         try:
-            found = await asyncio.to_thread(recording_export.exportable, self._history, game)
+            found = await asyncio.to_thread(exportable, self._history, game)
         except Withheld as refusal:
             raise web.HTTPConflict(text=self._words(refusal.why)) from None
         view = self._view()  # the log may be behind it
         if view.game == game.number and view.record and not view.record.game.is_over:
-            raise web.HTTPConflict(text=self._words(recording_export.NOT_OVER))
+            raise web.HTTPConflict(text=self._words(NOT_OVER))
         if game.number in view.games_with_secrets:
             raise web.HTTPConflict(text=self._words(MAY_COME_BACK))
         self._refuse_while_secret()
@@ -121,7 +121,7 @@ class Pictures:
 
     async def _recording(self, request: web.Request) -> web.StreamResponse:
         game, found = await self._exportable(request)
-        return await _download(request, f"bluff-{game.number}-recording.zip", recording_export.as_zip(game, found))
+        return await _download(request, f"bluff-{game.number}-recording.zip", as_zip(game, found))
 
     def _ended_trial(self) -> TrialView:
         trial = self._view().trial

@@ -11,10 +11,10 @@ import pytest
 
 from companion.game import actions
 from companion.game.evening import Phase
-from companion.store import restore
+from companion.store.backup import restoring
 from companion.store.board_file import save_board
 from companion.store.history import History
-from companion.store.recording_export import Withheld, exportable
+from companion.store.recordings.export import Withheld, exportable
 from tests.page.test_routes import ask
 from tests.store.test_backup import shortened
 from tests.store.test_board_file import BOARD
@@ -95,14 +95,14 @@ def test_a_new_referee_becomes_the_old_one(rig, file):
 
 def during(monkeypatch, name, play):
     """Plays once, just as the restore calls that function."""
-    original = getattr(restore, name)
+    original = getattr(restoring, name)
 
     def playing_first(*arguments):
-        monkeypatch.setattr(restore, name, original)
+        monkeypatch.setattr(restoring, name, original)
         play()
         return original(*arguments)
 
-    monkeypatch.setattr(restore, name, playing_first)
+    monkeypatch.setattr(restoring, name, playing_first)
 
 
 @pytest.mark.parametrize(("moment", "number"), [("_unpack", 1), ("_write_games", 5)])

@@ -10,7 +10,7 @@ from companion.cli import main
 from companion.game import actions
 from companion.game.reports import AimingAdvice
 from companion.runtime.trial_film import TrialFilm
-from companion.store.trial_export import trial_as_zip
+from companion.store.recordings.trial_export import trial_as_zip
 from tests.support.film.short_game import PLAYERS, VERDICTS, short_game
 from tests.support.film.watched import Watched
 

@@ -17,8 +17,9 @@ from click.testing import CliRunner
 
 from companion.cli import main
 from companion.rules.phrase import Refused
-from companion.store import backup_file, database, upkeep
-from companion.store.backup import back_up
+from companion.store import database, upkeep
+from companion.store.backup import zip_file
+from companion.store.backup.making import back_up
 from companion.store.history import History
 from companion.store.reader import LogReader
 from companion.store.rows import write_rows
@@ -215,7 +216,7 @@ BAD_FILES = {
     "is a link": [lambda files: [*files.items(), (a_link(), "../secret")]],
     "twice": [lambda files: [*files.items(), ("board.json", "x")]],
     "several backups": [lambda files: [*files.items(), ("a/backup.json", "x")]],
-    "in one row": [lambda files: with_log(files, b" " * (backup_file.MOST_ROW_BYTES + 5))],
+    "in one row": [lambda files: with_log(files, b" " * (zip_file.MOST_ROW_BYTES + 5))],
     "damaged": [
         lambda files: [each for each in files.items() if "000002" not in each[0]],
         lambda files: (files | {"board.json": b"other"}).items(),
@@ -260,7 +261,7 @@ def test_a_file_that_is_cut_short_or_has_a_flipped_bit_changes_nothing(ours, tmp
 @pytest.mark.parametrize("limit", ["BYTES", "FILES", "GAMES", "ROWS", "LOG_BYTES", "GAME_BYTES"])
 def test_what_is_too_large_to_restore_is_never_made(ours, tmp_path, monkeypatch, limit):
     file = backed_up(ours)
-    monkeypatch.setattr(backup_file, f"MOST_{limit}", 2)
+    monkeypatch.setattr(zip_file, f"MOST_{limit}", 2)
     with pytest.raises(Refused, match="more than"):
         restored(tmp_path / "new", file)
     with pytest.raises(Refused, match="at most"):

@@ -16,10 +16,11 @@ from pathlib import Path
 from types import SimpleNamespace
 
 from companion.game import actions
-from companion.store import backup_file, database
-from companion.store.backup import back_up
+from companion.store import database
+from companion.store.backup import zip_file
+from companion.store.backup.making import back_up
+from companion.store.backup.restoring import restore
 from companion.store.history import History
-from companion.store.restore import restore
 from tests.support.bare_referee import Table
 from tests.support.logs import store
 
@@ -87,7 +88,7 @@ def with_log(files, log):
     files = files | {"log.jsonl": log}
     entries = {name: SimpleNamespace(file_size=len(data), CRC=zipfile.crc32(data)) for name, data in files.items()}
     del entries["backup.json"]
-    return with_about(files, checksum=backup_file.checksum_of(entries))
+    return with_about(files, checksum=zip_file.checksum_of(entries))
 
 
 def _restore_until(folder, file, writes):

@@ -10,8 +10,8 @@ from companion.rules.phrase import Phrase, say
 from companion.store import exports
 from companion.store.folders import is_claimed
 from companion.store.history import History, HistoryError, NotStored, PastGame
-from companion.store.recordings import UnreadablePart
-from companion.store.replay_files import Replay, replays
+from companion.store.recordings.files import UnreadablePart
+from companion.store.recordings.replay_files import Replay, replays
 
 EXPORT_VERSION = 1
 PIECE = 2**18

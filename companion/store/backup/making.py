@@ -12,14 +12,15 @@ from typing import Any
 from companion import __version__
 from companion.game.record.game_record import Record
 from companion.rules.phrase import Phrase, Refused, say
-from companion.store import backup_file, database
-from companion.store.backup_file import ABOUT, LOG, PIECE, STORED_FILE, LogSize, TooLarge, check_size, checksum_of
+from companion.store import database
+from companion.store.backup import zip_file
+from companion.store.backup.log_rows import snapshot
+from companion.store.backup.staging import finish_restore, played_here
+from companion.store.backup.zip_file import ABOUT, LOG, PIECE, STORED_FILE, LogSize, TooLarge, check_size, checksum_of
 from companion.store.folders import is_claimed, sync_folder
-from companion.store.log_rows import snapshot
 from companion.store.photos import game_of
 from companion.store.reader import LogReader
-from companion.store.recording_export import Pipe
-from companion.store.restored import finish_restore, played_here
+from companion.store.recordings.export import Pipe
 from companion.store.rows import Damaged
 
 _PLACES = ("*", "photos/*", "recordings/*/*", "boards/*/*")
@@ -90,7 +91,7 @@ class Backup:
             with suppress(FileNotFoundError):  # it has just been deleted
                 yield from _copy(self._folder / name, archive, name)
         entries = {entry.filename: entry for entry in archive.infolist()}
-        about = {"format": "bluff-backup", "version": backup_file.VERSION, "log_format": database.FORMAT_VERSION}
+        about = {"format": "bluff-backup", "version": zip_file.VERSION, "log_format": database.FORMAT_VERSION}
         about |= {"referee": __version__, "left_out": list(map(str, self.left_out)), "checksum": checksum_of(entries)}
         archive.writestr(zipfile.ZipInfo(ABOUT), json.dumps(about, indent=2) + "\n")
         count = len(entries) + 1

@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from hashlib import blake2b
 
-from companion.store.log_rows import GameRows, as_line, is_remains, without_numbers
+from companion.store.backup.log_rows import GameRows, as_line, is_remains, without_numbers
 from companion.store.rows import Damaged, as_damage
 from companion.store.stored_game import Status, StoredGame
 

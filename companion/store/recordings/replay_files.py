@@ -13,7 +13,7 @@ from companion.game.record.steps import Placed, Settled
 from companion.game.record.to_notation import write_record
 from companion.rules.game import Game, Verdict
 from companion.rules.telling import as_json, hands_by_name
-from companion.store.recordings import Event, Part
+from companion.store.recordings.files import Event, Part
 
 SECONDS_AFTER_VERDICT = 1.0  # a replay may need a frame or two more than the table did
 

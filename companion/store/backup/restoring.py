@@ -16,13 +16,13 @@ from companion.game.players.regulars import MOST_REGULARS, united
 from companion.game.preferences import is_restored
 from companion.rules.phrase import Phrase, Refused, say, say_n
 from companion.store import database, room, upkeep
-from companion.store.backup_file import BENCH_TABLE, BOARD, PIECE, BackupFile
+from companion.store.backup.log_rows import LogRows, snapshot, write_game
+from companion.store.backup.merging import Plan, Print, completed, plan_for
+from companion.store.backup.staging import STAGING, restore_count, set_restore_count, settle
+from companion.store.backup.zip_file import BENCH_TABLE, BOARD, PIECE, BackupFile
 from companion.store.codec import Json
 from companion.store.folders import AlreadyRunning, claim, is_claimed, sync_folder
-from companion.store.log_rows import LogRows, snapshot, write_game
-from companion.store.merging import Plan, Print, completed, plan_for
 from companion.store.preferences import read_preference
-from companion.store.restored import STAGING, restore_count, set_restore_count, settle
 from companion.store.rows import Damaged, write_rows
 from companion.store.stored_game import Status
 

@@ -13,9 +13,9 @@ from typing import IO, Any
 
 from companion.rules.phrase import Phrase, Refused, say
 from companion.store import database
+from companion.store.backup.log_rows import GameRows, is_remains
 from companion.store.codec import Json
 from companion.store.format_1 import HIGHEST_NUMBER
-from companion.store.log_rows import GameRows, is_remains
 
 VERSION = 1
 ABOUT, LOG, BOARD, BENCH_TABLE = "backup.json", "log.jsonl", "board.json", "bench-table.json"

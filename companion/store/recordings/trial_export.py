@@ -6,9 +6,9 @@ from dataclasses import asdict
 from pathlib import Path
 
 from companion.game.trial import TrialView
-from companion.store.recording_export import packed
-from companion.store.recordings import Part
-from companion.store.replay_files import replays
+from companion.store.recordings.export import packed
+from companion.store.recordings.files import Part
+from companion.store.recordings.replay_files import replays
 
 README = """A trial of a table for Bluff Companion. It shows the table and the players' hands, and has their names.
 
