@@ -5,7 +5,8 @@ Phones know the time, and tell it when they join. Such a clock is only ever behi
 
 import statistics
 import time
-from datetime import UTC, datetime
+from collections.abc import Collection
+from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 SYNCHRONISED = Path("/run/systemd/timesync/synchronized")  # systemd makes this once the network has told it the time
@@ -31,3 +32,27 @@ class Clock:
 
     def now(self) -> datetime:
         return datetime.fromtimestamp(time.time() + self.behind(), UTC)
+
+
+class StartDates:
+    """When the games of this run began, by their keys, and for which of them the log still has a wrong time."""
+
+    def __init__(self) -> None:
+        self.begun: dict[int, datetime] = {}
+        self._misdated: set[int] = set()
+
+    def shift(self, late_by: timedelta) -> None:
+        """The clock has been found to be behind by so much."""
+        self.begun = {key: at + late_by for key, at in self.begun.items()}
+        self._misdated = set(self.begun)
+
+    def due(self) -> list[tuple[int, str]]:
+        """Each misdated game's key and its true start, until `done` is called for it."""
+        return [(key, self.begun[key].isoformat()) for key in sorted(self._misdated)]
+
+    def done(self, key: int) -> None:
+        self._misdated.remove(key)
+
+    def keep_only(self, keys: Collection[int]) -> None:
+        self.begun = {key: at for key, at in self.begun.items() if key in keys}
+        self._misdated &= self.begun.keys()

@@ -130,7 +130,7 @@ class GameLog:
         elif isinstance(job, tuple):
             self._writer.add(*job)
         elif isinstance(job, timedelta):
-            self._writer.redate(job)
+            self._writer.dates.shift(job)
         else:
             if opened := self._writer.save(job if isinstance(job, Exception) else None):
                 self._post(opened)

@@ -15,8 +15,9 @@ from companion.rules.events import Seat
 from companion.rules.game import Verdict
 from companion.rules.standings import Score, Standing, standings
 from companion.store import codec, database, recycle_bin, room, upkeep
-from companion.store.backup.staging import finish_restore, played_here
+from companion.store.backup.staging import finish_restore
 from companion.store.folders import is_claimed
+from companion.store.own_games import played_here
 from companion.store.photos import PhotoStore
 from companion.store.reader import LogReader
 from companion.store.remains import Remains

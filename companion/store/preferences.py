@@ -1,6 +1,7 @@
 """The preferences as rows of the log. Each has its own, so that a bad one costs no other."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Mapping
+from contextlib import suppress
 from dataclasses import fields
 from typing import Any
 
@@ -10,13 +11,48 @@ from companion.rules import play
 from companion.rules.events import Setup
 from companion.rules.names import check_names
 from companion.store import codec
-from companion.store.rows import as_damage
+from companion.store.rows import Damaged, as_damage
 
 
-def changed_rows(before: Preferences, after: Preferences) -> Iterator[codec.Json]:
-    for name in (field.name for field in fields(Preferences)):
-        if (value := getattr(after, name)) != getattr(before, name):
-            yield {"preference": name, "value": codec.write_setup(value) if isinstance(value, Setup) else value}
+class PreferenceRows:
+    """A running referee's preferences as rows, by name, and which of them the log still lacks."""
+
+    def __init__(self) -> None:
+        self.rows: dict[str, codec.Json] = {}
+        self.unsaved: set[str] = set()
+
+    def change(self, before: Preferences, after: Preferences) -> None:
+        for name in (field.name for field in fields(Preferences)):
+            if (value := getattr(after, name)) != getattr(before, name):
+                value = codec.write_setup(value) if isinstance(value, Setup) else value
+                self.rows[name] = {"preference": name, "value": value}
+                self.unsaved.add(name)
+
+    def unsaved_rows(self) -> list[codec.Json]:
+        return [self.rows[name] for name in self.unsaved]
+
+    def load(self, stored: Mapping[str, codec.Json | None]) -> dict[str, Any]:
+        """Takes in the log's rows, and gives each usable value. What the table has chosen meanwhile goes first."""
+        values = {}
+        for name, row in {**stored, **self.rows}.items():
+            with suppress(Damaged):
+                values[name] = read_preference(row or {})
+                self.rows[name] = row or {}
+        return values
+
+    def follow_restore(self, stored: Mapping[str, codec.Json]) -> dict[str, Any]:
+        """Takes in the log's rows after a restore, and gives the values that the table must hear of."""
+        values = {}
+        for name, row in stored.items():
+            is_unsaved, known = name in self.unsaved, self.rows.get(name)
+            if is_unsaved and name not in ("regulars", "nights"):  # the table merges those two with its own
+                continue
+            with suppress(Damaged):
+                if not known or read_preference(known) != read_preference(row):
+                    values[name] = read_preference(row)
+                if not is_unsaved:
+                    self.rows[name] = row
+        return values
 
 
 def read_preference(row: codec.Json) -> Any:

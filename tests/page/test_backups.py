@@ -105,7 +105,7 @@ def during(monkeypatch, name, play):
     monkeypatch.setattr(restoring, name, playing_first)
 
 
-@pytest.mark.parametrize(("moment", "number"), [("_unpack", 1), ("_write_games", 5)])
+@pytest.mark.parametrize(("moment", "number"), [("unpack", 1), ("_write_games", 5)])
 def test_a_game_that_begins_during_a_restore_gets_a_number_of_its_own(rig, file, monkeypatch, moment, number):
     table = rig(page=True, camera=False)
     during(monkeypatch, moment, lambda: table.start("Anna=1 Ben=1"))

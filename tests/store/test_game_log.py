@@ -16,7 +16,7 @@ from companion.game.reports import AimingAdvice, BetDie, BetMoved, GameDeleted, 
 from companion.rules.bid import Bid
 from companion.rules.events import PlaceBid
 from companion.status.faults import Fault, FaultCleared, Notice
-from companion.store import database, game_log, writer
+from companion.store import database, game_log, log_trouble
 from companion.store.folders import AlreadyRunning
 from companion.store.game_log import GameLog
 from companion.store.history import History, NoSuchGame
@@ -166,7 +166,7 @@ def test_a_log_that_cannot_be_read_at_the_start_is_tried_again(rig, tmp_path, mo
 def test_a_locked_log_holds_up_no_tap_and_catches_up(rig, monkeypatch):
     """With these limits, a tap that waited for the lock would outlast the test."""
     monkeypatch.setattr(game_log, "LONGEST_WAIT_SECONDS", 600)
-    monkeypatch.setattr(writer, "LOCK_PATIENCE_SECONDS", 0.2)
+    monkeypatch.setattr(log_trouble, "LOCK_PATIENCE_SECONDS", 0.2)
     table = rig(camera=False).start()
     with closing(sqlite3.connect(table.folder / database.FILE)) as other:
         other.execute("BEGIN IMMEDIATE")

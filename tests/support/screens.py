@@ -23,8 +23,8 @@ from companion.runtime.device_faults import fault_of
 from companion.runtime.recorder import LIMIT_REACHED
 from companion.status.faults import Fault, Notice
 from companion.status.network import PageServed, UseHotspot, WifiSeen
+from companion.store.log_trouble import DISK_FULL
 from companion.store.photos import LIMIT_BITES, NO_ROOM
-from companion.store.writer import DISK_FULL
 from hardware.errors import DeviceError
 from tests.support.at_the_board import AtTheBoard
 from tests.support.bare_referee import Table

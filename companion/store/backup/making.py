@@ -10,18 +10,17 @@ from pathlib import Path
 from typing import Any
 
 from companion import __version__
-from companion.game.record.game_record import Record
 from companion.rules.phrase import Phrase, Refused, say
 from companion.store import database
 from companion.store.backup import zip_file
 from companion.store.backup.log_rows import snapshot
-from companion.store.backup.staging import finish_restore, played_here
+from companion.store.backup.staging import finish_restore
 from companion.store.backup.zip_file import ABOUT, LOG, PIECE, STORED_FILE, LogSize, TooLarge, check_size, checksum_of
 from companion.store.folders import is_claimed, sync_folder
+from companion.store.own_games import newest_first
 from companion.store.photos import game_of
 from companion.store.reader import LogReader
 from companion.store.recordings.export import Pipe
-from companion.store.rows import Damaged
 
 _PLACES = ("*", "photos/*", "recordings/*/*", "boards/*/*")
 _BYTES_AN_ENTRY = 300  # the most that the ZIP's own headers take for one file
@@ -109,12 +108,12 @@ class Backup:
 def _hidden_rolls(folder: Path, names: list[str], secret_games: frozenset[int]) -> dict[str, Phrase]:
     """The files that may show dice which are still in play, each with the words that say so."""
     with closing(LogReader(folder)) as reader:
-        highest, newest = max(reader.numbers(), default=0), list(islice(_newest_first(reader), 2))
+        highest, newest = max(reader.numbers(), default=0), list(islice(newest_first(reader), 2))
     filmed, in_play, shown = set(), None, set()
-    if newest and (record := newest[0][1]) and not record.game.is_over:
-        in_play = newest[0][0]
+    if newest and (game := newest[0].game) and not game.record.game.is_over:
+        in_play, record = newest[0].number, game.record
         # The film of the game before may end with this game's first roll.
-        filmed = {in_play} if record.game.round > 1 else {number for number, _ in newest}
+        filmed = {in_play} if record.game.round > 1 else {each.number for each in newest}
         # After an undo, the photo of a reveal shows the dice that are under the cups again.
         tallies = [*(each.tally for each in record.rounds()), record.tally]
         shown = {f"photos/{seen.photo}" for tally in tallies if tally for seen in tally.sightings}
@@ -122,27 +121,13 @@ def _hidden_rolls(folder: Path, names: list[str], secret_games: frozenset[int]) 
     for name in names:
         kind, _, rest = name.partition("/")
         if kind == "recordings":
-            game = int(rest.partition("/")[0])
-            if (
-                game in filmed | secret_games or game > highest
-            ):  # a full disk may have kept the game in play out of the log
-                hidden[name] = say("The recording of game {n} is left out, as it may show hidden dice.", n=game)
+            number = int(rest.partition("/")[0])
+            is_unsaved = number > highest  # a full disk may have kept the game in play out of the log
+            if number in filmed | secret_games or is_unsaved:
+                hidden[name] = say("The recording of game {n} is left out, as it may show hidden dice.", n=number)
         elif kind == "photos" and game_of(rest) == in_play and name not in shown:
             hidden[name] = say("Photos of undone counts in the game in play are left out, as they may show its dice.")
     return hidden
-
-
-def _newest_first(reader: LogReader) -> Iterator[tuple[int, Record | None]]:
-    """The games that were played at this table. A damaged one has a record only if it can be played on."""
-    for number in reversed(played_here(reader)):
-        try:
-            if game := reader.game(number):
-                yield number, game.record
-        except Damaged:
-            remains = None
-            with suppress(Damaged):
-                remains = reader.remains(number)
-            yield number, remains.game.record if remains and remains.may_go_on else None
 
 
 def _copy(path: Path, archive: zipfile.ZipFile, name: str) -> Iterator[None]:

@@ -19,7 +19,7 @@ _UNREADABLE = bytes(HASH_BYTES)
 
 
 @dataclass(frozen=True)
-class Print:
+class Fingerprint:
     """A game's fingerprint, which is small enough to hold those of all games in memory."""
 
     number: int
@@ -30,7 +30,7 @@ class Print:
     is_unfinished: bool
 
     @classmethod
-    def of(cls, game: GameRows) -> "Print":
+    def of(cls, game: GameRows) -> "Fingerprint":
         hashes, remains = [], blake2b(digest_size=HASH_BYTES)
         # A damaged index may be any number, so gaps are followed only for as many steps as there are.
         for index in range(min(max(game.steps, default=-1) + 1, 2 * len(game.steps))):
@@ -61,10 +61,10 @@ class Print:
             found.append(_hash(found[-1] + step))
         return found[1:]
 
-    def agrees_with(self, other: "Print") -> bool:
+    def agrees_with(self, other: "Fingerprint") -> bool:
         return all(a == b or _UNREADABLE in (a, b) for a, b in zip(self.hashes(), other.hashes(), strict=False))
 
-    def has_more_than(self, other: "Print") -> bool:
+    def has_more_than(self, other: "Fingerprint") -> bool:
         """True if this has a step that the other lacks. They must agree."""
         theirs = other.hashes() + [_UNREADABLE] * (len(self.steps) // HASH_BYTES)
         return any(a != _UNREADABLE == b for a, b in zip(self.hashes(), theirs, strict=False))
@@ -81,14 +81,16 @@ class Plan:
     is_first: bool  # the folder has no games, so it becomes what the backup was
     highest: int  # the highest number that was there
     numbers: dict[int, int] = field(default_factory=dict)  # from the backup's to this folder's
-    added: dict[int, Print] = field(default_factory=dict)
-    completed: dict[int, Print] = field(default_factory=dict)  # there, but with fewer steps, damaged or in the bin
-    replaced: dict[int, Print] = field(default_factory=dict)  # what stands under those numbers now
+    added: dict[int, Fingerprint] = field(default_factory=dict)
+    completed: dict[int, Fingerprint] = field(
+        default_factory=dict
+    )  # here, but shorter, damaged or in the bin
+    replaced: dict[int, Fingerprint] = field(default_factory=dict)  # what stands under those numbers now
     same: int = 0  # how many are there already
     foreign: set[int] = field(default_factory=set)  # these are neither to be offered nor to count for tonight
 
 
-def plan_for(ours: list[Print], theirs: list[Print]) -> Plan:
+def plan_for(ours: list[Fingerprint], theirs: list[Fingerprint]) -> Plan:
     here = {game.number: game for game in ours}
     plan = Plan(all(game.is_vacant for game in ours), max(here, default=0))
     pairs = _pairs([game for game in ours if not game.is_vacant], [game for game in theirs if not game.is_vacant])
@@ -115,17 +117,17 @@ def plan_for(ours: list[Print], theirs: list[Print]) -> Plan:
     return plan
 
 
-def _comes_back(ours: Print, theirs: Print) -> bool:
+def _comes_back(ours: Fingerprint, theirs: Fingerprint) -> bool:
     is_withdrawn = ours.status == Status.WITHDRAWN  # that is a step, and so a game that was played further here
     return theirs.status == Status.KEPT and ours.status != Status.KEPT and not is_withdrawn
 
 
-def _pairs(ours: list[Print], theirs: list[Print]) -> dict[int, Print]:
+def _pairs(ours: list[Fingerprint], theirs: list[Fingerprint]) -> dict[int, Fingerprint]:
     """By its number in the backup, the game here that is the same. Each game is in one pair at most."""
-    pairs: dict[int, Print] = {}
+    pairs: dict[int, Fingerprint] = {}
     paired: set[int] = set()
 
-    def pair(our: Print, their: Print) -> None:
+    def pair(our: Fingerprint, their: Fingerprint) -> None:
         pairs[their.number] = our
         paired.add(our.number)
 
@@ -139,7 +141,7 @@ def _pairs(ours: list[Print], theirs: list[Print]) -> dict[int, Print]:
             if found and their.number not in pairs:
                 pair(found.pop(), their)
 
-    def left() -> tuple[list[Print], list[Print]]:
+    def left() -> tuple[list[Fingerprint], list[Fingerprint]]:
         return [our for our in ours if our.number not in paired], [each for each in theirs if each.number not in pairs]
 
     for our, their in _continued(*left()):
@@ -149,7 +151,7 @@ def _pairs(ours: list[Print], theirs: list[Print]) -> dict[int, Print]:
     return pairs
 
 
-def _continued(shorter: list[Print], longer: list[Print]) -> Iterator[tuple[Print, Print]]:
+def _continued(shorter: list[Fingerprint], longer: list[Fingerprint]) -> Iterator[tuple[Fingerprint, Fingerprint]]:
     """Pairs each game with one that begins with all that can be read of it. The longest common beginning goes first."""
     by_end = defaultdict(list)
     for game in shorter:
