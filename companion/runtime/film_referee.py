@@ -245,7 +245,7 @@ def _reseated(record: Record, players: Iterable[tuple[str, int]]) -> Reseated:
     ids = {name_key(name): player for player, name in record.names.items()}
     newcomers = itertools.count(max(record.names) + 1)
     seats = tuple(Seat(ids.get(name_key(name)) or next(newcomers), name, dice) for name, dice in players)
-    apply(record.game, Reseat(seats, seats[0].id))
+    apply(record.game, Reseat(seats, seats[0].id, is_correction=True))  # a mended round may have taken a win back
     return Reseated(seats, seats[0].id, frozenset(record.names.keys() - {seat.id for seat in seats}))
 
 
