@@ -100,6 +100,8 @@ def show(history: History, number: int, as_json: bool) -> None:
     for verdict in record.verdicts():
         print_verdict(verdict, as_json)
         if not as_json:
+            if verdict.round in record.mended:
+                print("  This verdict was corrected later.")
             bars = "  ".join(f"{seat.name} {'#' * seat.dice:.<5}" for seat in verdict.seats)
             if verdict.points:
                 bars = "points: " + "  ".join(f"{name} {points}" for name, points in points_by_name(verdict).items())

@@ -4,6 +4,7 @@ import csv
 import json
 import random
 import shutil
+from dataclasses import replace
 
 import pytest
 from click.testing import CliRunner
@@ -11,6 +12,9 @@ from click.testing import CliRunner
 from companion.cli import main
 from companion.game import actions
 from companion.game.evening import Phase
+from companion.game.record.mending import as_it_stands
+from companion.rules.bid import Bid
+from companion.rules.events import PlaceBid
 from companion.store import database, exports
 from companion.store.history import DamagedGame, History
 from companion.web.presenting import Presenter
@@ -32,6 +36,19 @@ def unfinished(tmp_path_factory):
     return folder
 
 
+@pytest.fixture(scope="module")
+def mended(tmp_path_factory):
+    """Three rounds and a bid. The first was mended in the third, and the last just now. A third mending was undone."""
+    table = Table("Anna=3 Ben=3 Cem=3").round("Anna", "3x3", "331245124").press("next")
+    table.round("Ben", "1x3", "4" * 8).press("next").do(replace(as_it_stands(table.record, 1), count=4))
+    table.press("next").round("Cem", "1x3", "4" * table.game.dice_in_play).press("next")
+    folder = tmp_path_factory.mktemp("log")
+    table.do(replace(as_it_stands(table.record, 3), count=2))
+    table.do(replace(as_it_stands(table.record, 2), count=1), actions.Undo())
+    store(folder, table.do(PlaceBid(3, Bid(1, "2"))))
+    return folder
+
+
 @pytest.fixture
 def folder(unfinished, tmp_path):
     return shutil.copytree(unfinished, tmp_path / "state")
@@ -49,10 +66,12 @@ def figures(verdicts):
     return [(each.round, each.bid, each.count, each.lost, [seat.dice for seat in each.seats]) for each in verdicts]
 
 
+@pytest.mark.parametrize("log", ["unfinished", "mended"])
 @pytest.mark.parametrize("has_summary", [True, False])
 def test_whichever_steps_are_lost_no_verdict_is_false_and_none_that_is_certain_is_hidden(
-    unfinished, folder, has_summary
+    request, log, folder, has_summary
 ):
+    unfinished = request.getfixturevalue(log)
     steps, true = steps_in(unfinished), figures(History(unfinished).game(1).record.verdicts())
     standing = json.loads(run_sql(unfinished, "SELECT summary FROM games")[0][0])["verdicts"]
     chance, last = random.Random(1), len(steps) - 1
@@ -120,3 +139,10 @@ def test_a_damaged_game_comes_out_of_the_bin_as_it_went_in(folder):
     assert games_in(folder) == {} and reopened(folder)[1] == []
     history.bring_back(1)
     assert games_in(folder) == {1: None} and history.game(1).record == left
+
+
+def test_a_mended_round_is_marked_and_has_its_new_count_everywhere(mended):
+    assert games(mended, "show", "1").output.count("corrected later") == 2
+    rows = csv.DictReader("".join(exports.as_csv(History(mended).results())).splitlines())
+    assert [row["count"] for row in rows][::3] == ["4", "0", "2"]
+    assert [json.loads(line)["count"] for line in games(mended, "show", "1", "--json").output.splitlines()] == [4, 0, 2]
