@@ -8,6 +8,7 @@ import threading
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from companion.game.camera_tasks import Scene, Survey, Watch
@@ -48,6 +49,7 @@ class _Take:
         self._part = recordings.new_part(
             scene.game, scene.round, tuple((x * width, y * height) for x, y in scene.board)
         )
+        self.film = self._part.film
         self._began, self._written_to, self._saved_to = now, -1.0, -SAVE_SECONDS
 
     def add(self, frame: "Image", now: float, claim_room: Callable[[int], None]) -> None:
@@ -75,6 +77,36 @@ class _Take:
             self._part.close()
 
 
+class _OwnFilms:
+    """The films of the game in play, which must go with it if it gets another number.
+
+    That happens if a restore, or a log that was put in by hand, has another game under the old number. The folder of
+    that number may then hold films of both, so each of this game's is known by its inode.
+    """
+
+    def __init__(self, recordings: Recordings) -> None:
+        self._recordings = recordings
+        self._scene: Scene | None = None
+        self._inodes: dict[Path, int] = {}
+
+    def add(self, film: Path) -> None:
+        self._inodes[film] = film.stat().st_ino
+
+    def follow(self, scene: Scene) -> None:
+        before, self._scene = self._scene, scene
+        if before is None or before.game_key != scene.game_key:
+            self._inodes = {}
+            if scene.game_key <= 0:  # it was begun before a restart, so the films that are there are its own
+                for film in self._recordings.films(scene.game):
+                    self.add(film)
+        elif before.game != scene.game:
+            self._recordings.switch(before.game, on=False)
+            inodes, self._inodes = self._inodes, {}
+            for film, inode in inodes.items():
+                if film.exists() and film.stat().st_ino == inode:
+                    self.add(self._recordings.move(film, scene.game))
+
+
 class Recorder:
     """The game's thread calls `follow` with each view, and the camera's calls `add` with each frame, by one clock."""
 
@@ -87,6 +119,7 @@ class Recorder:
         # Only that thread touches the attributes below.
         self._view: View | None = None
         self._take: _Take | None = None
+        self._own_films = _OwnFilms(self._recordings)
         self._has_failed = False
         self._room = 0  # bytes that may be written before the limit and the disk are looked at again
         self._thread.start()
@@ -132,9 +165,8 @@ class Recorder:
                 self._take.mark(event, round_number, now)
         if _take_conditions(view) != _take_conditions(before):
             self._end_take()
-        old, new = _filmed(before), _filmed(view)
-        if old and new and old.game_key == new.game_key and old.game != new.game:
-            self._delete(old.game)  # the log was replaced, and that number is now another game's
+        if view.is_recording and isinstance(view.camera, Survey | Watch):
+            self._own_films.follow(view.camera.scene)
         is_in_play = view.phase not in (Phase.SETUP, Phase.WON)
         if view.game and is_in_play and not (before and _switch_state(before) == _switch_state(view)):
             self._recordings.switch(view.game, view.is_recording)
@@ -150,6 +182,7 @@ class Recorder:
                 self._room = 0
                 self._claim_room(1)
                 self._take = _Take(self._recordings, filmed, frame, now)
+                self._own_films.add(self._take.film)
                 if isinstance(view.camera, Watch):
                     self._take.mark(Event.CHALLENGE, filmed.round, now)
             self._take.add(frame, now, self._claim_room)

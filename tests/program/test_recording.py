@@ -6,6 +6,7 @@ import json
 import shutil
 import threading
 import zipfile
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -14,7 +15,8 @@ from companion.commands.calls import read_calls
 from companion.game import actions
 from companion.game.actions import Aim, NewGame, Proceed, RecordGame, SetCount, Undo
 from companion.game.evening import Phase
-from companion.game.reports import AimingAdvice
+from companion.game.record.mending import as_it_stands
+from companion.game.reports import AimingAdvice, LogOpened
 from companion.rules.events import PlaceBid
 from companion.rules.notation.reading import parse_bid
 from companion.rules.telling import as_json
@@ -238,6 +240,30 @@ def test_a_slow_encoder_costs_frames_and_holds_up_nobody(recorded, monkeypatch):
     may_go_on.set()
     table.do(OFF).recorder.wait()
     assert table.photos.recordings.parts(1)[0].dropped == 20 - recorder.WAITING_FRAMES
+
+
+def test_a_game_that_gets_another_number_takes_its_films_along_and_no_others(recorded):
+    table = filmed(recorded().do(ON))
+    recordings = table.photos.recordings
+    table.do(OFF).recorder.wait()
+    own = recordings.films(1)[0].read_bytes()
+    filmed(table.do(ON))
+    for name in ("0002.mkv", "0003.mkv"):  # as a restore moves them in; the first takes the place of the running take
+        (table.folder / name).write_text("another game's")
+        (table.folder / name).replace(recordings.folder / "000001" / name)
+    filmed(table.post(LogOpened(4, None, {}))).do(OFF).recorder.wait()
+    assert [film.read_text() for film in recordings.films(1)] == ["another game's"] * 2
+    assert [part.film.read_bytes() == own for part in recordings.parts(5)] == [True, False]
+    assert not recordings.is_switched_on(1)
+
+
+def test_a_mended_game_replays_as_it_was_played_and_names_the_verdict_that_stands(recorded, tmp_path):
+    table = by_hand(by_hand(recorded("Anna=2 Ben=2").do(ON), "Anna", "1x3", 0).do(Proceed()), "Anna", "1x3", 0)
+    table.do(replace(as_it_stands(table.record, 1), count=2))  # it takes Ben's win back
+    by_hand(table, "Ben", "1x3", 0)
+    lines = lines_of(out := unpacked(table.folder, 1, tmp_path / "out"), "verdicts.jsonl")
+    assert [(line["count"], line.pop("mended", None)) for line in lines] == [(0, given(table)[0]), (0, None), (0, None)]
+    assert verdicts_in(replayed(out)) == verdicts_in(lines)
 
 
 def test_deleting_or_withdrawing_a_game_deletes_its_recording(recorded):

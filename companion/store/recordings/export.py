@@ -22,7 +22,8 @@ Each part is a stretch of film without a break.
 
 {commands}
 
-verdicts.jsonl has the verdicts as they stand in the game's log, and whole-game.txt has the game in the notation.
+verdicts.jsonl has the verdicts as they were given at the table. If one was put right later, its key "mended" has
+the verdict that stands. whole-game.txt has the game in the notation, with the verdicts that stand.
 The replay prints what the camera makes of each round. If that is a question or another count, a second line gives the
 verdict as it was counted at the table, and the game goes on from that.
 """

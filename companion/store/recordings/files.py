@@ -57,6 +57,7 @@ class PartWriter:
     """Appends to one part. Its methods raise OSError."""
 
     def __init__(self, film: Path, first_round: int, board: Outline) -> None:
+        self.film = film
         with ExitStack() as stack:
             self._film = stack.enter_context(film.open("xb"))
             self._journal = stack.enter_context(film.with_suffix(".jsonl").open("w", encoding="utf-8"))
@@ -100,8 +101,11 @@ class Recordings:
                 total += path.stat().st_size
         return total
 
+    def films(self, game: int) -> list[Path]:
+        return sorted(self._folder_of(game).glob("[0-9][0-9][0-9][0-9].mkv"))
+
     def has(self, game: int) -> bool:
-        return bool(self._films(game))
+        return bool(self.films(game))
 
     def is_switched_on(self, game: int) -> bool:
         with suppress(OSError):
@@ -120,13 +124,21 @@ class Recordings:
             sync_folder(folder)
 
     def new_part(self, game: int, first_round: int, board: Outline) -> PartWriter:
-        number = max((int(film.stem) for film in self._films(game)), default=0) + 1
-        self._folder_of(game).mkdir(parents=True, exist_ok=True)
-        return PartWriter(self._folder_of(game) / f"{number:04}.mkv", first_round, board)
+        return PartWriter(self._next_film(game), first_round, board)
+
+    def move(self, film: Path, game: int) -> Path:
+        """Makes that film and its journal the last part of another game, and gives the film's new path."""
+        moved = film.rename(self._next_film(game))
+        with suppress(FileNotFoundError):
+            film.with_suffix(".jsonl").rename(moved.with_suffix(".jsonl"))
+        sync_folder(moved.parent)
+        with suppress(OSError):  # unless it has other parts
+            film.parent.rmdir()
+        return moved
 
     def parts(self, game: int) -> list[Part]:
         """The parts that hold any film, in order. Raises `UnreadablePart` and OSError."""
-        return [part for film in self._films(game) if (part := _read_part(film)) and part.saved]
+        return [part for film in self.films(game) if (part := _read_part(film)) and part.saved]
 
     def delete(self, game: int) -> None:
         with suppress(FileNotFoundError, NotADirectoryError):
@@ -135,8 +147,10 @@ class Recordings:
     def _folder_of(self, game: int) -> Path:
         return self.folder / f"{game:06}"
 
-    def _films(self, game: int) -> list[Path]:
-        return sorted(self._folder_of(game).glob("[0-9][0-9][0-9][0-9].mkv"))
+    def _next_film(self, game: int) -> Path:
+        number = max((int(film.stem) for film in self.films(game)), default=0) + 1
+        self._folder_of(game).mkdir(parents=True, exist_ok=True)
+        return self._folder_of(game) / f"{number:04}.mkv"
 
 
 def _read_part(film: Path) -> Part | None:

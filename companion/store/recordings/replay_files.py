@@ -1,4 +1,4 @@
-"""The files with which `bluff watch` replays a recording: the game's rounds as they stand, at the film's times."""
+"""The files with which `bluff watch` replays a recording: the rounds as they were played, at the film's times."""
 
 import json
 from collections.abc import Iterable, Iterator, Sequence
@@ -104,6 +104,7 @@ def _texts(
             call |= _places(record, played, is_first=number == first)
         call_lines.append(call | dict(_changes(record, start if number == first else before[number - 1], played)))
         given |= {"hands": hands_by_name(verdict)} if verdict.hands else {}
+        given |= {"mended": as_json(record.verdicts()[number - 1])} if verdict.round in record.mended else {}
         verdict_lines.append(given | {"at": at.get(Event.VERDICT), "by": "camera" if is_cameras else "players"})
     return {"game.txt": write_record(start), "calls.jsonl": _lines(call_lines), "verdicts.jsonl": _lines(verdict_lines)}
 
