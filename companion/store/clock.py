@@ -40,6 +40,7 @@ class StartDates:
     def __init__(self) -> None:
         self.begun: dict[int, datetime] = {}
         self._misdated: set[int] = set()
+        self._missed: set[int] = set()
 
     def shift(self, late_by: timedelta) -> None:
         """The clock has been found to be behind by so much."""
@@ -50,8 +51,13 @@ class StartDates:
         """Each misdated game's key and its true start, until `done` is called for it."""
         return [(key, self.begun[key].isoformat()) for key in sorted(self._misdated)]
 
-    def done(self, key: int) -> None:
+    def done(self, key: int, *, was_found: bool) -> None:
         self._misdated.remove(key)
+        (self._missed.discard if was_found else self._missed.add)(key)
+
+    def try_again(self) -> None:
+        """A game that was not found may have come back from the recycle bin."""
+        self._misdated |= self._missed & self.begun.keys()
 
     def keep_only(self, keys: Collection[int]) -> None:
         self.begun = {key: at for key, at in self.begun.items() if key in keys}

@@ -152,7 +152,7 @@ class LogWriter:
                         self._games[key], self._saved_steps[key] = game, len(game.entries)
             if key in self._games and not self._games[key].is_withdrawn:
                 self._games[key].entries.append(Entry(Dated(started), started, None))
-            self.dates.done(key)
+            self.dates.done(key, was_found=key in self._games)
 
     def _follow_restore(self, connection: sqlite3.Connection) -> None:
         """After a restore, numbers new games from the end of the log, and tells the table what has changed."""
@@ -206,6 +206,7 @@ class LogWriter:
         self._saved_steps, self._is_adopted = saved_steps, True
         self._preferences.unsaved = set(self._preferences.rows)
         self._offer_if_brought_back()
+        self.dates.try_again()
 
     def _offer_if_brought_back(self) -> None:
         """Takes up the newest game again if it has come out of the recycle bin since this writer last had it."""

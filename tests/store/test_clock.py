@@ -8,7 +8,7 @@ import pytest
 
 from companion.store import clock
 from companion.store.history import History
-from tests.support.logs import opened, played, reopened, store, write
+from tests.support.logs import opened, played, reopened, run_sql, store, write
 from tests.support.page.phone import Phone
 from tests.support.threaded_referee import until
 
@@ -49,6 +49,20 @@ def test_later_games_go_by_the_phone_unless_the_network_has_told_the_time(tmp_pa
         log.hear_time("a phone", time.time() + 40 * DAY)
         write(log, played(1).effects)
     assert days_ahead(tmp_path) == [days]
+
+
+def test_a_game_in_the_bin_is_dated_when_it_comes_back_and_keeps_the_date_if_it_is_damaged(tmp_path):
+    with closing(opened(tmp_path, lambda _: None)) as log:
+        write(log, played(2).effects)
+        History(tmp_path).delete(1)
+        log.save()
+        log.hear_time("a phone", time.time() + 40 * DAY)
+        until(lambda: days_ahead(tmp_path) == [40])
+        History(tmp_path).bring_back(1)
+    assert days_ahead(tmp_path) == [40, 40]
+    started = History(tmp_path).game(1).started
+    run_sql(tmp_path, 'DELETE FROM steps WHERE instr(step, \'"kind":"verdict"\')')
+    assert History(tmp_path).game(1).started == started
 
 
 @pytest.mark.browser
