@@ -1,4 +1,4 @@
-"""Steps and set-ups as the JSON of log format 2. Each key is spelt out, so renaming a field cannot change the log."""
+"""Steps and set-ups as the JSON of the log. Each key is spelt out, so renaming a field cannot change the log."""
 
 from dataclasses import dataclass
 from typing import Any

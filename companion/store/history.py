@@ -1,15 +1,13 @@
 """Past games. Any thread or process may read them while the referee plays."""
 
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import closing, contextmanager, suppress
+from contextlib import AbstractContextManager, closing, contextmanager, suppress
 from dataclasses import dataclass
-from functools import partial
 from itertools import islice
 from pathlib import Path
 from typing import TypeVar
 
 from companion.game.record.game_record import Record
-from companion.game.record.steps import Counted
 from companion.rules.bluffing import BluffScore
 from companion.rules.events import Seat
 from companion.rules.game import Verdict
@@ -176,7 +174,9 @@ class History:
     def photo(self, name: str) -> bytes | None:
         """A photo by its name, unless its game is in the recycle bin."""
         try:
-            is_binned = recycle_bin.has_photo(self.binned(), name)
+            with self._reading() as reader:
+                binned = {each["game"] for each in reader.binned()}
+                is_binned = binned and reader.photo_owners().of(name) <= binned
         except HistoryError:  # play goes on without the log, and needs the photos of its reveals
             return self.photos.held(name)
         return None if is_binned else self.photos.get(name)
@@ -188,42 +188,41 @@ class History:
 
     def delete(self, number: int) -> None:
         """Moves a game into the recycle bin, also a damaged one."""
-        summary, entries = marker(number, Status.DAMAGED), []
         with self._explained(), closing(LogReader(self.folder)) as reader:
             try:
-                game = _only(reader, number, LogReader.game)
-                summary, entries = game.summary(number), game.entries
+                summary = _only(reader, number, LogReader.game).summary(number)
+                strays = summary.get("strays", [])
             except DamagedGame:
-                entries = remains.game.entries if (remains := reader.remains(number)) else []
-        tallies = [entry.step.tally for entry in entries if isinstance(entry.step, Counted)]
+                summary = marker(number, Status.DAMAGED)
+                strays = remains.game.strays(number) if (remains := reader.remains(number)) else []
         with self._changing(is_damaged=bool(reader.file_damage)):
-            photos = [seen.photo for tally in tallies for seen in tally.sightings if seen.photo]
-            recycle_bin.put_in(self.folder, summary, photos)
+            recycle_bin.put_in(self.folder, summary, strays)
 
     def bring_back(self, number: int) -> None:
         """Takes a game out of the recycle bin."""
-        with self._changing(is_damaged=self._from_bin(number)[1]):
+        with self._changing_binned(number):
             recycle_bin.take_out(self.folder, number)
 
     def purge(self, number: int) -> None:
         """Deletes a game of the recycle bin for good, with its photos and its recording."""
-        binned, is_damaged = self._from_bin(number)
-        with self._changing(is_damaged=is_damaged):
-            recycle_bin.purge(self.folder, self.photos, binned)
+        with self._changing_binned(number):
+            recycle_bin.purge(self.folder, self.photos, number)
 
     def delete_photos(self, before: int) -> None:
         """Deletes the photos of all games with lower numbers, and keeps the games. The recycle bin keeps its own."""
+        with self._reading() as reader:
+            owners, binned = reader.photo_owners(), {each["game"] for each in reader.binned()}
         try:
-            self.photos.delete_before(before, partial(recycle_bin.has_photo, self.binned()))
+            self.photos.delete_stored(lambda name: all(n < before and n not in binned for n in owners.of(name)))
         except OSError as error:
             raise HistoryError(f"{error.filename}: {error.strerror}; check your rights to it") from None
 
-    def _from_bin(self, number: int) -> tuple[codec.Json, bool]:
-        """That game's summary, and whether the log's file is damaged. Raises `NotInBin`."""
+    def _changing_binned(self, number: int) -> AbstractContextManager[None]:
+        """As `_changing`, for a game in the recycle bin. Raises `NotInBin`."""
         with self._explained(), closing(LogReader(self.folder)) as reader:
-            if binned := next((each for each in reader.binned() if each["game"] == number), None):
-                return binned, bool(reader.file_damage)
-        raise NotInBin(number)
+            if not any(each["game"] == number for each in reader.binned()):
+                raise NotInBin(number)
+        return self._changing(is_damaged=bool(reader.file_damage))
 
     @contextmanager
     def _changing(self, *, is_damaged: bool) -> Iterator[None]:

@@ -111,21 +111,17 @@ class PhotoStore:
             sizes[game_of(path.name) or 0] += facts.st_size
         return sizes
 
-    def delete(self, game: int, names: Iterable[str] = ()) -> None:
-        """Deletes a game's photos, and those in `names`, which may have been taken before the game had its number."""
-        names = {*filter(_NAME.fullmatch, names), *(path.name for path in self._folder.glob(f"{game:06}-*.jpg"))}
+    def delete(self, is_chosen: Callable[[str], bool]) -> None:
+        """Deletes the photos whose names are chosen, from the memory and from the disk."""
         with self._lock:
-            names.update(name for name in self._held | self._waiting if game_of(name) == game)
-            for name in names:
+            for name in filter(is_chosen, self._held | self._waiting):
                 self._held.pop(name, None)
                 self._waiting.pop(name, None)
-        for name in names:
-            (self._folder / name).unlink(missing_ok=True)
+        self.delete_stored(is_chosen)
 
-    def delete_before(self, game: int, is_spared: Callable[[str], bool]) -> None:
-        """Deletes the stored photos of all games with lower numbers, but for those whose names are spared."""
-        for path, _ in self._stored():
-            if (game_of(path.name) or 0) < game and not is_spared(path.name):
+    def delete_stored(self, is_chosen: Callable[[str], bool]) -> None:
+        for path in list(self._folder.glob("*.jpg")):
+            if _NAME.fullmatch(path.name) and is_chosen(path.name):
                 path.unlink(missing_ok=True)
 
     def _try_again(self) -> None:

@@ -10,6 +10,7 @@ from companion.game.record.renamed import labelled_verdict
 from companion.rules.game import Verdict
 from companion.store import codec, database, format_1
 from companion.store.codec import Json
+from companion.store.photo_owners import PhotoOwners
 from companion.store.remains import Remains, remains_of
 from companion.store.rows import Damaged, as_damage, is_step, read_row, write_rows
 from companion.store.salvage import salvage
@@ -68,6 +69,9 @@ class LogReader:
 
     def binned(self) -> list[Json]:
         return self._carefully(lambda: binned_summaries(self._connection))
+
+    def photo_owners(self) -> PhotoOwners:
+        return self._carefully(lambda: PhotoOwners(self._connection))
 
     def summary(self, number: int) -> Json | None:
         """A game's `StoredGame.summary`. If the stored one is damaged, it is worked out from the steps."""

@@ -5,33 +5,31 @@ That summary has the status `binned`, and these further keys:
     was       the status to go back to
     moves     how often the game has gone into the bin or out of it, so that a repair can tell the newest summary
     waited    for how many seconds a referee has been running since
-    strays    its photos whose names do not begin with its number, because the log could not give one at the time
+    strays    see `photo_owners.py`; other summaries have this key only if there are any
 
 The date plays no part. A Pi's clock can jump by years, and nothing tells such a jump from a long time switched off.
 """
 
 import sqlite3
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from contextlib import closing
 from pathlib import Path
 
 from companion.store import database, room, upkeep
 from companion.store.codec import Json
-from companion.store.photos import PhotoStore, game_of
-from companion.store.reader import binned_summaries, stored_summary
+from companion.store.photos import PhotoStore
+from companion.store.reader import LogReader, binned_summaries, stored_summary
 from companion.store.remains import set_aside_files
 from companion.store.rows import write_rows
 from companion.store.stored_game import Status, marker
 
 DAYS = 30
 DAY_SECONDS = 24 * 3600
-_OWN_KEYS = ("was", "waited", "strays")
 
 
-def put_in(folder: Path, summary: Json, photos: Iterable[str]) -> None:
+def put_in(folder: Path, summary: Json, strays: list[str]) -> None:
     """Moves a game into the bin. `summary` stands in for the stored one, if that is lost."""
     number = summary["game"]
-    strays = sorted({name for name in photos if game_of(name) != number})
 
     def write(connection: sqlite3.Connection) -> None:
         now = stored_summary(connection, number) or summary
@@ -44,7 +42,8 @@ def put_in(folder: Path, summary: Json, photos: Iterable[str]) -> None:
 def take_out(folder: Path, number: int) -> None:
     def write(connection: sqlite3.Connection) -> None:
         if (now := stored_summary(connection, number)) and now["status"] == Status.BINNED:
-            write_rows(connection, [_moved({key: now[key] for key in now if key not in _OWN_KEYS}, now["was"])])
+            dropped = ("was", "waited") if now["strays"] else ("was", "waited", "strays")
+            write_rows(connection, [_moved({key: now[key] for key in now if key not in dropped}, now["was"])])
 
     _change(folder, write)
 
@@ -54,10 +53,11 @@ def still_binned(summary: Json, binned: Json) -> Json:
     return binned | summary | {"status": Status.BINNED, "was": summary["status"], "moves": binned["moves"]}
 
 
-def purge(folder: Path, photos: PhotoStore, binned: Json) -> None:
+def purge(folder: Path, photos: PhotoStore, number: int) -> None:
     """Deletes a game of the bin for good. Its files go first: that makes room, and a power cut leaves no orphans."""
-    number = binned["game"]
-    photos.delete(number, binned["strays"])
+    with closing(LogReader(folder)) as reader:
+        owners = reader.photo_owners()
+    photos.delete(lambda name: owners.of(name) == {number})
     photos.recordings.delete(number)
     for path in set_aside_files(folder, number):
         path.unlink()
@@ -67,12 +67,6 @@ def purge(folder: Path, photos: PhotoStore, binned: Json) -> None:
         write_rows(connection, [marker(number, Status.DELETED)])
 
     _change(folder, write)
-
-
-def has_photo(binned: Iterable[Json], name: str) -> bool:
-    """True if that photo belongs to one of these games."""
-    number = game_of(name)
-    return any(each["game"] == number or name in each["strays"] for each in binned)
 
 
 def days_left(binned: Json) -> int:
@@ -105,7 +99,7 @@ class BinTimer:
             _change(self._folder, write)
         due = [each for each in aged if each["waited"] >= DAYS * DAY_SECONDS]
         for each in due:
-            purge(self._folder, PhotoStore(self._folder), each)
+            purge(self._folder, PhotoStore(self._folder), each["game"])
         return [each["game"] for each in due]
 
 

@@ -8,12 +8,13 @@ from typing import Self
 
 from companion.game.record.game_record import Record, replay
 from companion.game.record.hindsight import bids_by_round
-from companion.game.record.steps import Mended, Settled
+from companion.game.record.steps import Counted, Mended, Settled
 from companion.game.reports import Source
 from companion.rules.bluffing import bluff_score
 from companion.rules.standings import score
 from companion.store import codec
 from companion.store.codec import Dated, Json, Logged, Started, Withdrawn
+from companion.store.photos import game_of
 
 
 class Status(StrEnum):
@@ -62,6 +63,12 @@ class StoredGame:
     def is_withdrawn(self) -> bool:
         return isinstance(self.entries[-1].step, Withdrawn)
 
+    def strays(self, number: int) -> list[str]:
+        """Its photos whose names begin with another number than its own; see `photo_owners.py`."""
+        tallies = (entry.step.tally for entry in self.entries if isinstance(entry.step, Counted))
+        names = {seen.photo for tally in tallies for seen in tally.sightings if seen.photo}
+        return sorted(name for name in names if game_of(name) != number)
+
     def rows(self, number: int, first_step: int = 0) -> Iterator[Json]:
         for index, entry in enumerate(self.entries[first_step:], first_step):
             yield {"game": number, "step": index, "at": entry.at, "by": entry.source, **codec.write_step(entry.step)}
@@ -80,6 +87,7 @@ class StoredGame:
             "status": Status.WITHDRAWN if self.is_withdrawn else Status.KEPT,
             "steps": len(self.entries),
             **({"moves": self.moves} if self.moves else {}),
+            **({"strays": strays} if (strays := self.strays(number)) else {}),
             "started": self.started,
             "rules": record.setup.rules,
             "names": list(record.names.items()),

@@ -23,7 +23,8 @@ from companion.store.salvage import salvage
 
 MOST_REMAINS = 100_000  # bytes of a damaged row; a damaged length could make it any size
 _REMAINS = re.compile(rb'\{"game":\d+(?:,"step":\d+)?,"unreadable":')
-_PHOTO = re.compile(rb'"photo":"(\d{6,12})-')
+_PHOTO = re.compile(rb'(?<="photo":")\d{6,12}(?=-)')  # the game's number in a photo's name
+_STRAYS = re.compile(rb'"strays":\[[^]]*]')
 
 
 def as_line(row: Json) -> bytes:
@@ -53,18 +54,22 @@ class GameRows:
         """The game under another number. `numbers` has each game's new number, for the names of the photos."""
 
         def photo(found: re.Match[bytes]) -> bytes:
-            return b'"photo":"%06d-' % numbers.get(int(found[1]), int(found[1]))
+            return b"%06d" % numbers.get(int(found[0]), int(found[0]))
+
+        def strays(found: re.Match[bytes]) -> bytes:
+            return re.sub(rb'(?<=")\d{6,12}(?=-)', photo, found[0])
 
         def moved(line: bytes) -> bytes:
             return _PHOTO.sub(photo, b'{"game":%d%s' % (number, line[line.index(b",") :]))
 
         steps = {index: moved(line) for index, line in self.steps.items()}
-        return GameRows(number, steps, self.summary and moved(self.summary))
+        summary = self.summary and moved(self.summary)
+        return GameRows(number, steps, summary and _STRAYS.sub(strays, summary))
 
 
 def without_numbers(line: bytes) -> bytes:
     """What a step's line says, whichever number its game has."""
-    return _PHOTO.sub(b'"photo":"', line[line.index(b",") :])
+    return _PHOTO.sub(b"", line[line.index(b",") :])
 
 
 class LogRows:

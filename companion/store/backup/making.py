@@ -18,7 +18,6 @@ from companion.store.backup.staging import finish_restore
 from companion.store.backup.zip_file import ABOUT, LOG, PIECE, STORED_FILE, LogSize, TooLarge, check_size, checksum_of
 from companion.store.folders import is_claimed, sync_folder
 from companion.store.own_games import newest_first
-from companion.store.photos import game_of
 from companion.store.reader import LogReader
 from companion.store.recordings.export import Pipe
 
@@ -109,7 +108,8 @@ def _hidden_rolls(folder: Path, names: list[str], secret_games: frozenset[int]) 
     """The files that may show dice which are still in play, each with the words that say so."""
     with closing(LogReader(folder)) as reader:
         highest, newest = max(reader.numbers(), default=0), list(islice(newest_first(reader), 2))
-    filmed, in_play, shown = set(), None, set()
+        owners = reader.photo_owners()
+    filmed, in_play, shown = set(), 0, set()
     if newest and (game := newest[0].game) and not game.record.game.is_over:
         in_play, record = newest[0].number, game.record
         # The film of the game before may end with this game's first roll.
@@ -125,7 +125,7 @@ def _hidden_rolls(folder: Path, names: list[str], secret_games: frozenset[int]) 
             is_unsaved = number > highest  # a full disk may have kept the game in play out of the log
             if number in filmed | secret_games or is_unsaved:
                 hidden[name] = say("The recording of game {n} is left out, as it may show hidden dice.", n=number)
-        elif kind == "photos" and game_of(rest) == in_play and name not in shown:
+        elif kind == "photos" and in_play and in_play in owners.of(rest) and name not in shown:
             hidden[name] = say("Photos of undone counts in the game in play are left out, as they may show its dice.")
     return hidden
 

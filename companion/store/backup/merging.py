@@ -82,9 +82,7 @@ class Plan:
     highest: int  # the highest number that was there
     numbers: dict[int, int] = field(default_factory=dict)  # from the backup's to this folder's
     added: dict[int, Fingerprint] = field(default_factory=dict)
-    completed: dict[int, Fingerprint] = field(
-        default_factory=dict
-    )  # here, but shorter, damaged or in the bin
+    completed: dict[int, Fingerprint] = field(default_factory=dict)  # here, but shorter, damaged or in the bin
     replaced: dict[int, Fingerprint] = field(default_factory=dict)  # what stands under those numbers now
     same: int = 0  # how many are there already
     foreign: set[int] = field(default_factory=set)  # these are neither to be offered nor to count for tonight
@@ -118,7 +116,8 @@ def plan_for(ours: list[Fingerprint], theirs: list[Fingerprint]) -> Plan:
 
 
 def _comes_back(ours: Fingerprint, theirs: Fingerprint) -> bool:
-    is_withdrawn = ours.status == Status.WITHDRAWN  # that is a step, and so a game that was played further here
+    """True if the backup brings back a game that is in the bin or damaged here. An undone start stays undone."""
+    is_withdrawn = ours.status == Status.WITHDRAWN
     return theirs.status == Status.KEPT and ours.status != Status.KEPT and not is_withdrawn
 
 

@@ -47,7 +47,10 @@ def _value(rows: dict[str, Json], name: str) -> Any:
 
 
 def _foreign(plan: Plan, own: list[Fingerprint]) -> set[int]:
-    """The games that must not pass for this table's. None that comes back may be offered in place of its open game."""
+    """The numbers of the games that are not to be offered at a start, nor to count for tonight.
+
+    If this table has an unfinished game, that goes for any newer one that comes back too, or it would be offered first.
+    """
     newest = next((game for game in reversed(own) if game.status in (Status.KEPT, None)), None)
     if newest and newest.is_unfinished:
         return plan.foreign | {number for number in plan.replaced if number > newest.number}

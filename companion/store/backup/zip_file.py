@@ -168,7 +168,8 @@ class BackupFile:
         for line in (each.removesuffix(b"\n") for each in lines):
             if len(line) > MOST_ROW_BYTES:
                 size.add(line, None)
-            step = self._is_checked and _STEP.match(line)  # the second reading keeps the referee waiting
+            # The log is locked during the second reading, so that one does not parse again what the first has checked.
+            step = self._is_checked and _STEP.match(line)
             row: Json = {"game": int(step[1]), "step": int(step[2])} if step else json.loads(line.decode("ascii"))
             size.add(line, number := row.get("game"))
             if number is None:
