@@ -112,6 +112,7 @@ def test_a_game_that_begins_during_a_restore_gets_a_number_of_its_own(rig, file,
     restored(table.folder, file)
     noticed(table)
     win(table)
+    table.referee._log.wait_until_saved()  # taps do not wait for a log that was locked a moment ago
     assert table.view.game == number and tonight(table) == {"Anna": 1, "Ben": 1}
     assert set(table.view.preferences.regulars) == {"Cem", "Dora"}
     table.stop()
