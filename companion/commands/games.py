@@ -218,6 +218,7 @@ def list_bin(history: History, as_json: bool) -> None:
 def undelete(history: History, number: int) -> None:
     """Bring a game back from the recycle bin."""
     history.bring_back(number)
+    print(f"Game {number} is back.")
 
 
 @command.command()
@@ -236,6 +237,7 @@ def purge(history: History, number: int | None, is_all: bool, yes: bool) -> None
     if numbers and (yes or click.confirm(f"Delete {what} for good?")):
         for each in numbers:
             history.purge(each)
+        print(f"Deleted for good: {', '.join(map(str, numbers))}.")
 
 
 def _game(history: History, number: int) -> PastGame:

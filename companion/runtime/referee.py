@@ -104,7 +104,7 @@ class Referee:
         from companion.web.server import PageServer
         from vision.board.pdf import pdf_named
 
-        parts = self._folder, self.post, self._photos, self.camera, self.view, pdf_named, self._log.hear_time
+        parts = self._folder, self.post, self._photos, self.camera, self.view, pdf_named, self._log
         self.page = PageServer(self._settings.page, *parts, bench, self._devices.browser_camera)
         self.page.publish(self.view)  # the loop may have made a newer view while the server was starting
         return self.page

@@ -18,6 +18,7 @@ from companion.store import database, room
 from companion.store.clock import CLOSE_ENOUGH_SECONDS, Clock
 from companion.store.folders import claim
 from companion.store.recycle_bin import BinTimer
+from companion.store.stored_game import Entry
 from companion.store.writer import LogWriter
 
 REST_SECONDS = 0.4  # a dialled bid or count is saved once it has not changed for so long
@@ -87,6 +88,9 @@ class GameLog:
         """Blocks for as long as steps wait for the disk, or until the log is closed."""
         while self._thread.is_alive() and (self._writer.has_unsaved_steps or not self._jobs.empty()):
             self._thread.join(CHECK_SECONDS)
+
+    def unsaved_games(self) -> dict[int, list[Entry]]:
+        return self._writer.unsaved_games() if self._writer.is_behind else {}
 
     def check_file(self) -> None:
         """Reads the whole file, and has it repaired if its structure is broken. Call it from a spare thread."""

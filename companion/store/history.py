@@ -43,14 +43,15 @@ class NotInBin(NotStored):
 
 
 class NoSuchGame(NotStored):
-    def __init__(self, number: int) -> None:
-        super().__init__(f"there is no game {number}; `bluff games` lists them")
+    def __init__(self, number: int, is_binned: bool = False) -> None:
+        in_bin = f"game {number} is in the recycle bin; `bluff games bin` lists what is there"
+        super().__init__(in_bin if is_binned else f"there is no game {number}; `bluff games` lists them")
 
 
 class DamagedGame(HistoryError):
     def __init__(self, number: int, cause: Damaged) -> None:
         remedy = f"see what is left with `bluff games show {number}`, or delete it with `bluff games delete {number}`"
-        super().__init__(f"game {number} is damaged ({cause}), and is left out; {remedy}")
+        super().__init__(f"game {number} is damaged ({cause}); {remedy}")
         self.number = number
 
 
@@ -208,12 +209,12 @@ class History:
         with self._changing_binned(number):
             recycle_bin.purge(self.folder, self.photos, number)
 
-    def delete_photos(self, before: int) -> None:
-        """Deletes the photos of all games with lower numbers, and keeps the games. The recycle bin keeps its own."""
+    def delete_photos(self, before: int, in_play: int | None = None) -> None:
+        """Deletes the photos of all games with lower numbers, but for the one in play and those in the recycle bin."""
         with self._reading() as reader:
-            owners, binned = reader.photo_owners(), {each["game"] for each in reader.binned()}
+            owners, spared = reader.photo_owners(), {in_play, *(each["game"] for each in reader.binned())}
         try:
-            self.photos.delete_stored(lambda name: all(n < before and n not in binned for n in owners.of(name)))
+            self.photos.delete_stored(lambda name: all(n < before and n not in spared for n in owners.of(name)))
         except OSError as error:
             raise HistoryError(f"{error.filename}: {error.strerror}; check your rights to it") from None
 
@@ -276,7 +277,11 @@ class History:
         except database.LOG_ERRORS as error:
             if room.is_full(error, self.folder):
                 raise DiskFull(f"{self.folder}: the disk is full; delete a recording or other files first") from error
-            remedy = "upgrade bluff" if isinstance(error, database.TooNew) else "check the file and your rights to it"
+            remedy = (
+                "upgrade bluff"
+                if isinstance(error, database.TooNew)
+                else "check your rights, and that the disk is not read-only"
+            )
             raise HistoryError(f"{self.folder / database.FILE}: {error}; {remedy}") from error
 
 
@@ -292,7 +297,9 @@ def _each(numbers: Iterable[int], read: Callable[[int], Result | None]) -> Itera
 
 def _only(reader: LogReader, number: int, read: Callable[[LogReader, int], Result | None]) -> Result:
     """What `read` gives for one game. Raises `NoSuchGame` or `DamagedGame`."""
-    found = next(_each({number} & set(reader.numbers()), lambda number: read(reader, number)), NoSuchGame(number))
+    found = next(_each({number} & set(reader.numbers()), lambda number: read(reader, number)), None)
+    if found is None:
+        raise NoSuchGame(number, any(each["game"] == number for each in reader.binned()))
     if isinstance(found, HistoryError):
         raise found
     return found

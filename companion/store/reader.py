@@ -37,7 +37,7 @@ class LogReader:
         """The numbers of all games ever stored, in order. Two tables list them, so one damaged row hides none."""
         query = "SELECT id FROM games UNION SELECT game FROM steps WHERE number = 0"
         rows = self._carefully(lambda: self._connection.execute(query).fetchall())
-        return sorted(number for (number,) in rows if isinstance(number, int))
+        return sorted(number for (number,) in rows if isinstance(number, int) and number > 0)
 
     def game(self, number: int) -> StoredGame | None:
         """A whole game, with every step read and checked."""

@@ -24,7 +24,7 @@ class Usage:
 
         Each is the number of the first game that keeps its photos, and the bytes that become free.
         """
-        games = [number for number in self.photos if not in_play or number < in_play]
+        games = [number for number in self.photos if number != in_play]
         limits = sorted({games[(len(games) - 1) // 2] + 1, games[-1] + 1}) if games else []
         return [(limit, sum(self.photos[number] for number in games if number < limit)) for limit in limits]
 

@@ -108,6 +108,11 @@ class LogWriter:
     def has_unsaved_steps(self) -> bool:
         return bool(self._unsaved_keys())
 
+    def unsaved_games(self) -> dict[int, list[Entry]]:
+        """By number, all entries of each game of which the file lacks some. Any thread may ask."""
+        games, keys = dict(self._games), self._unsaved_keys() if self._opened else []
+        return {self._numbers.number(key): list(games[key].entries) for key in keys if key in games}
+
     def close(self) -> None:
         """Saves and disconnects. This is the last chance, so it waits a little for a lock, and uses up the reserve."""
         deadline = time.monotonic() + log_trouble.LOCK_PATIENCE_SECONDS

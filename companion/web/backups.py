@@ -10,9 +10,10 @@ from typing import IO
 from aiohttp import web
 
 from companion.rules.phrase import Phrase, Refused, say
-from companion.store.backup.making import Backup
+from companion.store.backup.making import Backup, InPlay
 from companion.store.backup.restoring import check_room, restore
 from companion.store.backup.zip_file import PIECE, check_size
+from companion.store.game_log import GameLog
 from companion.view import View
 
 STALL_SECONDS = 60  # the longest that a phone may send nothing
@@ -21,8 +22,11 @@ log = logging.getLogger(__name__)
 
 
 class Backups:
-    def __init__(self, folder: Path, newest_view: Callable[[], View], words: Callable[[Phrase], str | None]) -> None:
+    def __init__(
+        self, folder: Path, newest_view: Callable[[], View], running: GameLog, words: Callable[[Phrase], str | None]
+    ) -> None:
         self._folder, self._view, self._words = folder, newest_view, words
+        self._log = running
         self._restoring = asyncio.Lock()
 
     def host_routes(self) -> list[web.RouteDef]:
@@ -39,8 +43,10 @@ class Backups:
         return web.HTTPConflict(text=self._words(say("No backup was made: {why}.", why=refusal.why)))
 
     async def _backup(self) -> Backup:
+        view = self._view()
+        in_play = InPlay(view.games_with_secrets, self._log.unsaved_games(), bool(view.status.fault_in("photos")))
         try:
-            return await asyncio.to_thread(Backup, self._folder, self._view().games_with_secrets)
+            return await asyncio.to_thread(Backup, self._folder, in_play)
         except Refused as refusal:
             raise self._no_backup(refusal) from None
 

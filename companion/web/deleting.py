@@ -51,7 +51,7 @@ class Deleting:
             web.get("/storage", self._storage),
             web.delete(f"/games/{NUMBER}", self._doing(self._delete_game)),
             web.delete(f"/games/{NUMBER}/recording", self._doing(self._delete_recording)),
-            web.delete(f"/photos-before/{NUMBER}", self._doing(self._history.delete_photos)),
+            web.delete(f"/photos-before/{NUMBER}", self._doing(self._delete_photos)),
             web.post(f"/bin/{NUMBER}/bring-back", self._doing(self._bring_back)),
             web.delete(f"/bin/{NUMBER}", self._doing(self._purge)),
             web.delete("/bin", self._empty_bin),
@@ -87,6 +87,9 @@ class Deleting:
     def _delete_recording(self, number: int) -> None:
         self._refuse(why_recording_stays(self._view(), self._history, number))
         self._history.delete_recording(number)
+
+    def _delete_photos(self, before: int) -> None:
+        self._history.delete_photos(before, self._view().game)
 
     def _bring_back(self, number: int) -> None:
         self._history.bring_back(number)

@@ -17,6 +17,7 @@ from companion.rules.phrase import Phrase, say
 from companion.settings import PageSettings
 from companion.status.faults import Fault, FaultCleared
 from companion.status.network import PageServed
+from companion.store.game_log import GameLog
 from companion.store.history import History, HistoryError, NotStored
 from companion.store.photos import PhotoStore
 from companion.view import View
@@ -37,7 +38,7 @@ from companion.web.presenting import Presenter
 from companion.web.printing import PdfNamed, printing_route
 from companion.web.roles import Role, TableSecrets
 from companion.web.secret import Secret
-from companion.web.time_of_day import HearTime, time_route
+from companion.web.time_of_day import time_route
 from companion.web.uploads import Uploads
 
 CHECK_SECONDS = 5  # for a busy port, and for a network that comes up late or changes
@@ -72,7 +73,7 @@ class PageServer:
         camera: PictureSource,
         view: View,
         pdf_named: PdfNamed,
-        hear_time: HearTime,
+        game_log: GameLog,
         bench: BenchRoutes | None = None,
         browser_camera: FrameTaker | None = None,
     ) -> None:
@@ -84,7 +85,7 @@ class PageServer:
         self._bench_secret = Secret(folder / "bench-secret") if bench else None
         self._camera_page = browser_camera and CameraPage(browser_camera, lambda: self._view, folder, self._announce)
         self._phones = Phones(lambda: self._view, post)
-        self.app = self._application(History(folder, photos), camera, pdf_named, hear_time)
+        self.app = self._application(History(folder, photos), camera, pdf_named, game_log)
         self._loop = asyncio.new_event_loop()
         self._closing, self._tried = asyncio.Event(), threading.Event()
         self._thread = threading.Thread(target=self._run, name="page", daemon=True)
@@ -143,7 +144,7 @@ class PageServer:
             raise web.HTTPServiceUnavailable(text=words) from None
 
     def _application(
-        self, history: History, camera: PictureSource, pdf_named: PdfNamed, hear_time: HearTime
+        self, history: History, camera: PictureSource, pdf_named: PdfNamed, game_log: GameLog
     ) -> web.Application:
         guard = Guard(self._identify, self._words)
         links = Links(self._secrets, lambda: self.served, lambda: self._view, self._announce, self._renew)
@@ -157,7 +158,7 @@ class PageServer:
             *self._phones.routes(),
             *links.routes(),
             printing_route(pdf_named),
-            time_route(hear_time),
+            time_route(game_log.hear_time),
             *pictures.routes(),
             *Mending(lambda: self._view).routes(),
             *PastGames(lambda: self._view, history).routes(),
@@ -166,7 +167,7 @@ class PageServer:
             *links.host_routes(),
             *pictures.host_routes(),
             *Deleting(lambda: self._view, history, self._post).host_routes(),
-            *Backups(self._folder, lambda: self._view, self._words).host_routes(),
+            *Backups(self._folder, lambda: self._view, game_log, self._words).host_routes(),
             *([web.post("/camera", self._camera_page.hand_over)] if self._camera_page else []),
         ]
         for prefix, group in (

@@ -89,7 +89,7 @@ def test_a_new_referee_becomes_the_old_one(rig, file):
     assert (table.view.phase, table.view.game, table.view.preferences.language) == (Phase.RESUME, 4, "de")
     assert tonight(table) == {"Cem": 3, "Dora": 3}
     record = table.do(actions.Proceed(), actions.CallBluff()).view.record
-    assert History(table.folder).game(4).record.call == record.call
+    until(lambda: History(table.folder).game(4).record.call == record.call)
     assert table.do(actions.NewGame(), actions.Proceed()).view.game == 5
 
 
@@ -143,7 +143,7 @@ def test_a_damaged_game_that_is_on_offer_is_made_whole(rig, tmp_path):
     whole, file = games_in(folder)[1][0], backed_up(folder)
     run_sql(folder, "DELETE FROM steps WHERE number > 0")
     table = rig(camera=False)
-    assert table.view.record != whole and "1 game now has more steps" in restored(folder, file)
+    assert table.view.record != whole and "1 game was completed" in restored(folder, file)
     noticed(table)
     assert table.view.record == whole
     table.do(actions.Proceed(), actions.CallBluff()).stop()

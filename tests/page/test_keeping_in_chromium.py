@@ -29,7 +29,7 @@ def test_the_host_deletes_brings_back_and_makes_room_and_players_cannot(browser,
     table.referee.post(Fault("photos", NO_ROOM))
     phone.sees("Pictures in the recycle bin: 1.2 MB").sees("Recording of game 2: 600 kB").inspect("storage")
     phone.tap("Bring back").sees("Photos: 1.8 MB")
-    for label in ("Delete the recording", "Empty the recycle bin", "Delete up to game 3 (1.2 MB)"):
+    for label in ("Delete the recording", "Empty the recycle bin", "Delete photos up to game 3 (1.2 MB)"):
         phone.tap(label).page.get_by_role("dialog").get_by_role("button", name="Delete for good").click()
         expect(phone.button(label)).to_be_hidden()
     until(lambda: [path.name[:6] for path in folder.glob("*/0*")] == ["000004"])

@@ -24,7 +24,7 @@ from companion.store.history import History
 from companion.store.reader import LogReader
 from companion.store.rows import write_rows
 from tests.support.backups import backed_up, club, contents, restored, rezipped, with_about, with_log
-from tests.support.logs import RELEASE_1, games_in, reopened, run_sql
+from tests.support.logs import RELEASE_1, games_in, played, reopened, run_sql, store
 
 
 @pytest.fixture(scope="module")
@@ -115,7 +115,7 @@ def test_of_a_game_that_was_played_further_the_longer_is_kept(ours, tmp_path, is
     whole, short = contents(ours), shortened(shutil.copytree(ours, tmp_path / "short"), 2, 2)
     (short / "recordings/000002/0001.mkv").write_text("Anna")
     here, there = (short, ours) if is_shorter_here else (ours, short)
-    assert ("1 game now has more steps" in restored(here, backed_up(there))) == is_shorter_here
+    assert ("1 game was completed" in restored(here, backed_up(there))) == is_shorter_here
     assert contents(here) == whole
 
 
@@ -324,3 +324,17 @@ def test_a_restore_that_is_killed_at_any_write_leaves_the_old_state_or_the_new(o
             assert reopened(folder)[1] == [] and not list(folder.glob("restoring/*"))
         outcomes.append([old, new].index(contents(folder)))
     assert outcomes == sorted(outcomes) and outcomes.count(0) > 10 and outcomes.count(1) > 5
+
+
+@pytest.mark.parametrize("cut", [3000, 9000, 21000, 40000])
+def test_a_log_that_was_cut_short_is_named_in_its_backup_and_mended_by_an_older_one(tmp_path, cut):
+    folder = tmp_path / "club"
+    store(folder, played(6))
+    good, whole, log = backed_up(folder), games_in(folder), folder / database.FILE
+    os.truncate(log, log.stat().st_size - cut)
+    assert "Keep your older backups" in str(back_up(folder, tmp_path / "worse.zip")[-1])
+    assert all(game.number > 0 for game in History(folder).games(99))
+    restored(folder, good)
+    assert games_in(folder) == whole
+    restored(folder, tmp_path / "worse.zip")
+    assert games_in(folder) == whole

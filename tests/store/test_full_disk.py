@@ -1,5 +1,6 @@
 """With no byte free, the host can still delete, and the rounds that wait are then saved."""
 
+import io
 import sqlite3
 import subprocess
 import sys
@@ -11,7 +12,10 @@ import pytest
 from companion.game import actions
 from companion.status.faults import Fault, FaultCleared
 from companion.store import database, game_log, room
+from companion.store.backup.making import Backup, InPlay
+from companion.store.backup.restoring import restore
 from companion.store.history import DiskFull, History
+from companion.store.usage import Usage
 from tests.store.test_game_log import play_on
 from tests.support.full_disk import WAYS
 from tests.support.logs import opened, played, write
@@ -56,6 +60,20 @@ def test_deleting_draws_on_the_reserve_and_the_waiting_steps_are_saved(tmp_path,
     log.wait_until_saved()
     until(lambda: FaultCleared("log") in posted)
     assert History(tmp_path).game(2).record == table.record
+
+
+def test_a_backup_has_the_waiting_steps_or_says_that_it_has_not(tmp_path, tmp_path_factory, waiting, monkeypatch):
+    log, table, _ = waiting
+    assert "Rounds that wait" in str(Backup(tmp_path).left_out[0])
+    backup, elsewhere = Backup(tmp_path, InPlay(frozenset(), log.unsaved_games(), False)), tmp_path_factory.mktemp("b")
+    file = io.BytesIO(b"".join(backup.pieces()))
+    monkeypatch.undo()
+    restore(elsewhere, file)
+    assert History(elsewhere).game(2).record == table.record and History(elsewhere).check() == 2 and not backup.left_out
+
+
+def test_the_photos_of_restored_games_can_go_although_the_game_in_play_has_a_lower_number():
+    assert Usage(0, 0, {3: 10, 4: 20, 5: 40}, {}, 0).old_photos(in_play=3) == [(5, 20), (6, 60)]
 
 
 def test_stopping_uses_the_reserve_for_the_waiting_steps(tmp_path, waiting, caplog):

@@ -79,7 +79,7 @@ def test_deleting_asks_first_and_leaves_the_photos(games, tmp_path):
     games("delete", 1, stdin="n\n")
     assert games("show", 1).returncode == 0
     games("delete", 1, "--yes")
-    assert "there is no game 1" in games("show", 1).stderr and list((tmp_path / "photos").iterdir())
+    assert "game 1 is in the recycle bin" in games("show", 1).stderr and list((tmp_path / "photos").iterdir())
     with closing(GameLog(tmp_path, pytest.fail)):
         assert "is being played" in games("delete", 2, "--yes").stderr
 

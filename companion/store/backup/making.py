@@ -1,28 +1,41 @@
 """Making a backup. It only reads the folder, so it works during play, and on a full or read-only disk."""
 
+import heapq
 import json
 import os
 import zipfile
-from collections.abc import Generator, Iterator
+from collections.abc import Generator, Iterator, Mapping
 from contextlib import closing, contextmanager, suppress
+from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
 from typing import Any
 
 from companion import __version__
 from companion.rules.phrase import Phrase, Refused, say
-from companion.store import database
+from companion.store import database, room
 from companion.store.backup import zip_file
-from companion.store.backup.log_rows import snapshot
+from companion.store.backup.log_rows import GameRows, LogRows, as_line, snapshot
 from companion.store.backup.staging import finish_restore
 from companion.store.backup.zip_file import ABOUT, LOG, PIECE, STORED_FILE, LogSize, TooLarge, check_size, checksum_of
 from companion.store.folders import is_claimed, sync_folder
+from companion.store.history import DamagedGame, History, HistoryError
 from companion.store.own_games import newest_first
 from companion.store.reader import LogReader
 from companion.store.recordings.export import Pipe
+from companion.store.stored_game import Entry, StoredGame
 
 _PLACES = ("*", "photos/*", "recordings/*/*", "boards/*/*")
 _BYTES_AN_ENTRY = 300  # the most that the ZIP's own headers take for one file
+
+
+@dataclass(frozen=True)
+class InPlay:
+    """What a running referee knows beyond its log."""
+
+    games_with_secrets: frozenset[int]  # their recordings are held back
+    unsaved_games: Mapping[int, list[Entry]]  # by number; a full or read-only disk has not taken all of their steps
+    has_unsaved_photos: bool
 
 
 def back_up(folder: Path, file: Path) -> list[Phrase]:
@@ -49,16 +62,14 @@ def back_up(folder: Path, file: Path) -> list[Phrase]:
 
 
 class Backup:
-    """The backup of a folder. It and `pieces` raise `Refused`; what can be known beforehand is refused at once.
+    """The backup of a folder. It and `pieces` raise `Refused`; what can be known beforehand is refused at once."""
 
-    `games_with_secrets` are those whose recordings the referee holds back, beyond what the log can tell.
-    """
-
-    def __init__(self, folder: Path, games_with_secrets: frozenset[int] = frozenset()) -> None:
-        self._folder, self._secret_games = folder, games_with_secrets
+    def __init__(self, folder: Path, in_play: InPlay | None = None) -> None:
+        self._folder, self._in_play = folder, in_play
         self.left_out: list[Phrase] = []
         finish_restore(folder)
         with _explained():
+            self._lacks = [*_damage(folder), *_unsaved(folder, in_play)]
             names, size = self._files(), 0
             for name in names:
                 with suppress(FileNotFoundError):
@@ -77,7 +88,7 @@ class Backup:
         """Writes the ZIP, and pauses after each piece."""
         size = LogSize()
         with snapshot(self._folder) as rows, archive.open(LOG, "w") as log:
-            for game in rows.games():
+            for game in _games(rows, self._in_play.unsaved_games if self._in_play else {}):
                 for line in game.lines():
                     size.add(line, game.number)
                 log.write(b"".join(line + b"\n" for line in game.lines()))
@@ -99,9 +110,39 @@ class Backup:
         """The names of the files that go in. It sets `left_out`."""
         paths = (path for place in _PLACES for path in self._folder.glob(place) if path.is_file())
         names = sorted(filter(STORED_FILE.fullmatch, (path.relative_to(self._folder).as_posix() for path in paths)))
-        hidden = _hidden_rolls(self._folder, names, self._secret_games) if is_claimed(self._folder) else {}
-        self.left_out = list(dict.fromkeys(hidden.values()))
+        secret_games = self._in_play.games_with_secrets if self._in_play else frozenset()
+        hidden = _hidden_rolls(self._folder, names, secret_games) if is_claimed(self._folder) else {}
+        self.left_out = [*self._lacks, *dict.fromkeys(hidden.values())]
         return [name for name in names if name not in hidden]
+
+
+def _games(rows: LogRows, unsaved: Mapping[int, list[Entry]]) -> Iterator[GameRows]:
+    """The log's games in order, with those that wait in memory in their places."""
+
+    def whole(number: int) -> GameRows:
+        *steps, summary = map(as_line, StoredGame.from_entries(unsaved[number]).rows(number))
+        return GameRows(number, dict(enumerate(steps)), summary)
+
+    saved = (game for game in rows.games() if game.number not in unsaved)
+    return heapq.merge(saved, map(whole, sorted(unsaved)), key=lambda game: game.number)
+
+
+def _damage(folder: Path) -> Iterator[Phrase]:
+    """Whoever makes a backup may throw the older ones away, and so must hear if this one is worth less."""
+    found: list[HistoryError] = []
+    with suppress(HistoryError):  # making the backup says why the log cannot be read, if it cannot either
+        History(folder, warn=found.append).check()
+    if numbers := tuple(str(each.number) for each in found if isinstance(each, DamagedGame)):
+        yield say("Of these games, only damaged remains are in it: {numbers}.", numbers=numbers)
+    if found:
+        yield say("The log is damaged, so games may be missing. Keep your older backups.")
+
+
+def _unsaved(folder: Path, in_play: InPlay | None) -> Iterator[Phrase]:
+    if in_play and in_play.has_unsaved_photos:
+        yield say("Photos that wait for room on the disk are left out.")
+    if not in_play and is_claimed(folder) and room.free_bytes(folder) < room.PORTION_BYTES:
+        yield say("Rounds that wait for the disk are left out. A backup from the Games tab has them.")
 
 
 def _hidden_rolls(folder: Path, names: list[str], secret_games: frozenset[int]) -> dict[str, Phrase]:

@@ -28,6 +28,8 @@ class Fingerprint:
     remains: bytes  # a hash of the steps that cannot be read
     size: int
     is_unfinished: bool
+    last_timed: tuple[int, bytes] | None  # the index and hash of the last readable step that has a time
+    started: str | None  # as its summary has it
 
     @classmethod
     def of(cls, game: GameRows) -> "Fingerprint":
@@ -42,7 +44,12 @@ class Fingerprint:
         summary = json.loads(game.summary or b"{}")
         is_unfinished = summary.get("winner") is None
         size = sum(map(len, game.lines()))
-        return cls(game.number, summary.get("status"), b"".join(hashes), remains.digest(), size, is_unfinished)
+        timed = ((at, _hash(without_numbers(line))) for at, line in reversed(game.steps.items()) if _is_timed(line))
+        found = b"".join(hashes), remains.digest(), size, is_unfinished, next(timed, None), summary.get("started")
+        return cls(game.number, summary.get("status"), *found)
+
+    def has_step(self, index: int, hashed: bytes) -> bool:
+        return self.steps[index * HASH_BYTES : (index + 1) * HASH_BYTES] == hashed
 
     @property
     def is_vacant(self) -> bool:
@@ -68,6 +75,10 @@ class Fingerprint:
         """True if this has a step that the other lacks. They must agree."""
         theirs = other.hashes() + [_UNREADABLE] * (len(self.steps) // HASH_BYTES)
         return any(a != _UNREADABLE == b for a, b in zip(self.hashes(), theirs, strict=False))
+
+
+def _is_timed(line: bytes) -> bool:
+    return b'"at":"' in line and not is_remains(line)
 
 
 def _hash(data: bytes) -> bytes:
@@ -147,7 +158,28 @@ def _pairs(ours: list[Fingerprint], theirs: list[Fingerprint]) -> dict[int, Fing
         pair(our, their)
     for their, our in _continued(*reversed(left())):
         pair(our, their)
+    is_same_table = any(number == game.number for number, game in pairs.items())
+    for our, their in _with_lost_beginning(is_same_table, *left()):
+        pair(our, their)
+    for their, our in _with_lost_beginning(is_same_table, *reversed(left())):
+        pair(our, their)
     return pairs
+
+
+def _with_lost_beginning(
+    is_same_table: bool, damaged: list[Fingerprint], others: list[Fingerprint]
+) -> Iterator[tuple[Fingerprint, Fingerprint]]:
+    """Pairs each game whose first step is lost: by a later step or, if no step has a time, by its number and date."""
+    free = {game.number: game for game in others}
+    for game in (each for each in damaged if not each.beginnings()):
+        if game.last_timed:
+            found = next((other for other in free.values() if other.has_step(*game.last_timed)), None)
+        elif (found := free.get(game.number)) and not (
+            found.started == game.started if game.started else is_same_table
+        ):
+            found = None
+        if found and game.agrees_with(found):
+            yield game, free.pop(found.number)
 
 
 def _continued(shorter: list[Fingerprint], longer: list[Fingerprint]) -> Iterator[tuple[Fingerprint, Fingerprint]]:

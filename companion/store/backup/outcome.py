@@ -26,7 +26,7 @@ def told_of_games(plan: Plan) -> Iterator[Phrase]:
     if back := sum(plan.replaced[n].status != Status.KEPT == game.status for n, game in plan.completed.items()):
         yield say_n("{n} deleted or damaged game is back.", "{n} deleted or damaged games are back.", back)
     if longer := len(plan.completed) - back:
-        yield say_n("{n} game now has more steps.", "{n} games now have more steps.", longer)
+        yield say_n("{n} game was completed from the backup.", "{n} games were completed from the backup.", longer)
     if plan.same:
         yield say_n("{n} game was here already.", "{n} games were here already.", plan.same)
 

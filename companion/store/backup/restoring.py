@@ -19,6 +19,7 @@ from companion.store.backup.zip_file import BackupFile
 from companion.store.folders import AlreadyRunning, claim, is_claimed
 
 DISK_FOR_ROWS = 3  # times their size: they are written to the write-ahead file and to the log, with an index
+SPARE_BYTES = 2 * 10**6  # left for the game in play
 LOCK_SECONDS = 10
 TRIES = 3
 
@@ -37,7 +38,7 @@ def restore(folder: Path, file: IO[bytes]) -> list[Phrase]:
 
 
 def check_room(folder: Path, size: int) -> None:
-    if (lack := size + room.SPARE_BYTES - room.free_bytes(folder)) > 0:
+    if (lack := size + SPARE_BYTES - room.free_bytes(folder)) > 0:
         raise Refused(say("the disk lacks {n} MB for it; delete recordings or games first", n=lack // 10**6 + 1))
 
 

@@ -24,7 +24,7 @@ class Staged:
         self.held = None  # a list while the referee stalls
         self._lock, self._picture = threading.Lock(), encode_jpeg(draw_table(DrawnTable()))
         settings = PageSettings(host="127.0.0.1", port=free_port("127.0.0.1", [0]))
-        parts = settings, folder, self.post, PhotoStore(folder), self, self.view, lambda _: None, lambda *_: None
+        parts = settings, folder, self.post, PhotoStore(folder), self, self.view, lambda _: None, self
         self.server = PageServer(*parts, bench, browser_camera)
         assert self.server.wait_until_served()
         self.address, self.host_address = self.server.address, self.server.host_address
@@ -36,6 +36,12 @@ class Staged:
     @property
     def view_json(self):
         return json.dumps(Presenter(self.view.language).view(self.view))
+
+    def hear_time(self, phone, seconds):
+        pass
+
+    def unsaved_games(self):
+        return {}
 
     def aiming_picture(self):
         return self._picture

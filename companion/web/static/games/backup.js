@@ -9,6 +9,8 @@ import { t } from "../core/words.js";
 // Not in `page.local`, which each new round empties: a restore goes on while the game does.
 const backup = { isRestoring: false, told: [], trouble: null };
 
+addEventListener("hashchange", () => backup.isRestoring || Object.assign(backup, { told: [], trouble: null }));
+
 function show(changes) {
   Object.assign(backup, changes);
   page.render();

@@ -60,7 +60,7 @@ function gameCards({ games, more, standings }) {
 function list(content, isShortOfRoom) {
   const { storage } = content;
   if (!storage) return [gameCards(content), note(t("The host can bring back deleted games, and make room on the disk."))];
-  const room = roomCard(storage, reload);
+  const room = roomCard(storage, reload, isShortOfRoom);
   return [isShortOfRoom && room, gameCards(content), binCard(storage, reload), !isShortOfRoom && room];
 }
 

@@ -32,10 +32,10 @@ export function binCard(storage, reload) {
     storage.bin.length > 1 && !storage.why_all_stays && row(emptyBinButton(storage, reload)));
 }
 
-export function roomCard(storage, reload) {
+export function roomCard(storage, reload, isShortOfRoom) {
   const { bytes, recordings, old_photos, why_all_stays } = storage;
   const photosButton = ({ before, bytes }) => deleteButton({
-    label: t("Delete up to game {n} ({size})", { n: before - 1, size: size(bytes) }),
+    label: t("Delete photos up to game {n} ({size})", { n: before - 1, size: size(bytes) }),
     question: t("Delete the photos of all games up to game {n}? The games themselves stay.", { n: before - 1 }),
     path: `photos-before/${before}`,
   }, reload);
@@ -46,5 +46,6 @@ export function roomCard(storage, reload) {
       recordings.map(({ number, bytes, why_stays }) => entry(`recording ${number}`, t("Recording of game {n}: {size}", { n: number, size: size(bytes) }),
         !why_all_stays && (note(why_stays) || row(deleteRecordingButton(number, t("Delete the recording"), reload))))),
       storage.bin.length > 0 && entry("bin", t("Pictures in the recycle bin: {size}", { size: size(bytes.bin) }), !why_all_stays && row(emptyBinButton(storage, reload))),
-      entry("photos", t("Photos: {size}", { size: size(bytes.photos) }), !why_all_stays && row(old_photos.map(photosButton)))));
+      entry("photos", t("Photos: {size}", { size: size(bytes.photos) }), !why_all_stays && row(old_photos.map(photosButton)))),
+    isShortOfRoom && note(t("If that is too little, delete an old game, or other files on the referee's computer. A backup from this page has the rounds that wait.")));
 }
