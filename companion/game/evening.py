@@ -199,6 +199,7 @@ class Evening:
     devices: Equipment = field(default_factory=Equipment)
     recording: RecordingState = field(default_factory=RecordingState)
     trial: Trial | None = None
+    new_regulars: frozenset[str] = frozenset()  # saved since this game began, so that a rename in it corrects them
     is_night_over: bool = True  # the next game begins a new night
     luck: int = 0  # the seed for the next shuffle of the seats or draw of an opener
     loss: Phrase | None = None  # tells players which of their entries was just dropped

@@ -50,7 +50,8 @@ class PastGames:
         now, presenter = game.record.game, Presenter(self._view().language)
         about = {"number": game.number, "started": game.started, "title": presenter.words(now.rules.title)}
         about |= {"damaged": True} if game.remains else {}
-        return about | presenter.winner(game.record) | {"players": [isolated(seat.name) for seat in now.seats]}
+        played = (*(seat.name for seat in now.seats), *game.record.names.values())  # also those who have left
+        return about | presenter.winner(game.record) | {"players": [isolated(name) for name in dict.fromkeys(played)]}
 
     async def _list(self, request: web.Request) -> web.Response:
         before = request.query.get("before", "0")

@@ -80,3 +80,10 @@ def test_two_people_who_draw_together_draw_once_whatever_comes_out():
     for _ in range(8):
         revision = table.view.revision
         assert [table.tap(actions.DrawOpener(), revision) is None for _ in range(2)] == [True, False]
+
+
+def test_a_name_that_is_corrected_after_a_return_to_the_game_does_not_stay_but_an_old_regular_does():
+    table = Table("Anna Bne").do(actions.NewGame(), actions.Undo()).rename("Bne", "Ben").do(actions.NewGame())
+    assert set(table.view.preferences.regulars) == {"Anna", "Ben"}
+    table.do(actions.Proceed()).rename("Ben", "Cem").do(actions.NewGame())
+    assert set(table.view.preferences.regulars) == {"Anna", "Ben", "Cem"}

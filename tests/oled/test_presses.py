@@ -4,7 +4,7 @@ from statistics import fmean
 
 import pytest
 
-from companion.game.actions import Proceed
+from companion.game.actions import Proceed, SetDice
 from companion.game.camera_tasks import Rest, Watch
 from companion.game.effects import LogWithdrawal, Sound
 from companion.game.evening import Phase
@@ -233,3 +233,12 @@ def test_notices_stay_until_each_is_closed_though_the_phones_play_on():
         "one",
         "Anna 7x1?",
     ]
+
+
+def test_the_menus_cursor_stays_on_its_row_when_one_above_it_goes():
+    table = Table().challenge("Anna", "2x3").do(SetDice(((1, 4),))).press("hold")
+    before = len(table.screen.rows)
+    while str(table.screen.rows[table.screen.cursor].label) != "Dice":
+        table.press("down")
+    screen = table.press("face").screen
+    assert len(screen.rows) == before - 1 and str(screen.rows[screen.cursor].label) == "Dice"

@@ -95,6 +95,7 @@ def test_the_tv_has_an_address_of_its_own_and_the_code_only_while_the_host_shows
     host.changing(host.page.get_by_label("Show the code to join on the TV").click)
     expect(code).to_have_count(0)
     assert tv.page.request.get(tv.page.url + "join.svg").status == 403
+    assert tv.page.url.endswith(host.button("View for a TV").get_attribute("href"))  # people copy it
     host.tap("Link for a TV").sees(tv.page.url).inspect("tv-link")
 
 

@@ -233,7 +233,7 @@ def test_a_phone_switches_the_recording_on_and_downloads_it_after_the_game(brows
     table.challenge("Anna", "1x3").do(actions.SetCount(0), actions.Proceed(), actions.Proceed())
     table.referee.recorder.wait()
     with ben.caught_up().page.expect_download() as download:
-        ben.tap("Download the recording").inspect("putting-away").tap("Put it away")
+        ben.tap("Download the recording").inspect("putting-away").tap("Put away and download")
     assert "part-1/film.mkv" in zipfile.ZipFile(download.value.path()).namelist()
     ben.inspect("recorded").tap("Delete the recording").tap("Delete for good")
     until(lambda: not list(table.folder.glob("recordings/*")))

@@ -52,6 +52,14 @@ def test_two_players_who_lift_their_cups_for_a_look_have_not_challenged():
     assert (table.watch(3).view.phase, table.game.bid, table.told) == (Phase.BIDDING, Bid(2, "3"), [])
 
 
+def test_bluff_alone_does_not_show_a_hand_whose_cup_was_put_aside_before():
+    table = table_for_four()
+    table.filming.lift(1)
+    assert faces_told(bluff(table.watch(3)).watch(3)) == []
+    table.filming.lift(2)
+    assert len(faces_told(table.watch(4))) >= len(HANDS[1]) + len(HANDS[2])
+
+
 def test_bluff_with_all_cups_down_shows_no_hand_that_was_only_looked_at():
     table = table_for_four()
     for seat in range(4):

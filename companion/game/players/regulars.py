@@ -43,7 +43,13 @@ def with_names_saved(before: Evening, after: Evening) -> Evening:
     if game and (is_left or after.games.next_key != before.games.next_key):
         seats += [seat for seat in was if seat.name in game.record.names.values()]
     names = {name_key(seat.name): seat.name for seat in seats if not is_placeholder(seat.name)}
-    others = (name for name in after.preferences.regulars if name_key(name) not in names)
+    new = after.new_regulars | (names.keys() - set(map(name_key, after.preferences.regulars)))
+    renamed = {name_key(old.name) for old in was for seat in now if seat.id == old.id and seat.name != old.name}
+    corrected = new & renamed if before.phase is not Phase.SETUP else frozenset()
+    others = (name for name in after.preferences.regulars if name_key(name) not in names.keys() | corrected)
+    after = replace(
+        after, new_regulars=new - corrected if after.games.next_key == before.games.next_key else frozenset()
+    )
     return after.with_preferences(replace(after.preferences, regulars=(*names.values(), *others)[:MOST_REGULARS]))
 
 

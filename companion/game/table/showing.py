@@ -6,7 +6,8 @@ they are up, after the loser has paid, or by mistake. So the hands of a reveal a
 1. Take the hands that lay open at the press or came up after it.
 2. Add earlier hands that lead up to these with no pause, if their players had plainly given them up.
 3. Stop at the first hand that was rolled after the challenge. It belongs to the next round.
-4. Unless most of the table has joined in, keep only hands whose cups were put aside. The others may be peeks.
+4. Unless most of the table has joined in, keep only hands whose cups were put aside. The others may be peeks. So may
+   a lone hand that was open before the press, or any rival could have it shown by pressing Bluff.
 
 Loose dice, which did not plainly come from under a cup, are added at the end. `account.py` weighs whether they count.
 """
@@ -42,6 +43,8 @@ def showing_for(hands: Sequence[Hand], called_at: float, players: int) -> Showin
     has_table_joined = len(cups) >= players or (2 * len(cups) > players and any(hand.is_let_go for hand in cups))
     if not has_table_joined:
         roll = [hand for hand in roll if hand.is_let_go]
+        if len(roll) == 1 and roll[0].up < called_at:
+            roll = []
 
     began = min([called_at, *(hand.up for hand in roll)]) - TUNING.lull
     ended = min([hand.down if hand.down > began else hand.up for hand in next_roll], default=math.inf)

@@ -24,7 +24,7 @@ from companion.oled.screens.message import MessageScreen
 from companion.oled.screens.qr_code import CameraCode, HostCode, JoinCode, WifiCode, with_join_code
 from companion.oled.screens.seat_questions import SeatQuestion, changing_seats
 from companion.oled.screens.teaching import TeachingOutcome
-from companion.oled.words import name_in
+from companion.oled.words import Words, name_in
 from companion.rules.bid import MAX_DICE
 from companion.rules.events import SeatId, ShowDice
 from companion.rules.game import Game
@@ -40,16 +40,20 @@ class Menu(Overlay):
     title: ClassVar[Phrase]
 
     cursor: int = 0
+    chosen: Words | None = None  # the cursor stays on the row with this label, also if rows above it come or go
 
     @abstractmethod
     def rows(self, console: Console) -> list[Row]: ...
 
     def screen(self, console: Console) -> Screen:
         rows = tuple(self.rows(console))
-        return ListScreen(self.title, rows, self.cursor % len(rows), self._move_to)
+        labels, cursor = [row.label for row in rows], self.cursor % len(rows)
+        if self.chosen in labels and labels[cursor] != self.chosen:
+            cursor = labels.index(self.chosen)
+        return ListScreen(self.title, rows, cursor, self._move_to)
 
     def _move_to(self, console: Console, row: int) -> Console:
-        return console.replacing(replace(self, cursor=row))
+        return console.replacing(replace(self, cursor=row, chosen=self.rows(console)[row].label))
 
 
 class PlayerMenu(Menu):
@@ -116,7 +120,9 @@ class MainMenu(Menu):
         if phase in (Phase.BIDDING, Phase.VERDICT) and not game.is_over:
             rows.append(Row(say("A player leaves"), on_next=opening(LeaveMenu())))
         if phase in (Phase.BIDDING, Phase.VERDICT, Phase.WON) and game.verdict:
-            rows.append(Row(say("Correct last count"), on_next=opening(LastCount())))
+            rows.append(
+                Row(say("Correct last count"), on_next=opening(LastCount()), summary=say("Older rounds: by phone"))
+            )
         if words := seats_undo_offer(evening):
             question = SeatQuestion(say("Take it back?"), words, actions.UndoSeats())
             rows.append(Row(say("Undo seat change"), on_next=opening(question)))

@@ -36,7 +36,7 @@ export function phonesCard({ join }) {
   return links.phones && card("phones", t("Phones and the TV"),
     !page.local.shownCode && [note(t("Players scan this to follow and correct the game.")), code(join, "join.svg", links.phones, t("QR code of this page"))],
     row(button(t("Link for a TV"), () => set({ shownCode: !showsTv && "tv" }), { "aria-pressed": showsTv }),
-      h("a", { href: "?tv", target: "_blank" }, t("View for a TV"))),
+      h("a", { href: new URL(links.tv).pathname, target: "_blank" }, t("View for a TV"))),
     showsTv && [note(t("Open this on the TV, or give it to somebody who only watches. It can change nothing.")),
       code(join, "tv.svg", links.tv, t("QR code for watching"))]);
 }
@@ -47,7 +47,7 @@ async function lockOut() {
 }
 
 function howToBecomeHost({ has_console }) {
-  return has_console ? t("To become one, hold Back on the referee, and choose “Phone as host”.")
+  return has_console ? t("To become one, hold Back on the referee and choose “Phone as host”, or ask a host for “Make a phone a host” on this tab.")
     : t("To become one, ask the host for “Make a phone a host” on this tab. On a Pi, the first host runs: sudo bluff address --host");
 }
 

@@ -32,7 +32,7 @@ function walking({ field, has_begun, is_astray, may_end }) {
     h("div", { role: "status", "data-key": "field" },
       h("p", { class: "ruling" }, is_astray ? t("Too far? Put the bet die on field") : t("Put the bet die on field")),
       h("p", { class: "big" }, field)),
-    note(t("Let go of it, and wait until the next field is named.")),
+    note(t("Let go of it, and wait until the next field is named. If it is not, turn the die to another face, and cover all other dice.")),
     h("div", { class: "answers" },
       button(t("It is there"), () => send("vouch-for-field"), { disabled: !is_astray }),
       button(t("There is no such field"), () => send("end-track"), { disabled: !may_end }),

@@ -2,6 +2,7 @@
 
 import { findings, livePicture, markedPicture, veilNote } from "./aiming.js";
 import { h } from "../core/dom.js";
+import { showDiceButton } from "./putting_away.js";
 import { isHost } from "../role.js";
 import { send } from "../core/link.js";
 import { button, card, choices, download, note, row } from "../widgets/parts.js";
@@ -83,7 +84,7 @@ function result({ trial, hands_free, revision, may_hide_a_roll }) {
     is_ready ? primary(t("On to the game"), () => send("trial", { on: false })) : primary(t("Try again"), begin),
     row(isHost && download("host/trial.zip", t("Save the trial, to send with a report")), !is_ready && close(t("Close"))),
     !isHost ? note(t("The host can save the trial, to send with a report."))
-      : may_hide_a_roll && note(t("Its film is left out, since it may show a roll of the last game. To get it, first delete that game under Games.")));
+      : may_hide_a_roll && [note(t("Its film is left out, since it may show a roll of the last game.")), showDiceButton()]);
 }
 
 // It takes the place of the Play tab, except in the practice rounds.
