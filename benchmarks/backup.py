@@ -9,6 +9,7 @@ import tempfile
 from collections import Counter
 from contextlib import closing
 from pathlib import Path
+from urllib.request import Request
 
 from benchmarks.history import long_history
 from benchmarks.measuring import BLUFF
@@ -16,6 +17,7 @@ from companion.store import database, upkeep
 from companion.store.backup.log_rows import LogRows, write_game
 from companion.store.backup.zip_file import MOST_FILES, MOST_GAME_BYTES, MOST_ROW_BYTES
 from tests.support.backups import backed_up, club, contents, restored, rezipped, with_log
+from tests.support.page.own_table import DIRECT, Play
 
 PHOTO_BYTES, PHOTO_BYTES_A_GAME = 100_000, 40_000  # 200 MB for 5,000 games
 # The child is started from a bare interpreter: a process inherits the peak of the one that it was forked from.
@@ -59,6 +61,22 @@ def sizes(root: Path) -> None:
         shutil.rmtree(folder)
 
 
+def page(root: Path) -> None:
+    """The peak memory of a whole referee with no camera, while its page gives and takes 5,000 games."""
+
+    def peak(play: Play) -> str:
+        kilobytes = Path(f"/proc/{play.process.pid}/status").read_text().partition("VmHWM:")[2].split()[0]
+        return f"{int(kilobytes) * 1024 / 10**6:.0f} MB"
+
+    file = root / "backup.zip"
+    with Play(_table(root, 5_000, 2025), "--camera", "none") as play, file.open("wb") as out:
+        shutil.copyfileobj(DIRECT.open(f"{play.address}host/backup.zip"), out)
+        print("backup from the page:", peak(play), flush=True)
+    with Play(root / "empty", "--camera", "none") as play, file.open("rb") as body:
+        DIRECT.open(Request(f"{play.address}host/restore", body, {"Content-Length": str(file.stat().st_size)})).read()
+        print("restore from the page:", peak(play), flush=True)
+
+
 def limits(root: Path) -> None:
     """Restores files that are just within the limits on files, on one game and on one row."""
     model = backed_up(club(root / "model", games=1))
@@ -97,7 +115,7 @@ def kills(root: Path) -> None:
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (sizes, limits, kills)}
+    parts = {part.__name__: part for part in (sizes, page, limits, kills)}
     for name in sys.argv[1:] or parts:
         with tempfile.TemporaryDirectory() as temporary:
             parts[name](Path(temporary))
