@@ -15,6 +15,7 @@ from companion.store.backup.restoring import check_room, restore
 from companion.store.backup.zip_file import PIECE, check_size
 from companion.store.game_log import GameLog
 from companion.view import View
+from companion.web.downloads import send_zip
 
 STALL_SECONDS = 60  # the longest that a phone may send nothing
 
@@ -56,18 +57,12 @@ class Backups:
 
     async def _download(self, request: web.Request) -> web.StreamResponse:
         pieces = (await self._backup()).pieces()
-        headers = {"Content-Disposition": 'attachment; filename="bluff-backup.zip"', "Content-Type": "application/zip"}
-        response = web.StreamResponse(headers=headers)
-        await response.prepare(request)
-        try:
-            while request.method == "GET" and (piece := await asyncio.to_thread(next, pieces, b"")):
-                await response.write(piece)
-        except (OSError, Refused) as error:  # half a file must not pass for a whole one
+
+        def give_up(error: Exception) -> None:
             log.warning("backup: %s", error)
             pieces.close()
-            if request.transport:
-                request.transport.abort()
-        return response
+
+        return await send_zip(request, "bluff-backup.zip", pieces, give_up)
 
     async def _restore(self, request: web.Request) -> web.Response:
         try:

@@ -12,6 +12,7 @@ from companion.store import exports
 from companion.store.history import DamagedGame, History, PastGame
 from companion.view import View
 from companion.web.deleting import why_game_stays, why_recording_stays
+from companion.web.downloads import attachment
 from companion.web.presenting import Presenter
 from companion.web.presenting_past import replay_json, standings_json
 from companion.web.presenting_seats import Json, isolated
@@ -20,10 +21,6 @@ GAMES_ON_A_PAGE = 20
 STEPS_MISSING = say("Steps are missing before this verdict. The verdict itself is whole.")
 UNCONFIRMED = say("This verdict may have been corrected in a step that is lost.")
 GAME = "/games/{game:[0-9]{1,12}}"
-
-
-def _attachment(name: str) -> dict[str, str]:
-    return {"Content-Disposition": f'attachment; filename="{name}"'}
 
 
 class PastGames:
@@ -94,16 +91,16 @@ class PastGames:
 
     async def _as_notation(self, request: web.Request) -> web.Response:
         game = await self._game(request)
-        return web.Response(text=exports.as_notation(game), headers=_attachment(f"bluff-{game.number}.txt"))
+        return web.Response(text=exports.as_notation(game), headers=attachment(f"bluff-{game.number}.txt"))
 
     async def _as_csv(self, request: web.Request) -> web.Response:
         game = await asyncio.to_thread(self._history.result, int(request.match_info["game"]))
         text = exports.one_game_as_csv(game)
-        return web.Response(text=text, content_type="text/csv", headers=_attachment(f"bluff-{game.number}.csv"))
+        return web.Response(text=text, content_type="text/csv", headers=attachment(f"bluff-{game.number}.csv"))
 
     async def _all_as_csv(self, request: web.Request) -> web.StreamResponse:
         """Streams every game, a few at a time, so that it needs little memory and can be broken off."""
-        response = web.StreamResponse(headers=_attachment("bluff.csv") | {"Content-Type": "text/csv; charset=utf-8"})
+        response = web.StreamResponse(headers=attachment("bluff.csv") | {"Content-Type": "text/csv; charset=utf-8"})
         pieces = exports.as_csv(self._history.results())
         with contextlib.suppress(ConnectionError):
             while some := await self._next_pieces(pieces):

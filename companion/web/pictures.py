@@ -5,7 +5,7 @@ so it does no harm if it is served after the game has changed. `game/secrecy.py`
 """
 
 import asyncio
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from functools import partial
 from typing import Protocol
 
@@ -21,6 +21,7 @@ from companion.store.recordings.files import Part
 from companion.store.recordings.replay_files import Replay
 from companion.store.recordings.trial_export import trial_as_zip
 from companion.view import View
+from companion.web.downloads import attachment, send_zip
 from companion.web.presenting import Presenter
 from companion.web.uploads import Uploads
 
@@ -39,19 +40,6 @@ class PictureSource(Protocol):
     def checked_picture(self) -> bytes | None: ...
 
     def trial_parts(self) -> list[Part]: ...
-
-
-async def _download(request: web.Request, name: str, pieces: Iterator[bytes]) -> web.StreamResponse:
-    headers = {"Content-Disposition": f'attachment; filename="{name}"', "Content-Type": "application/zip"}
-    response = web.StreamResponse(headers=headers)
-    await response.prepare(request)
-    try:
-        while request.method == "GET" and (piece := await asyncio.to_thread(next, pieces, b"")):
-            await response.write(piece)
-    except OSError:  # the phone has gone, or the film has; half a file must not pass for a whole one
-        if request.transport:
-            request.transport.abort()
-    return response
 
 
 class Pictures:
@@ -97,7 +85,7 @@ class Pictures:
         number, round_number = int(request.match_info["game"]), int(request.match_info["round"])
         game = await asyncio.to_thread(self._history.game, number)
         packed = await asyncio.to_thread(exports.as_labelled_photos, game, round_number, self._history.photos)
-        name = {"Content-Disposition": f'attachment; filename="bluff-{number}-round-{round_number}.zip"'}
+        name = attachment(f"bluff-{number}-round-{round_number}.zip")
         return web.Response(body=packed, content_type="application/zip", headers=name)
 
     async def _exportable(self, request: web.Request) -> tuple[PastGame, list[Replay]]:
@@ -121,7 +109,7 @@ class Pictures:
 
     async def _recording(self, request: web.Request) -> web.StreamResponse:
         game, found = await self._exportable(request)
-        return await _download(request, f"bluff-{game.number}-recording.zip", as_zip(game, found))
+        return await send_zip(request, f"bluff-{game.number}-recording.zip", as_zip(game, found))
 
     def _ended_trial(self) -> TrialView:
         trial = self._view().trial
@@ -140,7 +128,7 @@ class Pictures:
         parts = await asyncio.to_thread(self._camera.trial_parts)
         if self._view().may_hide_a_roll:  # anybody can begin a practice in the middle of a game
             parts = []
-        return await _download(request, "bluff-trial.zip", trial_as_zip(trial, picture, parts, self._history.folder))
+        return await send_zip(request, "bluff-trial.zip", trial_as_zip(trial, picture, parts, self._history.folder))
 
     async def _aiming(self, _: web.Request) -> web.Response:
         jpeg = self._camera.aiming_picture() if self._view().aiming else None

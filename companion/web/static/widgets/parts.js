@@ -6,7 +6,6 @@ import { send } from "../core/link.js";
 import { page } from "../core/state.js";
 import { diceWords, faceName, t } from "../core/words.js";
 
-export { isTv } from "../role.js";
 export const range = (length) => Array.from({ length }, (_, index) => index);
 export const total = (players) => players.reduce((sum, { dice }) => sum + dice, 0);
 export const playerOf = ({ players }, player) => players.find(({ id }) => id === player);
